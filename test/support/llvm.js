@@ -1,0 +1,84 @@
+// Real LLVM releases as oracles. A missing tool is an error, never a skip: .ci/install-tools provides them.
+import { spawnSync } from 'node:child_process';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** Debian's releases, which come with clang. */
+export const RELEASES = [13, 14, 15, 16, 19, 22];
+
+/** conda-forge's releases: LLVM's own tools only. */
+export const OLD_RELEASES = [3.8, 4, 7, 11];
+
+const TOOLS = process.env.BIFPACK_TOOLS || join(homedir(), '.cache', 'bifpack-tools');
+const SHARED_TOOLS = fileURLToPath(new URL('../../../shared/tools/', import.meta.url));
+
+// Newer releases say this of triples such as spir64. It is about opt's back ends, not about the module.
+const NO_BACKEND = /^.*WARNING: failed to create target machine.*\n/m;
+
+function spawn(command, args, { input, cwd } = {}) {
+  const result = spawnSync(command, args, {
+    input,
+    cwd,
+    env: { ...process.env, PATH: join(TOOLS, 'bin') + delimiter + process.env.PATH },
+    maxBuffer: Infinity,
+  });
+  if (result.error?.code === 'ENOENT') throw new Error(`${command} is missing: run .ci/install-tools`);
+  // A tool that fails early closes its input, and its own words say more than EPIPE.
+  if (result.error && result.error.code !== 'EPIPE') throw result.error;
+  const [stdout, stderr] = [result.stdout, result.stderr].map((bytes) => bytes.toString('latin1'));
+  if (result.status !== 0) {
+    const ending = result.signal ?? `exit ${result.status}`;
+    const message = `${[command, ...args].join(' ')}: ${ending}\n${stderr || stdout.slice(0, 4000)}`;
+    throw Object.assign(new Error(message), { status: result.status, stdout, stderr });
+  }
+  return { stdout, stderr };
+}
+
+/**
+ * Runs `TOOL-VERSION`, or plain `TOOL` when `version` is undefined, with the options `input` and `cwd`.
+ * Returns `{stdout, stderr}` as latin1 strings, so that bytes survive. Throws unless the tool exits with 0.
+ */
+export function run(tool, version, args, options) {
+  return spawn(version === undefined ? tool : `${tool}-${version}`, args, options);
+}
+
+/** Turns textual IR into bitcode. */
+export function assemble(text, version) {
+  return Buffer.from(run('llvm-as', version, ['-o', '-'], { input: text }).stdout, 'latin1');
+}
+
+/** Turns bitcode into textual IR. */
+export function disassemble(bytes, version) {
+  return run('llvm-dis', version, ['-o', '-'], { input: bytes }).stdout;
+}
+
+/** What opt's reader and verifier say about a module, warnings and crashes included: '' when it is sound. */
+export function verify(bytes, version) {
+  const pass = Number(version) >= 13 ? '-passes=verify' : '-verify';
+  try {
+    return run('opt', version, [pass, '-disable-output'], { input: bytes }).stderr.replace(NO_BACKEND, '');
+  } catch (error) {
+    if (error.stderr === undefined) throw error;
+    return error.stderr || error.message;
+  }
+}
+
+let corpusFolder;
+
+/** The absolute path of a real library, such as `igc/main.bc`. The first call fetches what is not cached. */
+export function corpus(relativePath = '') {
+  corpusFolder ??= spawn(join(SHARED_TOOLS, 'corpus'), []).stdout.trim();
+  return join(corpusFolder, relativePath);
+}
+
+/**
+ * Holds a package and its `igc` header against their inputs, all given as paths.
+ * Returns the checker's summary, and throws with the faults if it finds any.
+ */
+export function checkPackage({ llvm, package: file, header, mains, size32, size64, flags = [] }) {
+  const args = ['--llvm', String(llvm), file, header, ...mains, ...flags];
+  if (size32) args.push('--size32', size32);
+  if (size64) args.push('--size64', size64);
+  return spawn(join(SHARED_TOOLS, 'check-package'), args).stdout;
+}
