@@ -1,0 +1,117 @@
+import { SORT } from 'util/sort';
+import { Fault } from '../../src/abi/faults';
+import { fail } from './fault';
+import { Span, spanOf } from './span';
+
+/** The allocator's largest block, less its headers. */
+const LARGEST_ALLOCATION: u64 = (1 << 30) - 64;
+
+/** Uninitialised memory, so that pages nobody writes cost nothing. */
+export function allocate(bytes: u64): ArrayBuffer {
+  if (bytes > LARGEST_ALLOCATION) fail(Fault.OutOfMemory);
+  return changetype<ArrayBuffer>(__new(usize(bytes), idof<ArrayBuffer>()));
+}
+
+/** A growable array of numbers. Indexing is unchecked: ids from a file are checked once, when it is scanned. */
+export class List<T> {
+  length: i32 = 0;
+  private capacity: i32 = 0;
+  private storage: ArrayBuffer | null = null;
+
+  @inline get data(): usize {
+    return changetype<usize>(this.storage);
+  }
+
+  @inline @operator('[]') get(at: i32): T {
+    return load<T>(this.data + (usize(at) << alignof<T>()));
+  }
+
+  @inline @operator('[]=') set(at: i32, value: T): void {
+    store<T>(this.data + (usize(at) << alignof<T>()), value);
+  }
+
+  @inline push(value: T): void {
+    if (this.length == this.capacity) this.reserve(this.length + 1);
+    this.set(this.length++, value);
+  }
+
+  @inline pop(): T {
+    return this.get(--this.length);
+  }
+
+  @inline get last(): T {
+    return this.get(this.length - 1);
+  }
+
+  @inline clear(): void {
+    this.length = 0;
+  }
+
+  reserve(count: i32): void {
+    if (u32(count) <= u32(this.capacity)) return;
+    const doubled = min<u64>(u64(this.capacity) * 2, LARGEST_ALLOCATION >> alignof<T>());
+    const capacity = max<u64>(max<u64>(u64(u32(count)), doubled), 8);
+    const storage = allocate(capacity << alignof<T>());
+    memory.copy(changetype<usize>(storage), this.data, usize(this.length) << alignof<T>());
+    this.storage = storage;
+    this.capacity = i32(capacity);
+  }
+
+  /** Makes the list at least `count` long; new entries hold `value`. */
+  grow(count: i32, value: T): List<T> {
+    this.reserve(count);
+    for (let at = this.length; at < count; at++) this.set(at, value);
+    this.length = max(this.length, count);
+    return this;
+  }
+
+  append(other: List<T>, from: i32 = 0, to: i32 = other.length): void {
+    this.reserve(this.length + to - from);
+    const source = other.data + (usize(from) << alignof<T>());
+    memory.copy(this.data + (usize(this.length) << alignof<T>()), source, usize(to - from) << alignof<T>());
+    this.length += to - from;
+  }
+
+  includes(value: T): bool {
+    for (let at = 0; at < this.length; at++) if (this.get(at) == value) return true;
+    return false;
+  }
+
+  sort(): void {
+    SORT<T>(this.data, this.length, (a: T, b: T): i32 => i32(a > b) - i32(a < b));
+  }
+
+  /** In a sorted list: the first position that holds `value` or more. */
+  lowerBound(value: T, low: i32 = 0, high: i32 = this.length): i32 {
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.get(middle) < value) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** The entries' bytes, until the list next grows. */
+  get bytes(): Span {
+    return spanOf(this.data, this.length * i32(sizeof<T>()));
+  }
+}
+
+export type Ints = List<i32>;
+
+export function ints(count: i32 = 0, value: i32 = 0): Ints {
+  return new List<i32>().grow(count, value);
+}
+
+/** Two non-negative numbers as one, which sorts by the first and then by the second. */
+export function pair(first: i32, second: i32): u64 {
+  return (u64(u32(first)) << 32) | u64(u32(second));
+}
+
+export function firstOf(both: u64): i32 {
+  return i32(both >> 32);
+}
+
+export function secondOf(both: u64): i32 {
+  return i32(both);
+}

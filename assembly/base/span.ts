@@ -1,0 +1,55 @@
+/** Bytes that someone else owns: their address in the high half, their length in the low. */
+export type Span = u64;
+
+export function spanOf(start: usize, length: i32): Span {
+  return (u64(start) << 32) | u64(u32(length));
+}
+
+export function startOf(span: Span): usize {
+  return usize(span >> 32);
+}
+
+export function lengthOf(span: Span): i32 {
+  return i32(span);
+}
+
+export function byteAt(span: Span, at: i32): i32 {
+  return load<u8>(startOf(span) + at);
+}
+
+export function sameBytes(a: Span, b: Span): bool {
+  return lengthOf(a) == lengthOf(b) && memory.compare(startOf(a), startOf(b), lengthOf(a)) == 0;
+}
+
+export function startsWith(span: Span, ascii: string): bool {
+  if (lengthOf(span) < ascii.length) return false;
+  for (let at = 0; at < ascii.length; at++) if (byteAt(span, at) != ascii.charCodeAt(at)) return false;
+  return true;
+}
+
+export function spells(span: Span, ascii: string): bool {
+  return lengthOf(span) == ascii.length && startsWith(span, ascii);
+}
+
+export function mix(hash: u64, value: u64): u64 {
+  const product = (rotl<u64>(hash, 23) ^ value) * 0x9e3779b97f4a7c15 + 0x632be59bd9b4e019;
+  return product ^ (product >> 29);
+}
+
+/** A quick hash for tables in memory. It is never stored. */
+export function hashOf(span: Span): u64 {
+  let hash = u64(lengthOf(span));
+  let at = startOf(span);
+  const end = at + lengthOf(span);
+  for (; at + 8 <= end; at += 8) hash = mix(hash, load<u64>(at));
+  let tail: u64 = 0;
+  for (; at < end; at++) tail = (tail << 8) | load<u8>(at);
+  return mix(hash, tail);
+}
+
+/** The hash that the index and the headers store. */
+export function fnv1a(span: Span): u64 {
+  let hash: u64 = 0xcbf29ce484222325;
+  for (let at = 0; at < lengthOf(span); at++) hash = (hash ^ u64(byteAt(span, at))) * 0x100000001b3;
+  return hash;
+}

@@ -1,0 +1,66 @@
+import { allocate, List } from './list';
+import { lengthOf, Span, spanOf, startOf } from './span';
+
+/** Keeps copies of bytes at addresses that never move. */
+export class Arena {
+  private chunks: ArrayBuffer[] = [];
+  private next: usize = 0;
+  private room: i32 = 0;
+  private chunkSize: i32 = 128;
+
+  keep(bytes: Span): Span {
+    const length = lengthOf(bytes);
+    if (length > this.room) {
+      this.chunkSize = min(this.chunkSize * 2, 1 << 20);
+      this.room = max(length, this.chunkSize);
+      const chunk = allocate(this.room);
+      this.chunks.push(chunk);
+      this.next = changetype<usize>(chunk);
+    }
+    const kept = spanOf(this.next, length);
+    memory.copy(this.next, startOf(bytes), length);
+    this.next += length;
+    this.room -= length;
+    return kept;
+  }
+}
+
+/** Bytes being put together. */
+export class Text {
+  readonly list: List<u8> = new List<u8>();
+
+  get bytes(): Span {
+    return this.list.bytes;
+  }
+
+  get length(): i32 {
+    return this.list.length;
+  }
+
+  clear(): Text {
+    this.list.clear();
+    return this;
+  }
+
+  add(bytes: Span): Text {
+    const list = this.list;
+    list.reserve(list.length + lengthOf(bytes));
+    memory.copy(list.data + list.length, startOf(bytes), lengthOf(bytes));
+    list.length += lengthOf(bytes);
+    return this;
+  }
+
+  addAscii(ascii: string): Text {
+    for (let at = 0; at < ascii.length; at++) this.list.push(u8(ascii.charCodeAt(at)));
+    return this;
+  }
+
+  addNumber(value: i32): Text {
+    return this.addAscii(value.toString());
+  }
+}
+
+/** The bytes of a literal. Keep the result in a global, which keeps them alive. */
+export function literal(ascii: string): Text {
+  return new Text().addAscii(ascii);
+}

@@ -1,0 +1,61 @@
+// What the index stores about symbols and sections. These numbers are part of the package format.
+
+/** The pointer-width views, as bits. */
+export const enum View {
+  Narrow = 1,
+  Wide = 2,
+  Both = 3,
+}
+
+/** A symbol's flags start with its views. Its kind, linkage and visibility are those of the input. */
+export const enum SymbolFlag {
+  Defined = 1 << 2,
+  /** Not known by name outside its input. */
+  Local = 1 << 3,
+  /** Several sections may define it. */
+  Copied = 1 << 4,
+  KindShift = 8,
+  LinkageShift = 10,
+  VisibilityShift = 15,
+  /** The rest is not stored. */
+  Stored = (1 << 17) - 1,
+  Copyable = 1 << 17,
+  /** A held function, a holder, or a symbol in a group with one. */
+  Isolated = 1 << 18,
+  /** A local that must be promoted wherever it is placed. */
+  Exposed = 1 << 19,
+  /** A second copy of a definition that lost its name, kept for an alias that points to it. */
+  Shadow = 1 << 20,
+}
+
+/** A section's flags start with its views. */
+export const enum SectionFlag {
+  HasAssembly = 1 << 2,
+  /** Sections of one origin agree on struct names and module flags. */
+  OriginShift = 3,
+}
+
+/** The index's tables of 32-bit numbers, in the order that it stores them. */
+export const enum Table {
+  /** The ids of `Module32Idx` and `Module64Idx`. */
+  EntrySections,
+  SectionFlags,
+  MemberOffsets,
+  Members,
+  SymbolFlags,
+  NameOffsets,
+  OriginalLengths,
+  Homes,
+  Ordinals,
+  Sizes,
+  Twins,
+  EdgeOffsets,
+  Edges,
+  Roots,
+  Buckets,
+  NarrowNeeds,
+  WideNeeds,
+  ListOffsets,
+  Lists,
+  Count,
+}
