@@ -1,0 +1,97 @@
+import { ConstantCode, Linkage } from '../../src/abi/bitcode';
+import { NONE } from '../base/fault';
+import { Ints, ints, List, pair, secondOf } from '../base/list';
+import { Marks } from '../base/marks';
+import { Rows } from '../base/rows';
+import { spells } from '../base/span';
+import { Record } from '../bitstream/record';
+import { DebugUnits } from './debug-units';
+import { Global } from './global';
+import { Module } from './module';
+import { MetadataReach, References } from './references';
+
+export const FLAGS_LIST = 'llvm.module.flags';
+export const UNITS_LIST = 'llvm.dbg.cu';
+
+/** Whether the global is a list of symbols to keep, which follows its members rather than standing by itself. */
+export function isKeepList(global: Global): bool {
+  if (global.linkage != Linkage.Appending) return false;
+  return spells(global.name, 'llvm.used') || spells(global.name, 'llvm.compiler.used');
+}
+
+/** Sorts a module's named metadata and keep lists into what every copy gets, and what goes with one global. */
+export class Anchors {
+  readonly flags: Ints = ints();
+  /** Pairs of a named list and one of its nodes, or NONE for a list that is empty. */
+  readonly entries: List<u64> = new List<u64>();
+  /** The entries that name no global. */
+  readonly common: Ints = ints();
+  /** For each global, the entries that go with it. */
+  readonly entriesOf: Rows;
+  /** Pairs of a keep list's global and one of its elements. */
+  readonly kept: List<u64> = new List<u64>();
+  readonly keptOf: Rows;
+  /** Globals that a copy may have to name although none of its definitions refers to them. */
+  readonly named: Ints = ints();
+
+  constructor(module: Module, units: DebugUnits) {
+    this.entriesOf = this.keptOf = new Rows();
+    this.entriesOf = this.sortEntries(module, new MetadataReach(module, units));
+    this.keptOf = this.sortKept(module);
+  }
+
+  private sortEntries(module: Module, reach: MetadataReach): Rows {
+    const lists = module.metadata.lists;
+    const anchored = new List<u64>();
+    const seen = new Marks();
+    for (let list = 0; list < lists.count; list++) {
+      const name = module.metadata.listNames[list];
+      if (spells(name, UNITS_LIST)) continue;
+      const isFlags = spells(name, FLAGS_LIST);
+      seen.reset(module.metadata.count);
+      if (lists.size(list) == 0) this.common.push(this.addEntry(list, NONE));
+      for (let at = lists.start(list); at < lists.end(list); at++) {
+        const node = lists.items[at];
+        if (!seen.add(node)) continue;
+        const globals = reach.listOf(node);
+        if (reach.lists.size(globals) > i32(!isFlags)) {
+          this.named.append(reach.lists.items, reach.lists.start(globals), reach.lists.end(globals));
+        }
+        if (isFlags) this.flags.push(node);
+        else if (globals == 0) this.common.push(this.addEntry(list, node));
+        else anchored.push(pair(firstDefined(module, reach.lists, globals), this.addEntry(list, node)));
+      }
+    }
+    return Rows.fromPairs(module.globals.length, anchored);
+  }
+
+  private addEntry(list: i32, node: i32): i32 {
+    this.entries.push(pair(list, node));
+    return this.entries.length - 1;
+  }
+
+  private sortKept(module: Module): Rows {
+    const members = new List<u64>();
+    const record = new Record();
+    const references = new References(module);
+    for (let index = 0; index < module.globals.length; index++) {
+      const list = module.global(index);
+      if (!isKeepList(list) || module.valueGlobals[list.target] != NONE) continue;
+      module.read(module.valueLocators[list.target], record);
+      for (let at = 0; record.code == ConstantCode.Aggregate && at < record.length; at++) {
+        const found = references.ofValue(record.field(at));
+        if (found.length == 0) continue;
+        members.push(pair(secondOf(found[0]), this.kept.length));
+        this.kept.push(pair(index, record.field(at)));
+      }
+    }
+    return Rows.fromPairs(module.globals.length, members);
+  }
+}
+
+function firstDefined(module: Module, lists: Rows, list: i32): i32 {
+  for (let at = lists.start(list); at < lists.end(list); at++) {
+    if (module.global(lists.items[at]).isDefinition) return lists.items[at];
+  }
+  return lists.item(list, 0);
+}

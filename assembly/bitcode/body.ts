@@ -1,0 +1,94 @@
+// Reads one function's block for a visitor, leaving out what the module hides. Beyond what `walk` needs, the visitor has
+//   readsNames: bool
+//   enter(block), leave(block)     around the records of each inner block
+//   metadata(cursor)               meets the body's metadata block, and must enter or skip it
+//   record(block, record, cursor)  takes each record, after `walk`
+import { Block, Code, ConstantCode, FunctionCode, MetadataCode, TypeCode } from '../../src/abi/bitcode';
+import { Fault } from '../../src/abi/faults';
+import { fail, Place } from '../base/fault';
+import { ints } from '../base/list';
+import { Cursor, Step } from '../bitstream/cursor';
+import { Record } from '../bitstream/record';
+import { filterAttachments, isDebugCall } from './filter';
+import { Global } from './global';
+import { Module } from './module';
+import {
+  attachmentPattern,
+  BLOCK_NAME_PATTERN,
+  constantPattern,
+  Effect,
+  effectOf,
+  instructionPattern,
+  VALUE_NAME_PATTERN,
+} from './schema';
+import { calledType, walk } from './walk';
+
+const cursor = new Cursor();
+const record = new Record();
+/** The source's numbers of the instructions left out of this body, ascending. */
+const hiddenInstructions = ints();
+
+function renumberInstruction(): bool {
+  if ((record.length & 1) == 0 || hiddenInstructions.length == 0) return true;
+  const hiddenBefore = hiddenInstructions.lowerBound(record.field(0));
+  if (hiddenBefore < hiddenInstructions.length && hiddenInstructions[hiddenBefore] == record.field(0)) return false;
+  record.operands[0] -= hiddenBefore;
+  return true;
+}
+
+function readInnerBlock<V>(body: Global, block: i32, visitor: V): void {
+  if (block == Block.Metadata) return visitor.metadata(cursor);
+  if (block == Block.UseLists || (block == Block.Names && !visitor.readsNames)) return cursor.skip();
+  if (block != Block.Constants && block != Block.Names && block != Block.Attachments) fail(Fault.UnknownBlock, block);
+  cursor.enter();
+  visitor.enter(block);
+  while (cursor.nextRecord(record)) {
+    let pattern: string;
+    if (block == Block.Names) {
+      if (record.code != Code.ValueName && record.code != Code.BlockName) fail(Fault.UnknownRecord, record.code);
+      pattern = record.code == Code.ValueName ? VALUE_NAME_PATTERN : BLOCK_NAME_PATTERN;
+    } else if (block == Block.Constants) pattern = constantPattern(record);
+    else {
+      if (record.code != MetadataCode.Attachment) fail(Fault.UnknownRecord, record.code);
+      if (!renumberInstruction() || !filterAttachments(visitor.module, body, record, true)) continue;
+      pattern = attachmentPattern(record);
+    }
+    walk<V>(pattern, record, visitor);
+    visitor.record(block, record, cursor);
+    if (block == Block.Constants && record.code != ConstantCode.SetType) visitor.nextValue++;
+  }
+  visitor.leave(block);
+}
+
+function returnsValue(module: Module, type: i32): bool {
+  return module.types.codes[module.types.parts.item(type, 0)] != TypeCode.Void;
+}
+
+/** Returns the number of instructions. */
+export function readBody<V>(body: Global, visitor: V): i32 {
+  const module = visitor.module;
+  Place.set(module.id, Block.Function, body.name, module.producer);
+  cursor.open(module.abbreviations, body.bodyStart, body.bodyEnd).enter(Block.Function);
+  hiddenInstructions.clear();
+  visitor.nextValue = body.valueBase + module.types.parts.size(body.type) - 1;
+  let instructions = 0;
+  for (let step = cursor.next(record); step != Step.End; step = cursor.next(record)) {
+    if (step == Step.Block) {
+      readInnerBlock<V>(body, cursor.block, visitor);
+      continue;
+    }
+    const effect = effectOf(record.code);
+    if (module.stripsDebug) {
+      if (effect == Effect.Debug) continue;
+      if (record.code == FunctionCode.Call && isDebugCall(module, body, record, visitor.nextValue)) {
+        hiddenInstructions.push(instructions++);
+        continue;
+      }
+    }
+    walk<V>(instructionPattern(record), record, visitor);
+    visitor.record(Block.Function, record, cursor);
+    if (effect >= Effect.Instruction) instructions++;
+    if (effect == Effect.Value || (effect == Effect.Call && returnsValue(module, calledType))) visitor.nextValue++;
+  }
+  return instructions - hiddenInstructions.length;
+}

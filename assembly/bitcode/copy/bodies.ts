@@ -1,0 +1,76 @@
+import { Block, MetadataCode, Space } from '../../../src/abi/bitcode';
+import { NONE } from '../../base/fault';
+import { Cursor } from '../../bitstream/cursor';
+import { Record } from '../../bitstream/record';
+import { Writer } from '../../bitstream/writer';
+import { readBody } from '../body';
+import { Module } from '../module';
+import { ATTACHMENTS, CONSTANTS, FUNCTION, NAMES } from './formats';
+import { Nodes } from './nodes';
+import { Remap } from './remap';
+import { Slot } from './slot';
+
+const mark = new Record();
+
+/** Encodes one function's body again, with the output's ids. */
+export class BodyCopier {
+  readonly module: Module;
+  nextValue: i32 = 0;
+  readonly valueShift: i32;
+  private remap: Remap;
+  private hasMetadata: bool = false;
+  private markKind: i32 = NONE;
+  private markNode: i32 = NONE;
+
+  constructor(
+    private writer: Writer,
+    private nodes: Nodes,
+    private slot: Slot,
+    moduleValues: i32,
+    readonly readsNames: bool,
+  ) {
+    const remap = new Remap(slot.source);
+    remap.enterBody(slot.global, moduleValues);
+    this.module = slot.source.module;
+    this.remap = remap;
+    this.valueShift = remap.valueShift;
+  }
+
+  copy(markKind: i32, markNode: i32): void {
+    this.markKind = markKind;
+    this.markNode = this.slot.getsMark ? markNode : NONE;
+    this.writer.enter(FUNCTION);
+    readBody<BodyCopier>(this.slot.global, this);
+    if (this.markNode != NONE) {
+      this.enter(Block.Attachments);
+      this.leave(Block.Attachments);
+    }
+    this.writer.leave();
+  }
+
+  @inline visit(space: Space, id: i32, at: i32): i32 {
+    return this.remap.visit(space, id, at);
+  }
+
+  @inline record(block: i32, record: Record, cursor: Cursor): void {
+    this.writer.write(record);
+  }
+
+  enter(block: i32): void {
+    this.writer.enter(block == Block.Constants ? CONSTANTS : block == Block.Names ? NAMES : ATTACHMENTS);
+  }
+
+  leave(block: i32): void {
+    if (block == Block.Attachments && this.markNode != NONE) {
+      this.writer.write(mark.start(MetadataCode.Attachment).add(this.markKind).add(this.markNode));
+      this.markNode = NONE;
+    }
+    this.writer.leave();
+  }
+
+  metadata(cursor: Cursor): void {
+    cursor.skip();
+    if (!this.hasMetadata) this.nodes.writeBody(this.writer, this.remap, this.slot.global);
+    this.hasMetadata = true;
+  }
+}

@@ -1,0 +1,197 @@
+// The one operation behind packing, extracting and linking: copy chosen globals into a new module, with only what they
+// use, renumbered. Its cost follows the output's size and never the sources'.
+import { Code, GlobalKind, Linkage, MetadataCode, ModuleCode } from '../../../src/abi/bitcode';
+import { NONE } from '../../base/fault';
+import { Ints, ints, List } from '../../base/list';
+import { byteAt, lengthOf, Span } from '../../base/span';
+import { literal, Text } from '../../base/text';
+import { Record } from '../../bitstream/record';
+import { Writer } from '../../bitstream/writer';
+import { readAttachments } from '../filter';
+import { MARK_KIND, Module, Release, STRING_TABLE_VERSION } from '../module';
+import { attachmentPattern } from '../schema';
+import { AppendingGlobals } from './appending';
+import { Attributes } from './attributes';
+import { BodyCopier } from './bodies';
+import { Collector } from './collect';
+import { Constants, typeOfSlot } from './constants';
+import { CONSTANTS, FUNCTION, IDENTIFICATION, METADATA, MODULE, NAMES } from './formats';
+import { Globals } from './globals';
+import { NamedLists } from './named-lists';
+import { Nodes } from './nodes';
+import { Output } from './output';
+import { Remap } from './remap';
+import { Types } from './types';
+import { Vocabulary } from './vocabulary';
+
+const MAGIC: u64 = 0xdec04342;
+const LINE_FEED = 10;
+const MARK_NAME = literal(MARK_KIND);
+const FUNCTION_MARK = literal('IGC built-in function');
+const VARIABLE_MARK = literal('IGC global variable from built-in function');
+const writer = new Writer();
+const record = new Record();
+
+/** The source whose release the output claims, since a reader of that release understands them all. */
+function newestOf(output: Output): Module {
+  let newest = output.sources[0].module;
+  for (let at = 1; at < output.sources.length; at++) {
+    const module = output.sources[at].module;
+    if (module.version > newest.version || (module.version == newest.version && module.release > newest.release)) {
+      newest = module;
+    }
+  }
+  return newest;
+}
+
+export class Copier {
+  readonly types: Types;
+  readonly lists: NamedLists;
+  private newest: Module;
+  private constants: Constants;
+  private nodes: Nodes;
+  private attributes: Attributes = new Attributes();
+  private vocabulary: Vocabulary = new Vocabulary();
+  private markKind: i32 = NONE;
+  private functionMark: i32 = NONE;
+  private variableMark: i32 = NONE;
+
+  constructor(private output: Output) {
+    const newest = newestOf(output);
+    const types = new Types(output);
+    this.newest = newest;
+    this.types = types;
+    this.lists = new NamedLists(output);
+    this.constants = new Constants(output, types);
+    this.nodes = new Nodes(
+      output,
+      newest.version >= STRING_TABLE_VERSION || newest.release >= Release.BulkMetadataStrings,
+    );
+  }
+
+  /** Finds what the output uses, and gives it its ids. Afterwards the caller may still rename slots. */
+  prepare(): Copier {
+    const output = this.output;
+    const appending = new AppendingGlobals(output);
+    const collector = new Collector(output);
+    const hasContent = output.slots.length > 0 || output.sources[0].isWhole;
+    collector.useNewSlots();
+    appending.collect(collector);
+    if (hasContent) this.lists.collectCommon(collector);
+    do this.lists.collectAnchored(collector);
+    while (collector.useNewSlots());
+
+    this.types.number();
+    for (let at = 0; at < output.sources.length; at++) {
+      this.attributes.number(output.sources[at]);
+      this.vocabulary.number(output.sources[at]);
+    }
+    this.numberConstants(appending);
+    if (hasContent) this.numberMetadata();
+    return this;
+  }
+
+  /** The bytes are valid until the next copy. */
+  write(keepsValueNames: bool): List<u8> {
+    const globals = new Globals(this.output, writer, this.newest);
+    writer.reset();
+    writer.fixed(MAGIC, 32);
+    if (this.newest.producer != 0) {
+      writer.enter(IDENTIFICATION);
+      writer.write(record.start(Code.Producer).addText(this.newest.producer));
+      writer.write(record.start(Code.Epoch).add(0));
+      writer.leave();
+    }
+    writer.enter(MODULE);
+    writer.write(record.start(ModuleCode.Version).add(this.newest.version));
+    if (this.output.slots.length > 0) writer.writeInfo([CONSTANTS, FUNCTION, NAMES], record);
+    this.types.write(writer);
+    this.attributes.write(writer);
+    this.writeTarget();
+    globals.write();
+    this.constants.write(writer);
+    this.vocabulary.write(writer);
+    this.writeMetadata();
+    globals.writeNames();
+    // No table of the bodies' offsets follows: a lazy reader finds them by their lengths just as fast.
+    const slots = this.output.slots;
+    for (let at = 0; at < slots.length; at++) {
+      if (!slots[at].isDefinition || !slots[at].global.hasBody) continue;
+      const body = new BodyCopier(writer, this.nodes, slots[at], this.constants.count, keepsValueNames);
+      body.copy(this.markKind, this.functionMark);
+    }
+    writer.leave();
+    globals.writeStringTable();
+    return writer.output;
+  }
+
+  private numberConstants(appending: AppendingGlobals): void {
+    const slots = this.output.slots;
+    const bindings = this.output.bindings;
+    this.constants.number();
+    appending.addTypes(this.types);
+    for (let at = 0; at < bindings.length; at++) this.constants.castIfNeeded(bindings[at]);
+    for (let at = 0; at < slots.length; at++) if (slots[at].aliasee) this.constants.redirect(slots[at]);
+    appending.addInitializers(this.constants);
+    if (slots.length > 0) this.types.showPointerStyle(typeOfSlot(slots[0]), slots[0].global.addressSpace);
+  }
+
+  private numberMetadata(): void {
+    const nodes = this.nodes;
+    const marksVariables = this.newest.release >= Release.VariableAttachments && this.marks(GlobalKind.Variable);
+    const functionText = this.marks(GlobalKind.Function) ? nodes.addString(FUNCTION_MARK.bytes) : NONE;
+    const variableText = marksVariables ? nodes.addString(VARIABLE_MARK.bytes) : NONE;
+    const stamps: Ints = ints();
+    for (let at = 0; at < this.output.stamps.length; at++) stamps.push(nodes.addString(this.output.stamps[at]));
+    nodes.number();
+    if (functionText != NONE) this.functionMark = nodes.addTuple(ints(1, functionText));
+    if (variableText != NONE) this.variableMark = nodes.addTuple(ints(1, variableText));
+    if (functionText != NONE || variableText != NONE) this.markKind = this.vocabulary.kinds.add(MARK_NAME.bytes);
+    for (let at = 0; at < stamps.length; at++) stamps[at] = nodes.addTuple(ints(1, stamps[at]));
+    this.lists.number(nodes, stamps);
+  }
+
+  private marks(kind: GlobalKind): bool {
+    const slots = this.output.slots;
+    for (let at = 0; at < slots.length; at++) if (slots[at].getsMark && slots[at].global.kind == kind) return true;
+    return false;
+  }
+
+  private writeText(code: i32, text: Span): void {
+    if (lengthOf(text) > 0) writer.write(record.start(code).addText(text));
+  }
+
+  private writeTarget(): void {
+    const first = this.output.sources[0];
+    const assembly = new Text();
+    for (let at = 0; at < this.output.assemblies.length; at++) {
+      const more = this.output.assemblies[at].module.assembly;
+      assembly.add(more);
+      if (lengthOf(more) > 0 && byteAt(more, lengthOf(more) - 1) != LINE_FEED) assembly.list.push(u8(LINE_FEED));
+    }
+    this.writeText(ModuleCode.Triple, first.module.triple);
+    this.writeText(ModuleCode.DataLayout, first.module.dataLayout);
+    this.writeText(ModuleCode.Assembly, assembly.bytes);
+    if (first.isWhole) this.writeText(ModuleCode.SourceFile, first.module.sourceFile);
+  }
+
+  private writeMetadata(): void {
+    if (this.nodes.count == 0 && this.lists.isEmpty) return;
+    writer.enter(METADATA);
+    this.nodes.write(writer);
+    this.lists.write(writer);
+    const slots = this.output.slots;
+    for (let at = 0; at < slots.length; at++) {
+      const slot = slots[at];
+      if (slot.isStub || slot.linkage == Linkage.Appending) continue;
+      const hasOwn = readAttachments(slot.source.module, slot.global, record);
+      if (hasOwn) new Remap(slot.source).apply(attachmentPattern(record), record);
+      else record.start(MetadataCode.GlobalAttachment).add(0);
+      record.operands[0] = slot.id;
+      const isMarked = slot.getsMark && slot.global.kind == GlobalKind.Variable && this.variableMark != NONE;
+      if (isMarked) record.add(this.markKind).add(this.variableMark);
+      if (record.length > 1) writer.write(record);
+    }
+    writer.leave();
+  }
+}

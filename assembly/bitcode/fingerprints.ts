@@ -1,0 +1,230 @@
+// Hashes that depend on what a thing is and not on how its module numbers it, so that modules can be compared.
+import { Block, ConstantCode, Space, TypeCode } from '../../src/abi/bitcode';
+import { NONE } from '../base/fault';
+import { Ints, ints, List } from '../base/list';
+import { hashOf, lengthOf, mix, Span } from '../base/span';
+import { Cursor, Locator } from '../bitstream/cursor';
+import { Record } from '../bitstream/record';
+import { readBody } from './body';
+import { readAttachments, readNode } from './filter';
+import { Field, Global, layoutOf } from './global';
+import { Module } from './module';
+import { scanBody } from './scan-body';
+import {
+  ATTRIBUTE_GROUP_PATTERN,
+  ATTRIBUTE_LIST_PATTERN,
+  constantPattern,
+  globalPattern,
+  metadataPattern,
+  typePattern,
+} from './schema';
+import { walk } from './walk';
+
+/** Nothing real nests this deep, and the stack must last. */
+const MAX_DEPTH = 400;
+/** Stands for an entry that is met again on the way down from itself. */
+const CYCLE: u64 = 1;
+/** Beyond the real spaces: a type behind a pointer, where a struct counts by its name alone. */
+const POINTEE = Space.BasicBlock + 1;
+
+export class Fingerprints {
+  nextValue: i32 = 0;
+  readsNames: bool = false;
+  /** Names to use instead of the module's own, by global. */
+  names: List<Span> | null = null;
+  private hash: u64 = 0;
+  private depth: i32 = 0;
+  private isBehindPointer: bool = false;
+  private records: Record[] = [];
+  private known: List<u64>[] = [];
+  private body: Global | null = null;
+  private isInConstants: bool = false;
+  private bodyHash: u64 = 0;
+  private constantType: i32 = 0;
+  private localLocators: List<Locator> = new List<Locator>();
+  private localTypes: Ints = ints();
+  private localHashes: List<u64> = new List<u64>();
+
+  constructor(readonly module: Module) {
+    for (let space = 0; space <= POINTEE; space++) this.known.push(new List<u64>());
+  }
+
+  /** For an entry of the module's tables. */
+  of(space: Space, id: i32): u64 {
+    const known = this.known[space].grow(id + 1, 0);
+    if (known[id] == 0) {
+      known[id] = CYCLE;
+      const hash = this.compute(space, id);
+      known[id] = hash;
+    }
+    return known[id];
+  }
+
+  /** A definition's content, without its name and what a package changes: linkage, visibility and comdat. */
+  ofDefinition(global: Global): u64 {
+    const module = this.module;
+    const record = new Record();
+    const layout = layoutOf(global.kind);
+    let hash: u64 = 0;
+    if (readAttachments(module, global, record)) {
+      for (let at = 1; at < record.length; at += 2) {
+        hash += mix(this.of(Space.MetadataKind, record.field(at)), this.of(Space.Metadata, record.field(at + 1)));
+      }
+    }
+    module.readGlobal(global, record);
+    const section = record.field(layout.section);
+    if (section != 0) hash = mix(hash, hashOf(module.sectionNames[section - 1]));
+    const ignored = [
+      Field.NameOffset,
+      Field.NameLength,
+      Field.Linkage,
+      layout.comdat,
+      layout.section,
+      layout.partition,
+    ];
+    for (let at = 0; at < ignored.length; at++) record.setField(ignored[at], 0);
+    if (global.hasBody) record.setField(Field.Collector, i32(record.field(Field.Collector) != 0));
+    this.depth = 0;
+    hash = this.ofRecord(globalPattern(record), record, hash);
+    return global.hasBody ? mix(hash, this.ofBody(global)) : hash;
+  }
+
+  private ofBody(body: Global): u64 {
+    scanBody(this.module, body);
+    this.body = body;
+    this.bodyHash = this.hash = 0;
+    this.constantType = 0;
+    this.localLocators.clear();
+    this.localTypes.clear();
+    this.localHashes.clear();
+    readBody<Fingerprints>(body, this);
+    this.body = null;
+    return this.bodyHash;
+  }
+
+  private compute(space: Space, id: i32): u64 {
+    const module = this.module;
+    if (space == Space.MetadataKind) return hashOf(module.kindNames[id]);
+    if (space == Space.BundleTag) return hashOf(module.bundleTags[id]);
+    if (space == Space.SyncScope) return id < 2 ? mix(0, id) : hashOf(module.syncScopes[id]);
+    if (space == Space.Metadata && module.metadata.isString(id)) return hashOf(module.metadata.locators[id]);
+    if (space == Space.Value && module.valueGlobals[id] != NONE) {
+      const names = this.names;
+      return hashOf(names ? names[module.valueGlobals[id]] : module.global(module.valueGlobals[id]).name);
+    }
+    if (space == Space.Value) return this.ofConstant(module.valueLocators[id], module.valueTypes[id], null);
+    if (space == POINTEE && lengthOf(module.types.names[id]) > 0) return hashOf(module.types.names[id]);
+    if (this.depth >= MAX_DEPTH) return CYCLE;
+    const record = this.scratch();
+    if (space == Space.Metadata) {
+      const owner = module.metadata.owners[id];
+      readNode(module, id, record);
+      return this.ofRecord(metadataPattern(record), record, 0, owner == NONE ? null : module.global(owner));
+    }
+    if (space == Space.AttributeGroup) {
+      module.readAttributeGroup(id, record);
+      record.operands[0] = 0;
+      return this.ofRecord(ATTRIBUTE_GROUP_PATTERN, record, 0);
+    }
+    module.read(space == Space.AttributeList ? module.attributeLists[id] : module.types.locators[id], record);
+    if (space == Space.AttributeList) return this.ofRecord(ATTRIBUTE_LIST_PATTERN, record, 0);
+    const isBehindPointer = space == POINTEE || record.code == TypeCode.Pointer;
+    return this.ofRecord(typePattern(record), record, hashOf(module.types.names[id]), null, isBehindPointer);
+  }
+
+  private scratch(): Record {
+    while (this.records.length <= this.depth) this.records.push(new Record());
+    return this.records[this.depth];
+  }
+
+  private ofConstant(locator: Locator, type: i32, body: Global | null): u64 {
+    if (this.depth >= MAX_DEPTH) return CYCLE;
+    const typeHash = this.of(Space.Type, type);
+    const record = this.scratch();
+    this.module.read(locator, record);
+    return this.ofRecord(constantPattern(record), record, typeHash, body);
+  }
+
+  private ofRecord(
+    pattern: string,
+    record: Record,
+    seed: u64,
+    body: Global | null = null,
+    isBehind: bool = false,
+  ): u64 {
+    const outerHash = this.hash;
+    const outerBody = this.body;
+    const wasBehindPointer = this.isBehindPointer;
+    this.hash = seed;
+    this.body = body;
+    this.isBehindPointer = isBehind;
+    this.depth++;
+    walk<Fingerprints>(pattern, record, this);
+    const hash = this.finish(record);
+    this.depth--;
+    this.hash = outerHash;
+    this.body = outerBody;
+    this.isBehindPointer = wasBehindPointer;
+    return hash;
+  }
+
+  private finish(record: Record): u64 {
+    return mix(mix(this.hash, record.code), hashOf(record.operands.bytes));
+  }
+
+  /** Arguments and instructions count by their place, and constants by their content wherever they are stored. */
+  private ofLocalValue(body: Global, id: i32): u64 {
+    const place = id - body.valueBase - (this.module.types.parts.size(body.type) - 1);
+    if (place < 0) return mix(2, place);
+    if (place >= this.localHashes.length) return mix(3, place - this.localHashes.length);
+    if (this.localHashes[place] == 0) {
+      this.localHashes[place] = CYCLE;
+      const hash = this.ofConstant(this.localLocators[place], this.localTypes[place], body);
+      this.localHashes[place] = hash;
+    }
+    return this.localHashes[place];
+  }
+
+  /** With `visit`'s result, this leaves 0 in every relative operand. */
+  get valueShift(): i32 {
+    return -this.nextValue;
+  }
+
+  /** Takes the operand into the hash, and leaves a number in its place that no numbering affects. */
+  visit(space: Space, id: i32, at: i32): i32 {
+    if (this.isInConstants) return id;
+    const body = this.body;
+    let hash = u64(id);
+    if (space == Space.Value || space == Space.Callee) {
+      hash = body && id >= body.valueBase ? this.ofLocalValue(body, id) : this.of(Space.Value, id);
+    } else if (space == Space.Metadata) hash = this.of(space, body ? body.nodeOf(id) : id);
+    else if (space == Space.Type) hash = this.of(this.isBehindPointer ? POINTEE : space, id);
+    else if (space != Space.BasicBlock) hash = this.of(space, id);
+    this.hash = mix(this.hash, hash);
+    return 0;
+  }
+
+  record(block: i32, record: Record, cursor: Cursor): void {
+    if (block != Block.Constants) {
+      this.bodyHash = mix(this.bodyHash, this.finish(record));
+      this.hash = 0;
+    } else if (record.code == ConstantCode.SetType) this.constantType = record.field(0);
+    else {
+      this.localLocators.push(cursor.locator);
+      this.localTypes.push(this.constantType);
+      this.localHashes.push(0);
+    }
+  }
+
+  enter(block: i32): void {
+    this.isInConstants = block == Block.Constants;
+  }
+
+  leave(block: i32): void {
+    this.isInConstants = false;
+  }
+
+  metadata(cursor: Cursor): void {
+    cursor.skip();
+  }
+}

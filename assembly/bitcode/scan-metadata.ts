@@ -1,0 +1,92 @@
+import { MetadataCode, Space } from '../../src/abi/bitcode';
+import { Fault } from '../../src/abi/faults';
+import { fail, NONE } from '../base/fault';
+import { Ints, ints } from '../base/list';
+import { lengthOf, Span, spanOf, startOf } from '../base/span';
+import { Cursor } from '../bitstream/cursor';
+import { Bits } from '../bitstream/decode';
+import { Record } from '../bitstream/record';
+import { hidesList } from './filter';
+import { Module } from './module';
+import { GLOBAL_ATTACHMENT_PATTERN, metadataPattern, NAMED_LIST_PATTERN } from './schema';
+import { walk } from './walk';
+
+/** Far above the few dozen that LLVM knows. */
+const MAX_KINDS = 1 << 16;
+
+/** A visitor that notes the highest id of each space, since a record may refer to what comes later. */
+export class Bounds {
+  nextValue: i32 = 0;
+  valueShift: i32 = 0;
+  private highest: Ints = ints(Space.BasicBlock + 1, NONE);
+
+  constructor(readonly module: Module) {}
+
+  @inline visit(space: Space, id: i32, at: i32): i32 {
+    this.highest[space] = max(this.highest[space], id);
+    return id;
+  }
+
+  check(space: Space, count: i32 = this.module.countOf(space)): void {
+    if (this.highest[space] >= count) fail(Fault.BadReference, space, this.highest[space]);
+  }
+}
+
+export function addKind(module: Module, record: Record): void {
+  if (record.code != MetadataCode.Kind) fail(Fault.UnknownRecord, record.code);
+  if (record.length < 2 || record.operands[0] >= u64(MAX_KINDS)) fail(Fault.MalformedRecord, record.code);
+  module.kindNames.grow(record.field(0) + 1, 0)[record.field(0)] = module.arena.keep(record.text(1));
+}
+
+/** The blob holds the lengths as a bit stream, then the characters. */
+function addStrings(module: Module, record: Record, owner: i32): void {
+  const blob = record.blob;
+  if (record.length != 2 || record.operands[1] > u64(lengthOf(blob))) fail(Fault.MalformedRecord, record.code);
+  let position = u64(startOf(blob)) << 3;
+  let next = startOf(blob) + record.field(1);
+  const lengthsEnd = u64(next) << 3;
+  for (let left = record.operands[0]; left > 0; left--) {
+    const length = Bits.vbr(position, lengthsEnd, 6);
+    position = Bits.after;
+    if (length > u64(startOf(blob) + lengthOf(blob) - next)) fail(Fault.MalformedRecord, record.code);
+    module.metadata.add(MetadataCode.String, spanOf(next, i32(length)), owner);
+    next += usize(length);
+  }
+}
+
+function addList(module: Module, name: Span, record: Record): void {
+  if (hidesList(module, name)) return;
+  const table = module.metadata;
+  table.listNames.push(name);
+  for (let at = 0; at < record.length; at++) table.lists.add(record.field(at));
+  table.lists.endRow();
+}
+
+function addAttachments(module: Module, cursor: Cursor, record: Record): void {
+  const global = record.field(0) < module.countOf(Space.Value) ? module.globalOf(record.field(0)) : null;
+  if (global == null) fail(Fault.MalformedRecord, record.code);
+  else global.attachments = cursor.locator;
+}
+
+/** Adds an entered block's nodes to the module's table. `owner` is the global whose body holds the block, or NONE. */
+export function scanMetadata(bounds: Bounds, cursor: Cursor, record: Record, owner: i32): void {
+  const module = bounds.module;
+  let listName: Span = 0;
+  while (cursor.nextRecord(record)) {
+    const code = record.code;
+    if (code == MetadataCode.Strings) addStrings(module, record, owner);
+    else if (code == MetadataCode.String) module.metadata.add(code, module.arena.keep(record.text()), owner);
+    else if (code == MetadataCode.Kind) addKind(module, record);
+    else if (code == MetadataCode.Name) listName = module.arena.keep(record.text());
+    else if (code == MetadataCode.NamedList && owner == NONE) {
+      walk<Bounds>(NAMED_LIST_PATTERN, record, bounds);
+      addList(module, listName, record);
+    } else if (code == MetadataCode.GlobalAttachment && owner == NONE) {
+      walk<Bounds>(GLOBAL_ATTACHMENT_PATTERN, record, bounds);
+      addAttachments(module, cursor, record);
+    } else if (code != MetadataCode.Index && code != MetadataCode.IndexOffset) {
+      walk<Bounds>(metadataPattern(record), record, bounds);
+      module.metadata.add(code, cursor.locator, owner);
+    }
+  }
+}

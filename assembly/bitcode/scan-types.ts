@@ -1,0 +1,51 @@
+import { Space, TypeCode } from '../../src/abi/bitcode';
+import { Fault } from '../../src/abi/faults';
+import { fail } from '../base/fault';
+import { Span } from '../base/span';
+import { Cursor } from '../bitstream/cursor';
+import { Record } from '../bitstream/record';
+import { Module, PointerStyle } from './module';
+import { typePattern } from './schema';
+import { walk } from './walk';
+
+class PartLister {
+  nextValue: i32 = 0;
+  valueShift: i32 = 0;
+
+  constructor(readonly module: Module) {}
+
+  visit(space: Space, id: i32, at: i32): i32 {
+    this.module.types.parts.add(id);
+    return id;
+  }
+}
+
+/** Adds an entered block's types to the module's table. */
+export function scanTypes(module: Module, cursor: Cursor, record: Record): void {
+  const types = module.types;
+  const lister = new PartLister(module);
+  const first = types.count;
+  let name: Span = 0;
+  while (cursor.nextRecord(record)) {
+    const code = record.code;
+    if (code == TypeCode.Name) name = module.arena.keep(record.text());
+    if (code == TypeCode.Name || code == TypeCode.Count) continue;
+    walk<PartLister>(typePattern(record), record, lister);
+    const takesName = code == TypeCode.Struct || code == TypeCode.Opaque || code == TypeCode.Target;
+    types.parts.endRow();
+    types.locators.push(cursor.locator);
+    types.codes.push(u8(code));
+    types.names.push(takesName ? name : 0);
+    if (takesName) name = 0;
+    if (code == TypeCode.Pointer) module.pointerStyle = PointerStyle.Typed;
+    if (code == TypeCode.OpaquePointer) module.pointerStyle = PointerStyle.Opaque;
+  }
+  // Only an identified struct may be named before its record, so every cycle passes through one.
+  for (let type = first; type < types.count; type++) {
+    for (let at = types.parts.start(type); at < types.parts.end(type); at++) {
+      const part = types.parts.items[at];
+      if (part >= types.count || (part >= type && !types.isIdentified(part)))
+        fail(Fault.BadReference, Space.Type, part);
+    }
+  }
+}
