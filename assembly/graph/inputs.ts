@@ -1,0 +1,121 @@
+import { Linkage } from '../../src/abi/bitcode';
+import { Limit } from '../../src/abi/limits';
+import { View } from '../../src/abi/symbols';
+import { checkLimit, NONE } from '../base/fault';
+import { Interner } from '../base/interner';
+import { firstOf, Ints, ints, List, secondOf } from '../base/list';
+import { Marks } from '../base/marks';
+import { Rows } from '../base/rows';
+import { lengthOf } from '../base/span';
+import { isKeepList } from '../bitcode/anchors';
+import { Source } from '../bitcode/copy/source';
+import { Global } from '../bitcode/global';
+import { Manner, MetadataReach, References } from '../bitcode/references';
+import { scanBody } from '../bitcode/scan-body';
+
+/** An edge is its target's node, shifted left to make room for these. */
+export const enum EdgeFlag {
+  /** The two ends must share a section. */
+  Tie = 1,
+  /** It takes the target's address outside a call. */
+  Address = 2,
+  BlockAddress = 4,
+  Shift = 3,
+}
+
+/** Every global of every input as one run of nodes, with the references inside each input. No name is resolved yet. */
+export class Inputs {
+  readonly sources: Source[] = [];
+  readonly views: Ints = ints();
+  /** The node of each input's first global. */
+  readonly firstNodes: Ints = ints();
+  readonly names: Interner = new Interner();
+  // By node.
+  readonly inputOf: Ints = ints();
+  /** NONE for what cannot be linked by name. */
+  readonly nameOf: Ints = ints();
+  readonly sizes: Ints = ints();
+  readonly edges: Rows = new Rows();
+  private targets: Marks = new Marks();
+  private edgeTo: Ints = ints();
+
+  @inline get count(): i32 {
+    return this.inputOf.length;
+  }
+
+  @inline globalOf(node: i32): Global {
+    const input = this.inputOf[node];
+    return unchecked(this.sources[input]).module.global(node - this.firstNodes[input]);
+  }
+
+  @inline targetOf(edge: i32): i32 {
+    return this.edges.items[edge] >> EdgeFlag.Shift;
+  }
+
+  /** The input that gives a view's entry section its triple: its size module, or else the first. */
+  entryInput(view: View): i32 {
+    for (let input = 0; input < this.views.length; input++) if (this.views[input] == view) return input;
+    return 0;
+  }
+
+  add(source: Source, views: View): void {
+    const module = source.module;
+    const globals = module.globals;
+    const first = this.count;
+    checkLimit(first + globals.length, Limit.Symbols);
+    this.sources.push(source);
+    this.views.push(views);
+    this.firstNodes.push(first);
+    for (let index = 0; index < globals.length; index++) if (globals[index].hasBody) scanBody(module, globals[index]);
+    const references = new References(module, new MetadataReach(module, source.units));
+    const nextInComdat = comdatRings(globals, module.comdatNames.length);
+    this.edgeTo.grow(globals.length, 0);
+    for (let index = 0; index < globals.length; index++) {
+      const global = globals[index];
+      const isLinkable = !global.isLocal && global.linkage != Linkage.Appending && lengthOf(global.name) > 0;
+      this.inputOf.push(this.sources.length - 1);
+      this.nameOf.push(isLinkable ? this.names.add(global.name) : NONE);
+      this.targets.reset(globals.length);
+      if (global.isDefinition && !isKeepList(global)) this.addEdges(global, first, references.ofGlobal(global));
+      if (nextInComdat[index] != NONE) this.addEdge(first, nextInComdat[index], EdgeFlag.Tie);
+      this.sizes.push(global.isDefinition ? i32(min<u64>(references.bits >> 3, i32.MAX_VALUE)) : 0);
+      this.edges.endRow();
+    }
+  }
+
+  private addEdges(global: Global, first: i32, found: List<u64>): void {
+    for (let at = 0; at < found.length; at++) {
+      const manner = firstOf(found[at]);
+      let flags = 0;
+      if (manner == Manner.Address) flags = EdgeFlag.Address | (global.isIndirect ? EdgeFlag.Tie : 0);
+      else if (manner == Manner.BlockAddress) flags = EdgeFlag.BlockAddress | EdgeFlag.Tie;
+      this.addEdge(first, secondOf(found[at]), flags);
+    }
+  }
+
+  private addEdge(first: i32, target: i32, flags: i32): void {
+    if (this.targets.add(target)) {
+      this.edgeTo[target] = this.edges.items.length;
+      this.edges.add((first + target) << EdgeFlag.Shift);
+    }
+    this.edges.items[this.edgeTo[target]] |= flags;
+  }
+}
+
+/** A linker takes a comdat whole, so each member gets an edge to the next, and the last to the first. */
+function comdatRings(globals: Global[], comdatCount: i32): Ints {
+  const next = ints(globals.length, NONE);
+  const firsts = ints(comdatCount, NONE);
+  const lasts = ints(comdatCount, NONE);
+  for (let index = 0; index < globals.length; index++) {
+    const comdat = globals[index].comdat;
+    if (comdat == NONE || !globals[index].isDefinition) continue;
+    if (firsts[comdat] == NONE) firsts[comdat] = index;
+    else {
+      next[lasts[comdat]] = index;
+      next[index] = firsts[comdat];
+    }
+    lasts[comdat] = index;
+  }
+  return next;
+}

@@ -1,0 +1,113 @@
+import { Linkage } from '../../src/abi/bitcode';
+import { Fault } from '../../src/abi/faults';
+import { View } from '../../src/abi/symbols';
+import { fail, NONE, Place } from '../base/fault';
+import { Ints, ints, List, pair } from '../base/list';
+import { isKeepList } from '../bitcode/anchors';
+import { weaknessOf } from '../bitcode/global';
+import { EdgeFlag, Inputs } from './inputs';
+
+/** Which definition each name means in one view, and which nodes that view keeps. */
+export class Resolution {
+  /** By name: the winning node. */
+  readonly winners: Ints;
+  /** By name: a node that refers to it from a kept definition. */
+  readonly mentions: Ints;
+  /** By node, and then once more for each node's shadow. */
+  readonly isKept: List<bool>;
+  /** Pairs of a strong winner and a strong definition that lost to it. */
+  readonly duplicates: List<u64> = new List<u64>();
+
+  /** @param isOwned the locals that some non-local definition reaches, and that are therefore not kept for themselves */
+  constructor(
+    private inputs: Inputs,
+    private view: View,
+    isOwned: List<bool>,
+  ) {
+    this.winners = ints(inputs.names.count, NONE);
+    this.mentions = ints(inputs.names.count, NONE);
+    this.isKept = new List<bool>().grow(inputs.count * 2, false);
+    this.pickWinners();
+    this.keepReached(isOwned);
+  }
+
+  /** The node that an edge of `node` leads to when its target must be that very definition, or else NONE. */
+  exactTarget(node: i32, edge: i32): i32 {
+    const inputs = this.inputs;
+    const target = inputs.targetOf(edge);
+    if (inputs.nameOf[target] == NONE) return target;
+    if ((inputs.edges.items[edge] & EdgeFlag.Tie) == 0) return NONE;
+    if (this.winners[inputs.nameOf[target]] == target) return target;
+    if (inputs.edges.items[edge] & EdgeFlag.BlockAddress) {
+      Place.set(inputs.sources[inputs.inputOf[node]].module.id, NONE, inputs.globalOf(target).name);
+      fail(Fault.LostBlockAddress);
+    }
+    return inputs.globalOf(node).isIndirect && inputs.globalOf(target).isDefinition ? target + inputs.count : NONE;
+  }
+
+  private isInView(node: i32): bool {
+    return (this.inputs.views[this.inputs.inputOf[node]] & this.view) != 0;
+  }
+
+  private pickWinners(): void {
+    const inputs = this.inputs;
+    for (let node = 0; node < inputs.count; node++) {
+      const name = inputs.nameOf[node];
+      if (name == NONE || !this.isInView(node) || !inputs.globalOf(node).isDefinition) continue;
+      const holder = this.winners[name];
+      const weakness = weaknessOf(inputs.globalOf(node).linkage);
+      if (holder == NONE || weakness < weaknessOf(inputs.globalOf(holder).linkage)) this.winners[name] = node;
+      else if (weakness == 0) this.duplicates.push(pair(holder, node));
+    }
+  }
+
+  private keepReached(isOwned: List<bool>): void {
+    const inputs = this.inputs;
+    const pending = ints();
+    for (let node = 0; node < inputs.count; node++) {
+      const global = inputs.globalOf(node);
+      if (!this.isInView(node) || !global.isDefinition || isKeepList(global)) continue;
+      const name = inputs.nameOf[node];
+      if (name == NONE ? !isOwned[node] : this.winners[name] == node) this.keep(node, pending);
+    }
+    while (pending.length > 0) {
+      const node = pending.pop() % inputs.count;
+      for (let edge = inputs.edges.start(node); edge < inputs.edges.end(node); edge++) {
+        const target = inputs.targetOf(edge);
+        const exact = this.exactTarget(node, edge);
+        if (exact != NONE && !isKeepList(inputs.globalOf(target))) this.keep(exact, pending);
+        if (inputs.nameOf[target] != NONE) this.mentions[inputs.nameOf[target]] = target;
+      }
+    }
+  }
+
+  private keep(node: i32, pending: Ints): void {
+    if (!this.isKept[node]) pending.push(node);
+    this.isKept[node] = true;
+  }
+}
+
+/** Locals that only a losing definition uses go with it. Those that nothing uses stay, so that no input is lost. */
+export function findOwnedLocals(inputs: Inputs): List<bool> {
+  const isOwned = new List<bool>().grow(inputs.count, false);
+  const pending = ints();
+  for (let node = 0; node < inputs.count; node++) if (inputs.nameOf[node] != NONE) pending.push(node);
+  while (pending.length > 0) {
+    const node = pending.pop();
+    for (let edge = inputs.edges.start(node); edge < inputs.edges.end(node); edge++) {
+      const target = inputs.targetOf(edge);
+      if (inputs.nameOf[target] != NONE || isOwned[target]) continue;
+      isOwned[target] = inputs.globalOf(target).linkage != Linkage.Appending;
+      if (isOwned[target]) pending.push(target);
+    }
+  }
+  for (let input = 0; input < inputs.sources.length; input++) {
+    const anchors = inputs.sources[input].anchors;
+    const first = inputs.firstNodes[input];
+    for (let at = 0; at < anchors.named.length; at++) isOwned[first + anchors.named[at]] = false;
+    for (let index = 0; index < anchors.keptOf.count; index++) {
+      if (anchors.keptOf.size(index) > 0) isOwned[first + index] = false;
+    }
+  }
+  return isOwned;
+}

@@ -1,0 +1,77 @@
+import { Linkage } from '../../src/abi/bitcode';
+import { SymbolFlag } from '../../src/abi/symbols';
+import { NONE } from '../base/fault';
+import { Interner } from '../base/interner';
+import { List } from '../base/list';
+import { lengthOf, Span } from '../base/span';
+import { Arena, Text } from '../base/text';
+import { Graph } from '../graph/graph';
+import { Placement } from '../partition/placement';
+
+/** Decides which locals are promoted, and what every symbol is called in the package. */
+export class Naming {
+  readonly names: List<Span> = new List<Span>();
+  /** By `Symbols.keyOf`. */
+  private promoted: List<bool>;
+  private renamed: List<bool>;
+  private arena: Arena = new Arena();
+  private graph: Graph;
+
+  constructor(private placement: Placement) {
+    const graph = placement.graph;
+    this.graph = graph;
+    this.promoted = new List<bool>().grow(graph.count, false);
+    this.renamed = new List<bool>().grow(graph.count, false);
+    for (let symbol = 0; symbol < graph.count; symbol++) {
+      if (graph.has(symbol, SymbolFlag.Exposed)) this.promoted[graph.keyOf(symbol)] = true;
+    }
+    for (let section = 0; section < placement.sectionCount; section++) this.promoteStrangers(section);
+    for (let section = 0; section < placement.sectionCount; section++) this.renameClashes(section);
+    for (let symbol = 0; symbol < graph.count; symbol++) {
+      const isRenamed = this.isPromoted(symbol) || this.renamed[graph.keyOf(symbol)];
+      this.names.push(isRenamed ? this.newName(symbol) : graph.nameOf(symbol));
+    }
+  }
+
+  isPromoted(symbol: i32): bool {
+    return this.promoted[this.graph.keyOf(symbol)];
+  }
+
+  private promoteStrangers(section: i32): void {
+    const placement = this.placement;
+    const graph = this.graph;
+    for (let at = placement.definitions.start(section); at < placement.definitions.end(section); at++) {
+      const symbol = placement.definitions.items[at];
+      for (let edge = graph.edges.start(symbol); edge < graph.edges.end(symbol); edge++) {
+        const target = graph.edges.items[edge];
+        if (!graph.isLocal(target) || !graph.isDefined(target) || graph.linkageOf(target) == Linkage.Appending)
+          continue;
+        if (!placement.isInlined[edge] && placement.homes[target] != section) this.promoted[graph.keyOf(target)] = true;
+      }
+    }
+  }
+
+  /** Two inputs that share a section may each have a local of one name. */
+  private renameClashes(section: i32): void {
+    const graph = this.graph;
+    const definitions = this.placement.definitions;
+    const first = definitions.start(section);
+    const last = definitions.end(section) - 1;
+    if (last <= first || graph.inputOf(definitions.items[first]) == graph.inputOf(definitions.items[last])) return;
+    const taken = new Interner();
+    for (let at = first; at <= last; at++) {
+      const symbol = definitions.items[at];
+      const name = graph.nameOf(symbol);
+      if (!graph.isLocal(symbol) || this.isPromoted(symbol) || graph.linkageOf(symbol) == Linkage.Appending) continue;
+      if (lengthOf(name) > 0 && taken.count > taken.add(name)) this.renamed[graph.keyOf(symbol)] = true;
+    }
+  }
+
+  private newName(symbol: i32): Span {
+    const graph = this.graph;
+    const name = new Text().add(graph.nameOf(symbol)).addAscii('.bif.').addNumber(graph.inputOf(symbol));
+    if (lengthOf(graph.nameOf(symbol)) == 0) name.addAscii('u').addNumber(graph.globalOf(symbol).index);
+    while (graph.inputs.names.find(name.bytes) != NONE) name.addAscii('x');
+    return this.arena.keep(name.bytes);
+  }
+}

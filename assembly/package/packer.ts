@@ -1,0 +1,130 @@
+import { GlobalKind, Linkage } from '../../src/abi/bitcode';
+import { SectionFlag, SymbolFlag } from '../../src/abi/symbols';
+import { NONE } from '../base/fault';
+import { Ints, ints, List } from '../base/list';
+import { sameBytes } from '../base/span';
+import { Copier } from '../bitcode/copy/copier';
+import { Output } from '../bitcode/copy/output';
+import { Slot } from '../bitcode/copy/slot';
+import { Source } from '../bitcode/copy/source';
+import { Global } from '../bitcode/global';
+import { Catalog } from '../graph/catalog';
+import { Dictionary } from '../graph/dictionary';
+import { Graph } from '../graph/graph';
+import { Placement } from '../partition/placement';
+import { Naming } from './naming';
+
+class Section extends Output {
+  /** By slot: its entry in `Catalog.members`. */
+  readonly members: Ints = ints();
+  private slotOfKey: Map<i32, Slot> = new Map<i32, Slot>();
+
+  constructor(
+    private graph: Graph,
+    private naming: Naming,
+  ) {
+    super();
+  }
+
+  add(symbol: i32): void {
+    const graph = this.graph;
+    const linkage = graph.linkageOf(symbol);
+    if (linkage == Linkage.Appending) return this.append(graph.sourceOf(symbol), graph.globalOf(symbol));
+    const slot = this.name(this.addGlobal(graph.sourceOf(symbol), graph.globalOf(symbol)), symbol);
+    const isOdr = linkage == Linkage.WeakOdr || linkage == Linkage.LinkOnceOdr;
+    const staysLocal = graph.isLocal(symbol) && !this.naming.isPromoted(symbol);
+    slot.linkage = staysLocal ? linkage : isOdr ? Linkage.LinkOnceOdr : Linkage.LinkOnce;
+    slot.getsMark = !slot.global.isIndirect;
+    slot.keepsComdat = !graph.has(symbol, SymbolFlag.Shadow);
+  }
+
+  /** Needs the alias's target added. */
+  tieAlias(symbol: i32): void {
+    const graph = this.graph;
+    for (let edge = graph.edges.start(symbol); edge < graph.edges.end(symbol); edge++) {
+      const target = graph.edges.items[edge];
+      if (graph.groups[target] != graph.groups[symbol]) continue;
+      const slot = this.slotOf(target);
+      if (graph.has(target, SymbolFlag.Shadow)) this.slotOf(symbol).aliasee = slot;
+      // An alias may not point to an alias that a link could replace.
+      if (slot.global.kind == GlobalKind.Alias && slot.linkage == Linkage.LinkOnce) slot.linkage = Linkage.LinkOnceOdr;
+    }
+  }
+
+  bind(source: Source, global: Global): Slot {
+    const symbol = source.symbols[global.index];
+    if (symbol != NONE && this.slotOfKey.has(this.graph.keyOf(symbol))) return this.slotOf(symbol);
+    const slot = this.addDeclaration(source, global);
+    return symbol == NONE ? slot : this.name(slot, symbol);
+  }
+
+  ordinalOf(symbol: i32): i32 {
+    if (this.graph.linkageOf(symbol) != Linkage.Appending) return this.slotOf(symbol).id;
+    let ordinal = 0;
+    while (!sameBytes(this.slots[ordinal].name, this.graph.nameOf(symbol))) ordinal++;
+    return ordinal;
+  }
+
+  private slotOf(symbol: i32): Slot {
+    return this.slotOfKey.get(this.graph.keyOf(symbol));
+  }
+
+  private name(slot: Slot, symbol: i32): Slot {
+    slot.name = this.naming.names[symbol];
+    this.slotOfKey.set(this.graph.keyOf(symbol), slot);
+    this.members.grow(slot.id + 1, NONE)[slot.id] = symbol * 2 + i32(slot.isDefinition);
+    return slot;
+  }
+}
+
+/** Writes a placement's sections, one call for each and in order, and fills in the catalog as it goes. */
+export class Packer {
+  readonly catalog: Catalog = new Catalog();
+  private naming: Naming;
+
+  constructor(
+    readonly placement: Placement,
+    private keepsValueNames: bool,
+  ) {
+    this.naming = new Naming(placement);
+    const graph = placement.graph;
+    const catalog = this.catalog;
+    const dictionary = new Dictionary(graph, placement.homes, placement.isInlined, placement.sectionCount);
+    catalog.describe(graph, this.naming.names, placement.isCopied);
+    catalog.entrySections.append(placement.entrySections);
+    catalog.homes = placement.homes;
+    catalog.ordinals = ints(graph.count, NONE);
+    catalog.setDictionary(dictionary);
+  }
+
+  writeNextSection(): List<u8> {
+    const placement = this.placement;
+    const graph = placement.graph;
+    const catalog = this.catalog;
+    const id = catalog.sectionCount;
+    const views = placement.sectionViews[id];
+    const section = new Section(graph, this.naming);
+    if (placement.entrySections.includes(id)) {
+      const inputs = graph.inputs;
+      section.addSource(inputs.sources[inputs.entryInput(views)]);
+      for (let input = 0; input < inputs.sources.length; input++) {
+        if (inputs.views[input] & views) section.addAssembly(inputs.sources[input]);
+      }
+    }
+    const symbols = placement.definitions.items;
+    const first = placement.definitions.start(id);
+    const end = placement.definitions.end(id);
+    for (let at = first; at < end; at++) section.add(symbols[at]);
+    for (let at = first; at < end; at++) if (graph.globalOf(symbols[at]).isIndirect) section.tieAlias(symbols[at]);
+    const copier = new Copier(section).prepare();
+
+    for (let at = first; at < end; at++) {
+      if (placement.homes[symbols[at]] == id) catalog.ordinals[symbols[at]] = section.ordinalOf(symbols[at]);
+    }
+    catalog.members.items.append(section.members.grow(section.slots.length, NONE));
+    catalog.members.endRow();
+    const assembly = section.assemblies.length > 0 ? SectionFlag.HasAssembly : 0;
+    catalog.sectionFlags.push(views | assembly | (section.sources[0].origin << SectionFlag.OriginShift));
+    return copier.write(this.keepsValueNames);
+  }
+}

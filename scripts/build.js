@@ -1,0 +1,64 @@
+// Builds what is stale: the WASM core, the library, and the bundled commands.
+// Arguments go to the AssemblyScript compiler: `--debug` keeps names for a profile, `--optimizeLevel 0` builds quickly.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+const compilerFlags = process.argv.slice(2);
+
+function digestOf(paths) {
+  const hash = createHash('sha256').update(compilerFlags.join(' '));
+  for (const path of paths) {
+    const names = statSync(path).isDirectory() ? readdirSync(path, { recursive: true }).sort() : [''];
+    for (const file of names.map((name) => join(path, name))) {
+      if (statSync(file).isFile()) hash.update(file).update(readFileSync(file));
+    }
+  }
+  return hash.digest('hex');
+}
+
+async function step(output, inputs, make) {
+  const stamp = join('build', `${output.replaceAll('/', '-')}.stamp`);
+  const digest = digestOf(inputs);
+  if (existsSync(output) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  console.error(`building ${output}`);
+  await make();
+  writeFileSync(stamp, digest);
+}
+
+function runScript(script, flags = []) {
+  try {
+    execFileSync(process.execPath, [join('node_modules', script), ...flags], { stdio: ['ignore', 2, 2] });
+  } catch {
+    process.exit(1);
+  }
+}
+
+mkdirSync('build', { recursive: true });
+await step('build/core.wasm', ['assembly', 'src/abi', 'asconfig.json'], () =>
+  runScript('assemblyscript/bin/asc.js', compilerFlags),
+);
+await step('dist', ['src', 'build/core.wasm', 'tsconfig.json', 'package.json', 'scripts/build.js'], async () => {
+  if (!existsSync('dist')) rmSync('build/tsbuildinfo', { force: true });
+  runScript('typescript/bin/tsc');
+  // Inlined, so that a bundler needs to know nothing about these files.
+  const constants = {
+    CORE_BASE64: readFileSync('build/core.wasm', 'base64'),
+    VERSION: JSON.parse(readFileSync('package.json', 'utf8')).version,
+  };
+  const lines = Object.entries(constants).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`);
+  writeFileSync('dist/built.js', lines.join(''));
+  // Node takes longer to find and link a command's many small modules than the command takes to run.
+  rmSync('dist/commands', { recursive: true, force: true });
+  await build({
+    entryPoints: ['dist/bin/bifpack.js', 'dist/bin/bif-manager.js'],
+    outdir: 'dist/commands',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    packages: 'external',
+  });
+});

@@ -1,0 +1,108 @@
+import type { Diagnostic } from '../diagnostics.js';
+import { expandLists, type Input, openInput, type ReadOptions } from '../files/read.js';
+import { checkOutputs, writeOutputs } from '../files/write.js';
+import { type HeaderFormat, headerStyle } from '../header/header.js';
+import { checkChoice, checkCount, checkOptionNames } from '../options.js';
+import { type Packed, packLibrary, type PackSummary } from '../package/pack.js';
+import type { LibraryFiles } from '../package/scanned-library.js';
+
+/** The modules of a library beside its main ones, and how to read them all. */
+export interface LibraryOptions extends ReadOptions {
+  /** The builtins that only programs with 32-bit pointers get. */
+  readonly size32?: Input;
+  /** The builtins that only programs with 64-bit pointers get. */
+  readonly size64?: Input;
+  /** Leave out what `opt --strip-debug` removes. */
+  readonly stripDebug?: boolean;
+  /** Leave out the names of arguments, instructions and blocks. */
+  readonly discardValueNames?: boolean;
+}
+
+export interface PackOptions extends LibraryOptions {
+  /** Default: `igc`. */
+  readonly headerFormat?: HeaderFormat;
+  /** What the names in a `c` header start with. Default: `bifpack`. */
+  readonly headerPrefix?: string;
+  readonly strategy?: 'sequential';
+  /** Functions in each section. Default: 1000. */
+  readonly sectionSize?: number;
+}
+
+export interface PackResult {
+  /** The content of the `.bifbc` file. */
+  readonly package: Uint8Array;
+  readonly header: string;
+  readonly summary: PackSummary;
+  readonly warnings: readonly Diagnostic[];
+}
+
+const PACK_OPTIONS: Record<keyof PackOptions, true> = {
+  size32: true,
+  size64: true,
+  stripDebug: true,
+  discardValueNames: true,
+  llvmAs: true,
+  headerFormat: true,
+  headerPrefix: true,
+  strategy: true,
+  sectionSize: true,
+};
+
+/** @internal */
+export function listOf<T>(oneOrMany: T | readonly T[]): readonly T[] {
+  return Array.isArray(oneOrMany) ? oneOrMany : [oneOrMany as T];
+}
+
+/** @internal */
+export function openLibraryFiles(mains: Input | readonly Input[], options: LibraryOptions): LibraryFiles {
+  const { size32, size64 } = options;
+  return {
+    mains: listOf(mains).map((main, at) => openInput(main, `input ${at + 1}`, options)),
+    size32: size32 === undefined ? undefined : openInput(size32, 'size32', options),
+    size64: size64 === undefined ? undefined : openInput(size64, 'size64', options),
+  };
+}
+
+function run(mains: Input | readonly Input[], options: PackOptions, writesHeader: boolean): Packed {
+  checkOptionNames(options, PACK_OPTIONS);
+  checkChoice('the strategy', options.strategy ?? 'sequential', ['sequential']);
+  const settings = {
+    stripDebug: options.stripDebug ?? false,
+    discardValueNames: options.discardValueNames ?? false,
+    sectionSize: checkCount('the section size', options.sectionSize ?? 1000),
+    header: headerStyle(options.headerFormat, options.headerPrefix),
+    writesHeader,
+  };
+  return packLibrary(openLibraryFiles(mains, options), settings);
+}
+
+/**
+ * Splits a library into a package and its lookup header. The same inputs and options always give the same bytes.
+ * @param mains bitcode modules, or archives of them
+ */
+export function pack(mains: Input | readonly Input[], options: PackOptions = {}): PackResult {
+  const { pieces, ...rest } = run(mains, options, true);
+  return { package: Buffer.concat(pieces), ...rest };
+}
+
+/** @internal */
+export interface PackJob extends PackOptions {
+  /** Paths, and `@list` files of paths. */
+  readonly inputs: readonly string[];
+  readonly output: string;
+  readonly header?: string | undefined;
+}
+
+/** @internal */
+export function packToFiles({ inputs, output, header, ...options }: PackJob): Pick<Packed, 'summary' | 'warnings'> {
+  const mains = expandLists(inputs);
+  const lists = inputs.filter((input) => input.startsWith('@')).map((list) => list.slice(1));
+  const read = [...mains, ...lists, options.size32, options.size64].filter((input) => typeof input === 'string');
+  checkOutputs(header === undefined ? [output] : [output, header], read);
+  const { pieces, summary, warnings, ...packed } = run(mains, options, header !== undefined);
+  writeOutputs([
+    { path: output, content: pieces },
+    ...(header === undefined ? [] : [{ path: header, content: packed.header }]),
+  ]);
+  return { summary, warnings };
+}

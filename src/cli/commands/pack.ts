@@ -1,0 +1,35 @@
+import { packToFiles } from '../../api/pack.js';
+import { HEADER_FORMATS } from '../../header/header.js';
+import { defineCommand } from '../command.js';
+import { JSON_OPTION, LIBRARY_OPTIONS, MAINS_POSITIONAL, outputOption } from '../shared-options.js';
+import { formatBytes, print, printJson, warn } from '../terminal.js';
+
+export const SPLIT_OPTIONS = {
+  'header-format': { type: 'string', choices: HEADER_FORMATS, describe: 'The kind of header [default: igc]' },
+  'header-prefix': { type: 'string', describe: 'What the names in a c header start with [default: bifpack]' },
+  strategy: { type: 'string', choices: ['sequential'], describe: 'How to split' },
+  'section-size': { type: 'number', describe: 'Functions in each section' },
+} as const;
+
+export default defineCommand({
+  describe: 'Split a library into a package and its lookup header',
+  positionals: MAINS_POSITIONAL,
+  options: {
+    ...outputOption('The package to write'),
+    header: { type: 'string', describe: 'The header to write' },
+    ...SPLIT_OPTIONS,
+    ...LIBRARY_OPTIONS,
+    ...JSON_OPTION,
+  },
+  examples: [
+    ['main.bc --size32 size32.bc --size64 size64.bc -o opencl.bifbc --header OCLBiFImpl.h', "Pack IGC's builtins"],
+    ['libclc.bc -o clc.bifbc --header clc.h --header-format c --header-prefix clc', 'Pack for a compiler of your own'],
+  ],
+  run({ json, ...job }) {
+    const { summary, warnings } = packToFiles(job);
+    warn(warnings);
+    const { sections, symbols, packageBytes, strategy } = summary;
+    if (json) printJson({ ...summary, warnings });
+    else print(`${job.output}: ${symbols} symbols in ${sections} sections, ${formatBytes(packageBytes)} (${strategy})`);
+  },
+});

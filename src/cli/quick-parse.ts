@@ -1,0 +1,37 @@
+// Loading yargs takes longer than most commands run. So a command line that is plainly right goes through yargs' parser
+// alone, and yargs itself is loaded for help, completion and anything in doubt.
+import parse from 'yargs-parser';
+import { type Command, type OptionSpec, PARSER_CONFIGURATION } from './command.js';
+
+/** What is wrong with an option's value beyond what yargs checks, if anything. */
+export function complaintAbout(name: string, spec: OptionSpec, value: unknown): string | undefined {
+  if (Array.isArray(value) && !spec.array) return `--${name} is given more than once`;
+  if ([value].flat().some(Number.isNaN)) return `--${name} takes a number`;
+  return Array.isArray(value) && value.length === 0 ? `--${name} needs a value` : undefined;
+}
+
+function isAcceptable(name: string, spec: OptionSpec, value: unknown): boolean {
+  if (value === undefined) return !spec.required;
+  const isChoice = (item: unknown) => spec.choices?.includes(item as string) ?? item !== '';
+  return complaintAbout(name, spec, value) === undefined && [value].flat().every(isChoice);
+}
+
+export function quickParse(command: Command, words: readonly string[]): Record<string, unknown> | undefined {
+  const options = Object.entries(command.options);
+  const named = (test: (spec: OptionSpec) => unknown) => options.filter(([, spec]) => test(spec)).map(([name]) => name);
+  const { _: rest, ...parsed }: Record<string, unknown> & { _: unknown[] } = parse([...words], {
+    string: named(({ type }) => type === 'string'),
+    number: named(({ type }) => type === 'number'),
+    boolean: named(({ type }) => type === 'boolean'),
+    array: named(({ array }) => array),
+    alias: Object.fromEntries(options.flatMap(([name, { alias }]) => (alias ? [[name, alias]] : []))),
+    configuration: { ...PARSER_CONFIGURATION, 'camel-case-expansion': false, 'strip-aliased': true },
+  });
+  if (!Object.keys(parsed).every((name) => Object.hasOwn(command.options, name))) return undefined;
+  if (!options.every(([name, spec]) => isAcceptable(name, spec, parsed[name]))) return undefined;
+  for (const [name, { array, optional }] of Object.entries(command.positionals)) {
+    if (rest.length === 0 && !optional) return undefined;
+    parsed[name] = array ? rest.splice(0) : rest.shift();
+  }
+  return rest.length === 0 ? parsed : undefined;
+}

@@ -1,0 +1,21 @@
+export const JSON_OPTION = { json: { type: 'boolean', describe: 'Print the result as JSON' } } as const;
+
+export const LLVM_AS_OPTION = {
+  'llvm-as': { type: 'string', describe: 'The assembler for .ll inputs [default: llvm-as on PATH]' },
+} as const;
+
+export function outputOption(describe: string) {
+  return { output: { type: 'string', alias: 'o', required: true, describe } } as const;
+}
+
+export const MAINS_POSITIONAL = {
+  inputs: { array: true, describe: 'The main modules: bitcode, .ll, .a archives of bitcode, or @list files of paths' },
+} as const;
+
+export const LIBRARY_OPTIONS = {
+  size32: { type: 'string', describe: 'The module for programs with 32-bit pointers' },
+  size64: { type: 'string', describe: 'The module for programs with 64-bit pointers' },
+  'strip-debug': { type: 'boolean', describe: 'Leave out debug information' },
+  'discard-value-names': { type: 'boolean', describe: 'Leave out the names of local values' },
+  ...LLVM_AS_OPTION,
+} as const;

@@ -1,0 +1,96 @@
+// The types of what `assembly/exports/` offers. A handle is the address of an object in the core's memory.
+import type { Space } from '../abi/bitcode.js';
+import type { Table, View } from '../abi/symbols.js';
+
+export type Handle<Kind extends string = string> = number & { readonly kind: Kind };
+export type Bytes = Handle<'bytes'>;
+export type Ints = Handle<'ints'>;
+export type Longs = Handle<'longs'>;
+export type Source = Handle<'source'>;
+export type Inputs = Handle<'inputs'>;
+export type Graph = Handle<'graph'>;
+export type Constraints = Handle<'constraints'>;
+export type Plan = Handle<'plan'>;
+export type Placement = Handle<'placement'>;
+export type Packer = Handle<'packer'>;
+export type Catalog = Handle<'catalog'>;
+export type Library = Handle<'library'>;
+export type Selection = Handle<'selection'>;
+export type Linker = Handle<'linker'>;
+export type Copier = Handle<'copier'>;
+/** An address in the high half and a length in the low. */
+export type Span = bigint;
+
+interface ListExports {
+  newBytes(length: number, spare: number): Bytes;
+  resizeBytes(bytes: Bytes, length: number): void;
+  bytesSpan(bytes: Bytes): Span;
+  newInts(): Ints;
+  resizeInts(list: Ints, length: number): void;
+  intsSpan(list: Ints): Span;
+  longsSpan(list: Longs): Span;
+}
+
+interface ModuleExports {
+  openSource(file: Bytes, id: number, stripsDebug: boolean, dropsMarks: boolean): Source;
+  producerOf(source: Source): Span;
+  tripleOf(source: Source): Span;
+  dataLayoutOf(source: Source): Span;
+  fileIdOf(source: Source): number;
+  typeNameOf(source: Source, type: number): Span;
+  nodeTextOf(source: Source, node: number): Span;
+  recordOf(source: Source, space: Space, id: number): Longs;
+}
+
+interface PackingExports {
+  newInputs(): Inputs;
+  addInput(inputs: Inputs, source: Source, views: View): void;
+  buildGraph(inputs: Inputs): Graph;
+  constrain(graph: Graph): Constraints;
+  symbolCount(graph: Graph): number;
+  symbolName(graph: Graph, symbol: number): Span;
+  indirectlyReached(constraints: Constraints): number;
+  clashesOf(graph: Graph): Ints;
+  planSequential(graph: Graph, constraints: Constraints, functionsPerSection: number): Plan;
+  place(graph: Graph, constraints: Constraints, plan: Plan): Placement;
+  sectionCountOf(placement: Placement): number;
+  newPacker(placement: Placement, keepsValueNames: boolean): Packer;
+  writeNextSection(packer: Packer): Bytes;
+  packedCatalog(packer: Packer): Catalog;
+}
+
+interface CatalogExports {
+  catalogOf(graph: Graph): Catalog;
+  restoreMarkedOf(source: Source): void;
+  newCatalog(): Catalog;
+  catalogTable(catalog: Catalog, table: Table): Ints;
+  catalogText(catalog: Catalog): Bytes;
+  validateCatalog(catalog: Catalog, fileId: number, sectionCount: number): void;
+  findSymbol(catalog: Catalog, name: Bytes, view: View): number;
+  nameHashes(catalog: Catalog): Longs;
+  builtinsByHash(catalog: Catalog, hashes: Longs, views: View): Ints;
+  sectionEdgesOf(catalog: Catalog, view: View): Ints;
+  reachFrom(catalog: Catalog, starts: Ints, view: View): Ints;
+}
+
+interface LinkingExports {
+  newLibrary(catalog: Catalog): Library;
+  libraryIdentity(library: Library): Bytes;
+  loadSection(library: Library, section: number, source: Source): void;
+  fingerprintOf(library: Library, symbol: number): bigint;
+  newSelection(kernel: Source | 0, view: View): Selection;
+  addLibrary(selection: Selection, library: Library): void;
+  needUndefinedOf(selection: Selection, program: Source): void;
+  needRoots(selection: Selection): void;
+  needName(selection: Selection, name: Bytes): number;
+  finishSelection(selection: Selection): Ints;
+  importedNames(selection: Selection): Longs;
+  undefinedUses(selection: Selection): Longs;
+  newLinker(selection: Selection, internalizes: boolean): Linker;
+  prepareLink(linker: Linker): Copier;
+  writeCopy(copier: Copier): Bytes;
+  mismatchesOf(linker: Linker, copier: Copier): Longs;
+  flagConflictsOf(copier: Copier): Ints;
+}
+
+export interface CoreExports extends ListExports, ModuleExports, PackingExports, CatalogExports, LinkingExports {}

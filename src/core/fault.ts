@@ -1,0 +1,119 @@
+// Gives words to the faults that the core raises as numbers.
+import { Block } from '../abi/bitcode.js';
+import { Fault } from '../abi/faults.js';
+import { Limit } from '../abi/limits.js';
+import { BifpackError } from '../diagnostics.js';
+import { printable } from '../text/names.js';
+
+export interface RaisedFault {
+  readonly fault: Fault;
+  readonly first: number;
+  readonly second: number;
+  readonly block: number;
+  readonly file: string | undefined;
+  readonly symbol: string;
+  readonly producer: string;
+  readonly nameOfFile: (id: number) => string | undefined;
+}
+
+const BLOCK_NAMES: Record<number, string> = {
+  [Block.Info]: 'block-info',
+  [Block.Module]: 'module',
+  [Block.Attributes]: 'attribute',
+  [Block.AttributeGroups]: 'attribute group',
+  [Block.Constants]: 'constants',
+  [Block.Function]: 'function',
+  [Block.Identification]: 'identification',
+  [Block.Names]: 'symbol table',
+  [Block.Metadata]: 'metadata',
+  [Block.Attachments]: 'metadata attachment',
+  [Block.Types]: 'type',
+  [Block.BundleTags]: 'bundle tag',
+  [Block.MetadataKinds]: 'metadata kind',
+  [Block.StringTable]: 'string table',
+  [Block.SyncScopes]: 'sync scope',
+};
+
+/** In the order of `Space`. */
+const SPACE_NAMES = ['type', 'value', 'function', 'metadata node', 'attribute list', 'attribute group'].concat([
+  'metadata kind',
+  'sync scope',
+  'bundle tag',
+  'basic block',
+]);
+
+const LIMIT_NAMES: Record<Limit, string> = {
+  [Limit.ModuleBytes]: 'bytes in one module',
+  [Limit.Symbols]: 'symbols in one library',
+  [Limit.Sections]: 'sections in one package',
+  [Limit.BlockNesting]: 'levels of nested blocks',
+  [Limit.RecordOperands]: 'operands in one record',
+  [Limit.DictionaryEntries]: 'dictionary entries; larger sections need fewer',
+};
+
+export function overLimit(limit: Limit): string {
+  return `over the limit of ${limit.toLocaleString('en')} ${LIMIT_NAMES[limit]}`;
+}
+
+function describe({ fault, first, second, nameOfFile }: RaisedFault): [code: string, cause: string] {
+  switch (fault) {
+    case Fault.Truncated:
+      return ['truncated', 'the bitcode is truncated'];
+    case Fault.BadAbbreviation:
+      return ['malformed-bitcode', 'a malformed or undefined abbreviation'];
+    case Fault.BadNumber:
+      return ['malformed-bitcode', 'a number of more than 64 bits'];
+    case Fault.BadBlockLength:
+      return ['malformed-bitcode', 'a block does not end where its length says'];
+    case Fault.UnknownBlock:
+      return ['unknown-record', `unknown or misplaced block ${first}`];
+    case Fault.UnknownRecord:
+      return ['unknown-record', `unknown record code ${first}`];
+    case Fault.MalformedRecord:
+      return ['unknown-record', `record code ${first} has operands that no release from LLVM 3.8 to 22 writes`];
+    case Fault.BadReference:
+      return ['malformed-bitcode', `a reference to a ${SPACE_NAMES[first]} that does not exist (id ${second})`];
+    case Fault.NoModule:
+      return ['truncated', 'the bitcode is truncated, or holds no module'];
+    case Fault.SeveralModules:
+      return ['unsupported-bitcode', 'the file holds several modules; llvm-modextract can take them apart'];
+    case Fault.UnsupportedVersion:
+      return ['unsupported-bitcode', `module version ${first} is not one that LLVM 3.8 to 22 write`];
+    case Fault.UnsupportedEpoch:
+      return ['unsupported-bitcode', `bitcode epoch ${first} is not that of LLVM 3.8 to 22`];
+    case Fault.BodyCount:
+      return ['malformed-bitcode', `${first} functions are defined, but there are ${second} bodies`];
+    case Fault.DuplicateName:
+      return ['malformed-bitcode', 'two globals would have this name'];
+    case Fault.BadAliasee:
+      return ['malformed-bitcode', 'an alias does not lead to a definition'];
+    case Fault.LostBlockAddress:
+      return ['unsupported-bitcode', 'the address of a block is taken, but another definition replaces the function'];
+    case Fault.BadAppendingGlobal:
+      return ['appending-mismatch', 'the appending globals of this name are not arrays of one element type'];
+    case Fault.MixedPointerStyles:
+      return [
+        'pointer-style',
+        `it has typed pointers and ${nameOfFile(first)} has opaque ones, which one module cannot mix; ` +
+          '`bifpack extract --for` writes the builtins as a module that any newer llvm-link can take',
+      ];
+    case Fault.OverLimit:
+      return ['over-limit', overLimit(first)];
+    case Fault.OutOfMemory:
+      return ['out-of-memory', 'out of memory: the core has 4 GiB at most, and 1 GiB for any one table'];
+    case Fault.BadIndex:
+      return ['damaged-package', `the index is damaged, or does not belong to these sections (table ${first})`];
+  }
+}
+
+export function errorOf(raised: RaisedFault): BifpackError {
+  const { block, file, symbol, producer } = raised;
+  const [code, cause] = describe(raised);
+  const places = [
+    block in BLOCK_NAMES ? `in the ${BLOCK_NAMES[block]} block` : '',
+    symbol && `at @${printable(symbol)}`,
+    code === 'unknown-record' && producer ? `written by ${printable(producer)}` : '',
+  ].filter(Boolean);
+  const message = `${file ? `${file}: ` : ''}${cause}${places.length > 0 ? ` (${places.join(', ')})` : ''}`;
+  return new BifpackError(code, message, { file, symbol: symbol || undefined });
+}

@@ -1,0 +1,39 @@
+/** Where a diagnostic applies, as far as that is known. */
+export interface Place {
+  readonly file?: string;
+  /** The function or other global. */
+  readonly symbol?: string;
+}
+
+/** A warning or an error as data. Codes are stable; messages may be reworded. */
+export interface Diagnostic extends Place {
+  readonly code: string;
+  readonly message: string;
+}
+
+/** Every failure that bifpack means to report. The code `usage` says that an option is wrong, rather than an input. */
+export class BifpackError extends Error implements Diagnostic {
+  override readonly name = 'BifpackError';
+  readonly file?: string;
+  readonly symbol?: string;
+
+  constructor(
+    readonly code: string,
+    message: string,
+    place: Place = {},
+  ) {
+    super(message);
+    this.file = place.file;
+    this.symbol = place.symbol;
+  }
+}
+
+/** @internal */
+export function fileError(code: string, file: string, cause: string): BifpackError {
+  return new BifpackError(code, `${file}: ${cause}`, { file });
+}
+
+/** @internal */
+export function usageError(message: string): BifpackError {
+  return new BifpackError('usage', message);
+}

@@ -1,0 +1,40 @@
+import { usageError } from '../diagnostics.js';
+import { checkChoice } from '../options.js';
+import { cHeader } from './c.js';
+import { igcGraphHeader } from './igc-graph.js';
+import { igcHeader } from './igc.js';
+import type { HeaderSubject } from './subject.js';
+
+export const HEADER_FORMATS = ['igc', 'igc-graph', 'c'] as const;
+export type HeaderFormat = (typeof HEADER_FORMATS)[number];
+
+export interface HeaderStyle {
+  readonly format: HeaderFormat;
+  readonly prefix: string;
+}
+
+const TITLE = /\/\* bifpack header: format (?<format>igc|igc-graph|c), prefix (?<prefix>\w+), package (?<id>\w+)\./;
+
+export function headerStyle(format: HeaderFormat = 'igc', prefix = 'bifpack'): HeaderStyle {
+  if (!/^[A-Za-z_]\w*$/.test(prefix)) throw usageError(`the header prefix is "${prefix}"; it must be a C identifier`);
+  return { format: checkChoice('the header format', format, HEADER_FORMATS), prefix };
+}
+
+export function writeHeader(subject: HeaderSubject, { format, prefix }: HeaderStyle): string {
+  const guard = `${prefix}_${format.replace('-', '_')}_DICTIONARY_H`.toUpperCase();
+  const body =
+    format === 'c' ? cHeader(subject, prefix) : format === 'igc' ? igcHeader(subject) : igcGraphHeader(subject);
+  return `/* bifpack header: format ${format}, prefix ${prefix}, package ${subject.id}. Generated; do not edit. */
+#ifndef ${guard}
+#define ${guard}
+
+${body}
+
+#endif
+`;
+}
+
+/** What a header's first line says of it, if bifpack wrote it. */
+export function readTitle(header: string): (HeaderStyle & { id: string }) | undefined {
+  return TITLE.exec(header)?.groups as (HeaderStyle & { id: string }) | undefined;
+}

@@ -1,0 +1,13 @@
+import type { Core } from '../core/core.js';
+import type { Catalog } from '../core/exports.js';
+import type { IndexTables } from '../core/index-tables.js';
+import type { Extent } from '../package/container.js';
+
+/** The package that a header describes. */
+export interface HeaderSubject {
+  readonly core: Core;
+  readonly catalog: Catalog;
+  readonly tables: IndexTables;
+  readonly extents: readonly Extent[];
+  readonly id: string;
+}

@@ -1,0 +1,41 @@
+// Reads `ar` archives, with GNU or BSD long names.
+import { fileError } from '../diagnostics.js';
+import { printable } from '../text/names.js';
+import { type ByteSource, read, slice } from './byte-source.js';
+import { bitcodeOf, formatOf } from './format.js';
+
+const MAGIC_BYTES = 8;
+const HEADER_BYTES = 60;
+const HEADER = /^(?<name>.{16}).{32}(?<size>\d[\d ]{9})`\n$/s;
+const SYMBOL_TABLE = /^(\/|\/SYM64\/|\/<ECSYMBOLS>\/|__\.SYMDEF.*)$/;
+
+function membersOf(archive: ByteSource): ByteSource[] {
+  const members: ByteSource[] = [];
+  let longNames = '';
+  for (let offset = MAGIC_BYTES; offset < archive.size; offset += offset % 2) {
+    const header = HEADER.exec(read(archive, offset, HEADER_BYTES).toString('latin1'))?.groups;
+    let start = offset + HEADER_BYTES;
+    const end = start + Number(header?.size);
+    if (!header || !(end <= archive.size)) {
+      throw fileError('malformed-archive', archive.name, `the archive is truncated or damaged at byte ${offset}`);
+    }
+    let name = header.name.trimEnd();
+    if (/^#1\/\d+$/.test(name)) {
+      const length = Math.min(Number(name.slice(3)), end - start);
+      name = read(archive, start, length).toString().split('\0', 1)[0];
+      start += length;
+    } else if (/^\/\d+$/.test(name)) name = longNames.slice(Number(name.slice(1))).split(/[\n\0]/, 1)[0];
+    if (name === '//') longNames = read(archive, start, end - start).toString('latin1');
+    else if (!SYMBOL_TABLE.test(name)) {
+      members.push(slice(archive, start, end - start, `${archive.name}(${printable(name.replace(/\/$/, ''))})`));
+    }
+    offset = end;
+  }
+  if (members.length === 0) throw fileError('not-bitcode', archive.name, 'the archive is empty');
+  return members;
+}
+
+/** The bit streams in a file that is one module or an archive of them. */
+export function modulesOf(file: ByteSource): ByteSource[] {
+  return (formatOf(file) === 'an archive' ? membersOf(file) : [file]).map(bitcodeOf);
+}
