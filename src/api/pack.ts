@@ -1,10 +1,12 @@
 import type { Diagnostic } from '../diagnostics.js';
+import { depfileOf } from '../files/depfile.js';
 import { expandLists, type Input, openInput, type ReadOptions } from '../files/read.js';
 import { checkOutputs, writeOutputs } from '../files/write.js';
 import { type HeaderFormat, headerStyle } from '../header/header.js';
 import { checkChoice, checkCount, checkOptionNames } from '../options.js';
 import { type Packed, packLibrary, type PackSummary } from '../package/pack.js';
 import type { LibraryFiles } from '../package/scanned-library.js';
+import { filesReadBy, filesWrittenBy, type PackJob } from './pack-job.js';
 
 /** The modules of a library beside its main ones, and how to read them all. */
 export interface LibraryOptions extends ReadOptions {
@@ -86,23 +88,17 @@ export function pack(mains: Input | readonly Input[], options: PackOptions = {})
 }
 
 /** @internal */
-export interface PackJob extends PackOptions {
-  /** Paths, and `@list` files of paths. */
-  readonly inputs: readonly string[];
-  readonly output: string;
-  readonly header?: string | undefined;
-}
-
-/** @internal */
-export function packToFiles({ inputs, output, header, ...options }: PackJob): Pick<Packed, 'summary' | 'warnings'> {
+export function packToFiles(job: PackJob): Pick<Packed, 'summary' | 'warnings'> {
+  const { inputs, output, header, depfile, ...options } = job;
   const mains = expandLists(inputs);
-  const lists = inputs.filter((input) => input.startsWith('@')).map((list) => list.slice(1));
-  const read = [...mains, ...lists, options.size32, options.size64].filter((input) => typeof input === 'string');
-  checkOutputs(header === undefined ? [output] : [output, header], read);
+  const read = filesReadBy(job, mains);
+  checkOutputs(filesWrittenBy(job), read);
   const { pieces, summary, warnings, ...packed } = run(mains, options, header !== undefined);
+  // The package comes last: a build that is killed between two renames then finds it stale, and packs again.
   writeOutputs([
-    { path: output, content: pieces },
+    ...(depfile === undefined ? [] : [{ path: depfile, content: depfileOf(output, read) }]),
     ...(header === undefined ? [] : [{ path: header, content: packed.header }]),
+    { path: output, content: pieces },
   ]);
   return { summary, warnings };
 }

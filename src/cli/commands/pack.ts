@@ -17,6 +17,7 @@ export default defineCommand({
   options: {
     ...outputOption('The package to write'),
     header: { type: 'string', describe: 'The header to write' },
+    depfile: { type: 'string', describe: 'Write a Make or Ninja rule that lists every file read' },
     ...SPLIT_OPTIONS,
     ...LIBRARY_OPTIONS,
     ...JSON_OPTION,

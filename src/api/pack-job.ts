@@ -1,0 +1,38 @@
+// Which files a pack reads and writes. This loads no core, so that `batch` can find a job up to date without one.
+import type { PackOptions } from './pack.js';
+
+/** A pack from paths to paths, as the `pack` command runs it. */
+export interface PackJob extends PackOptions {
+  /** The main modules: paths, and `@list` files of paths. */
+  readonly inputs: readonly string[];
+  /** The package to write. */
+  readonly output: string;
+  /** The header to write. */
+  readonly header?: string | undefined;
+  /** A file to write for Make or Ninja, which lists every file that the pack read. */
+  readonly depfile?: string | undefined;
+}
+
+/**
+ * The options that may name a file to read. Depfiles, the batch cache and the guard on outputs all follow this list.
+ * @internal
+ */
+export const INPUT_OPTIONS = ['size32', 'size64'] as const satisfies readonly (keyof PackJob)[];
+
+/** @internal */
+export const OUTPUT_OPTIONS = ['output', 'header', 'depfile'] as const satisfies readonly (keyof PackJob)[];
+
+/**
+ * @param mains the job's inputs, with its lists expanded
+ * @internal
+ */
+export function filesReadBy(job: PackJob, mains: readonly string[]): string[] {
+  const lists = job.inputs.filter((input) => input.startsWith('@')).map((list) => list.slice(1));
+  const named = INPUT_OPTIONS.flatMap((option): unknown => job[option]).filter((input) => typeof input === 'string');
+  return [...mains, ...lists, ...named];
+}
+
+/** @internal */
+export function filesWrittenBy(job: PackJob): string[] {
+  return OUTPUT_OPTIONS.flatMap((option) => job[option] ?? []);
+}
