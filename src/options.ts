@@ -21,3 +21,7 @@ export function checkCount(what: string, value: number): number {
   }
   return value;
 }
+
+export function listOf<T>(oneOrMany: T | readonly T[]): readonly T[] {
+  return Array.isArray(oneOrMany) ? oneOrMany : [oneOrMany as T];
+}

@@ -7,6 +7,7 @@ import { objectBehind } from '../bitcode/copy/globals';
 import { Source } from '../bitcode/copy/source';
 import { Global } from '../bitcode/global';
 import { Catalog } from '../graph/catalog';
+import { auditSection } from '../link/audit';
 import { Library } from '../link/library';
 import { Linker } from '../link/linker';
 import { findMismatches } from '../link/mismatches';
@@ -22,6 +23,10 @@ export function libraryIdentity(library: Library): List<u8> {
 
 export function loadSection(library: Library, section: i32, source: Source): void {
   library.load(section, source);
+}
+
+export function audit(library: Library, section: i32): Ints {
+  return auditSection(library.catalog, section, library.section(section));
 }
 
 export function fingerprintOf(library: Library, symbol: i32): u64 {

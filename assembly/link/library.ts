@@ -16,10 +16,6 @@ export class Library {
 
   constructor(readonly catalog: Catalog) {}
 
-  isLoaded(section: i32): bool {
-    return this.sections.has(section);
-  }
-
   section(id: i32): Source {
     return this.sections.get(id);
   }

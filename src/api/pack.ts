@@ -3,7 +3,7 @@ import { depfileOf } from '../files/depfile.js';
 import { expandLists, type Input, openInput, type ReadOptions } from '../files/read.js';
 import { checkOutputs, writeOutputs } from '../files/write.js';
 import { type HeaderFormat, headerStyle } from '../header/header.js';
-import { checkChoice, checkCount, checkOptionNames } from '../options.js';
+import { checkChoice, checkCount, checkOptionNames, listOf } from '../options.js';
 import { type Packed, packLibrary, type PackSummary } from '../package/pack.js';
 import type { LibraryFiles } from '../package/scanned-library.js';
 import { filesReadBy, filesWrittenBy, type PackJob } from './pack-job.js';
@@ -49,11 +49,6 @@ const PACK_OPTIONS: Record<keyof PackOptions, true> = {
   strategy: true,
   sectionSize: true,
 };
-
-/** @internal */
-export function listOf<T>(oneOrMany: T | readonly T[]): readonly T[] {
-  return Array.isArray(oneOrMany) ? oneOrMany : [oneOrMany as T];
-}
 
 /** @internal */
 export function openLibraryFiles(mains: Input | readonly Input[], options: LibraryOptions): LibraryFiles {

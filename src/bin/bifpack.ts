@@ -3,4 +3,12 @@ import { main } from '../cli/main.js';
 
 await main('bifpack', {
   pack: () => import('../cli/commands/pack.js'),
+  link: () => import('../cli/commands/link.js'),
+  extract: () => import('../cli/commands/extract.js'),
+  inspect: () => import('../cli/commands/inspect.js'),
+  deps: () => import('../cli/commands/deps.js'),
+  why: () => import('../cli/commands/why.js'),
+  diff: () => import('../cli/commands/diff.js'),
+  verify: () => import('../cli/commands/verify.js'),
+  unpack: () => import('../cli/commands/unpack.js'),
 });

@@ -19,3 +19,11 @@ export const LIBRARY_OPTIONS = {
   'discard-value-names': { type: 'boolean', describe: 'Leave out the names of local values' },
   ...LLVM_AS_OPTION,
 } as const;
+
+export const PACKAGE_POSITIONAL = { file: { describe: 'A package, an archive of bitcode, or a module' } } as const;
+
+export const VIEW_OPTION = {
+  'pointer-size': { type: 'number', choices: [32, 64], describe: 'The view of the library [default: 64]' },
+} as const;
+
+export const QUESTION_OPTIONS = { ...VIEW_OPTION, ...JSON_OPTION, ...LLVM_AS_OPTION } as const;

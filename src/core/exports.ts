@@ -77,6 +77,7 @@ interface LinkingExports {
   newLibrary(catalog: Catalog): Library;
   libraryIdentity(library: Library): Bytes;
   loadSection(library: Library, section: number, source: Source): void;
+  audit(library: Library, section: number): Ints;
   fingerprintOf(library: Library, symbol: number): bigint;
   newSelection(kernel: Source | 0, view: View): Selection;
   addLibrary(selection: Selection, library: Library): void;

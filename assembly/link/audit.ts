@@ -1,0 +1,70 @@
+import { SymbolFlag } from '../../src/abi/symbols';
+import { NONE } from '../base/fault';
+import { Ints, ints, secondOf } from '../base/list';
+import { sameBytes } from '../base/span';
+import { Source } from '../bitcode/copy/source';
+import { MetadataReach, References } from '../bitcode/references';
+import { scanBody } from '../bitcode/scan-body';
+import { Catalog } from '../graph/catalog';
+import { VIEWS } from '../graph/symbols';
+
+function holds(catalog: Catalog, list: i32, section: i32): bool {
+  const at = catalog.lists.items.lowerBound(section, catalog.lists.start(list), catalog.lists.end(list));
+  return at < catalog.lists.end(list) && catalog.lists.items[at] == section;
+}
+
+function hasEdge(catalog: Catalog, user: i32, target: i32): bool {
+  for (let edge = catalog.edges.start(user); edge < catalog.edges.end(user); edge++) {
+    if (catalog.keyOf(catalog.edges.items[edge]) == catalog.keyOf(target)) return true;
+  }
+  return false;
+}
+
+/** If every reference is covered like this, then by induction the dictionary covers all that a builtin reaches. */
+function isCovered(catalog: Catalog, user: i32, either: i32, isDefinedHere: bool): bool {
+  for (let view = 0; view < VIEWS.length; view++) {
+    const target = catalog.inView(either, VIEWS[view]);
+    if (!catalog.has(user, VIEWS[view]) || target == NONE || !catalog.isDefined(target)) continue;
+    const own = catalog.needs[view][user];
+    const inherited = catalog.needs[view][target];
+    if (!isDefinedHere && !holds(catalog, own, catalog.homes[target])) return false;
+    for (let at = catalog.lists.start(inherited); own != inherited && at < catalog.lists.end(inherited); at++) {
+      if (!holds(catalog, own, catalog.lists.items[at])) return false;
+    }
+  }
+  return hasEdge(catalog, user, either);
+}
+
+/**
+ * Holds one loaded section against the index. Returns two symbols for each fault: a user and a reference of its that the
+ * index does not cover, or a symbol that the section does not hold as the index says and NONE.
+ */
+export function auditSection(catalog: Catalog, section: i32, source: Source): Ints {
+  const module = source.module;
+  const faults = ints();
+  for (let index = 0; index < module.globals.length; index++) {
+    if (module.global(index).hasBody) scanBody(module, module.global(index));
+  }
+  const references = new References(module, new MetadataReach(module, source.units));
+  for (let index = 0; index < module.globals.length; index++) {
+    const global = module.global(index);
+    const member = catalog.members.item(section, index);
+    const symbol = member >> 1;
+    if (member == NONE) continue;
+    const isHome = catalog.homes[symbol] == section && catalog.ordinals[symbol] == index;
+    const isPlaced = global.isDefinition ? isHome || catalog.has(symbol, SymbolFlag.Copied) : !isHome;
+    if (!isPlaced || global.isDefinition != bool(member & 1) || !sameBytes(global.name, catalog.packagedName(symbol))) {
+      faults.push(symbol);
+      faults.push(NONE);
+    }
+    const found = references.ofGlobal(global);
+    for (let at = 0; global.isDefinition && at < found.length; at++) {
+      const target = secondOf(found[at]);
+      const referred = source.symbols[target];
+      if (referred == NONE || isCovered(catalog, symbol, referred, module.global(target).isDefinition)) continue;
+      faults.push(symbol);
+      faults.push(referred);
+    }
+  }
+  return faults;
+}

@@ -1,0 +1,15 @@
+// npm run bench [-- SUITE...]: runs the files of bench/suites, each of which exports one function.
+import { readdirSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { basename } from 'node:path';
+
+const all = readdirSync(new URL('suites', import.meta.url)).map((file) => basename(file, '.js'));
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : all;
+const unknown = chosen.find((name) => !all.includes(name));
+if (unknown) throw new Error(`there is no suite ${unknown}; the suites are ${all.join(', ')}`);
+
+console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}`);
+for (const name of chosen) {
+  console.log(`\n${name}`);
+  await (await import(`./suites/${name}.js`)).default();
+}

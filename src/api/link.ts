@@ -1,0 +1,64 @@
+import { usageError } from '../diagnostics.js';
+import { type Input, openInput, type ReadOptions } from '../files/read.js';
+import type { LinkResult } from '../link/import.js';
+import { linkKernel, type LinkSettings } from '../link/link.js';
+import { checkOptionNames, listOf } from '../options.js';
+import { OpenLibrary, readContents } from '../package/open-library.js';
+import type { Package } from './package.js';
+
+export interface LinkOptions extends LinkSettings, ReadOptions {
+  /** Where several define a name, a strong definition beats a weak one, and otherwise the first wins. */
+  readonly libraries: readonly (Package | Input)[];
+}
+
+const LINK_OPTIONS: Record<keyof LinkOptions, true> = {
+  libraries: true,
+  internalize: true,
+  require: true,
+  noUndefined: true,
+  allowUndefined: true,
+  allowMismatch: true,
+  llvmAs: true,
+};
+
+const openLibraries = new WeakMap<object, OpenLibrary>();
+
+/** @internal */
+export function registerPackage(opened: Package, library: OpenLibrary): void {
+  openLibraries.set(opened, library);
+}
+
+/** @internal */
+export function libraryOf(opened: Package): OpenLibrary {
+  const library = openLibraries.get(opened);
+  if (!library) throw usageError('a package must come from openPackage()');
+  return library;
+}
+
+/**
+ * Gives a kernel the definitions that it needs, and all that those need: what `llvm-link --only-needed` gives when it is
+ * repeated until nothing changes. To link many kernels, open each library once with `openPackage`.
+ */
+export function link(kernel: Input, options: LinkOptions): LinkResult {
+  checkOptionNames(options, LINK_OPTIONS);
+  const given = [...new Set(listOf(options.libraries ?? []))];
+  if (given.length === 0) throw usageError('a link needs at least one library');
+  const settings = {
+    ...options,
+    require: listOf(options.require ?? []),
+    allowUndefined: listOf(options.allowUndefined ?? []),
+  };
+  const file = openInput(kernel, 'kernel', options);
+  const temporary: OpenLibrary[] = [];
+  try {
+    const libraries = given.map((library, at) => {
+      const open = openLibraries.get(library as object);
+      if (open) return open;
+      temporary.push(new OpenLibrary(readContents(openInput(library as Input, `library ${at + 1}`, options))));
+      return temporary[temporary.length - 1];
+    });
+    return linkKernel(file, libraries, settings);
+  } finally {
+    for (const library of temporary) library.close();
+  }
+}

@@ -1,0 +1,120 @@
+import type { PointerSize } from '../core/index-tables.js';
+import { fileError, usageError } from '../diagnostics.js';
+import { type Input, openInput, type ReadOptions, readText } from '../files/read.js';
+import { read, sourceOfBytes } from '../input/byte-source.js';
+import { extractFrom } from '../link/extract.js';
+import type { LinkResult } from '../link/import.js';
+import { checkChoice, checkOptionNames, listOf } from '../options.js';
+import { OpenLibrary, readContents } from '../package/open-library.js';
+import { readSection } from '../package/residence.js';
+import { chainOf, type Dependencies, dependenciesOf } from '../query/dependencies.js';
+import { type Difference, differenceOf } from '../query/diff.js';
+import { inspect, type Inspection, listSymbols } from '../query/inspect.js';
+import type { SymbolInfo } from '../query/symbols.js';
+import { type Verification, verify } from '../query/verify.js';
+import { regularExpression } from '../text/patterns.js';
+import { libraryOf, link, type LinkOptions, registerPackage } from './link.js';
+
+export interface ViewOptions {
+  /** Which programs' view of the library to use. Default: 64. */
+  readonly pointerSize?: PointerSize;
+}
+
+export interface ExtractOptions extends ViewOptions, ReadOptions {
+  /** Builtins by name. A plain name such as `sin` means all its overloads. */
+  readonly func?: string | readonly string[];
+  /** Builtins whose mangled names match. */
+  readonly rfunc?: string | RegExp | readonly (string | RegExp)[];
+  /** A program: all that linking it would import. Its pointer width is the default view. */
+  readonly for?: Input;
+}
+
+/** An open package, archive or module. Wherever it takes a name, that may be mangled, demangled or plain. */
+export interface Package {
+  readonly name: string;
+  readonly sectionCount: number;
+  inspect(options?: ViewOptions): Inspection;
+  /** The symbols whose names contain the pattern, or match it if it has `*` or `?`. */
+  symbols(pattern?: string, options?: ViewOptions): SymbolInfo[];
+  deps(names: string | readonly string[], options?: ViewOptions): Dependencies;
+  /** A shortest chain of references to a symbol or to a section's id. It is empty if there is none. */
+  why(from: string, to: string | number, options?: ViewOptions): SymbolInfo[];
+  /** Compares this package with a newer one. */
+  diff(newer: Package, options?: ViewOptions): Difference;
+  /** Reads every section and holds it against the index, and a header against both. */
+  verify(options?: { readonly header?: Input }): Verification;
+  /** A section as a bitcode file. */
+  section(id: number): Uint8Array;
+  /** One module with some builtins and exactly what they reach. */
+  extract(options: ExtractOptions): LinkResult;
+  /** Links with this package as the first library. */
+  link(kernel: Input, options?: Partial<LinkOptions>): LinkResult;
+  /** Gives back the package's memory. Every later call throws. */
+  close(): void;
+}
+
+function sizeOf(options: ViewOptions): PointerSize {
+  checkOptionNames(options, { pointerSize: true });
+  return checkChoice('the pointer size', options.pointerSize ?? 64, [32, 64]);
+}
+
+function extract(library: OpenLibrary, options: ExtractOptions): LinkResult {
+  checkOptionNames(options, { func: true, rfunc: true, for: true, pointerSize: true, llvmAs: true });
+  const names = listOf(options.func ?? []);
+  const patterns = listOf(options.rfunc ?? []).map(regularExpression);
+  const program = options.for === undefined ? undefined : openInput(options.for, 'program', options);
+  if (names.length + patterns.length === 0 && !program)
+    throw usageError('say what to extract, with --func, --rfunc or --for');
+  const pointerSize = options.pointerSize === undefined ? undefined : sizeOf({ pointerSize: options.pointerSize });
+  return extractFrom(library, { names, patterns, program, pointerSize });
+}
+
+/** @internal */
+export function packageOf(library: OpenLibrary): Package {
+  const opened: Package = {
+    name: library.name,
+    sectionCount: library.contents.sections.length,
+    inspect: (options = {}) => inspect(library, sizeOf(options)),
+    symbols: (pattern = '', options = {}) => listSymbols(library, pattern, sizeOf(options)),
+    deps: (names, options = {}) => dependenciesOf(library, listOf(names), sizeOf(options)),
+    why: (from, to, options = {}) => chainOf(library, from, to, sizeOf(options)),
+    diff: (newer, options = {}) => differenceOf(library, libraryOf(newer), sizeOf(options)),
+    verify(options = {}) {
+      checkOptionNames(options, { header: true });
+      const { header } = options;
+      const name = typeof header === 'string' ? header : header && 'name' in header ? header.name : 'header';
+      return verify(library, header === undefined ? undefined : { name, text: readText(header) });
+    },
+    section(id) {
+      if (!(id in library.contents.sections))
+        throw fileError('unknown-section', library.name, `there is no section ${id}`);
+      return readSection(library.contents, id);
+    },
+    extract: (options) => extract(library, options),
+    link: (kernel, options = {}) =>
+      link(kernel, { ...options, libraries: [opened, ...listOf(options.libraries ?? [])] }),
+    close: () => library.close(),
+  };
+  registerPackage(opened, library);
+  return opened;
+}
+
+/** Reads only the parts of the file that it needs, when it needs them: for a process that ends soon. @internal */
+export function openPackageFile(path: string, options: ReadOptions = {}): Package {
+  return packageOf(new OpenLibrary(readContents(openInput(path, path, options))));
+}
+
+/**
+ * Opens a package, one that IGC's own tool wrote, an archive of bitcode, or a single module. A path is read at once, so
+ * the file may change afterwards; bytes are not copied, and must not change.
+ */
+export function openPackage(input: Input, options: ReadOptions = {}): Package {
+  checkOptionNames(options, { llvmAs: true });
+  const file = openInput(input, 'package', options);
+  const library = new OpenLibrary(
+    readContents(typeof input === 'string' ? sourceOfBytes(file.name, read(file)) : file),
+  );
+  // A damaged library is refused now, rather than by whichever call comes first.
+  library.use(() => undefined);
+  return packageOf(library);
+}

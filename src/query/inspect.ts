@@ -1,0 +1,103 @@
+import { SymbolFlag, Table, View } from '../abi/symbols.js';
+import { NONE } from '../core/core.js';
+import { type PointerSize, viewOf } from '../core/index-tables.js';
+import { FORMAT_VERSION } from '../package/index-file.js';
+import type { OpenLibrary } from '../package/open-library.js';
+import { plainName } from '../text/demangle.js';
+import { globExpression } from '../text/patterns.js';
+import { infoOf, isBuiltin, type SymbolInfo, symbolsIn } from './symbols.js';
+
+export interface SectionInfo {
+  readonly id: number;
+  /** Which input it comes from, and so which programs may load it. */
+  readonly role: 'main' | 'size32' | 'size64';
+  readonly bytes: number;
+  readonly definitions: number;
+}
+
+/** A builtin and what a compiler loads for it. */
+export interface ClosureInfo {
+  readonly name: string;
+  readonly demangled?: string;
+  readonly sections: number;
+  readonly bytes: number;
+}
+
+export interface Inspection {
+  readonly kind: 'package' | 'package without an index' | 'bitcode';
+  /** These three are null without an index. */
+  readonly formatVersion: number | null;
+  readonly id: string | null;
+  readonly strategy: string | null;
+  readonly bytes: number;
+  readonly producers: readonly string[];
+  /** The view that the triple, layout, builtins, externals and closures belong to. */
+  readonly pointerSize: PointerSize;
+  readonly triple: string;
+  readonly dataLayout: string;
+  readonly builtins: number;
+  /** The section that every program of the view loads. */
+  readonly entrySection: number;
+  readonly sections: readonly SectionInfo[];
+  /** The names that the library uses and does not define. */
+  readonly externals: readonly string[];
+  readonly largestClosures: readonly ClosureInfo[];
+}
+
+const LARGEST_CLOSURES = 10;
+
+/** @internal */
+export function sectionInfo({ tables, contents }: OpenLibrary, id: number): SectionInfo {
+  const views = tables.tables[Table.SectionFlags][id] & View.Both;
+  return {
+    id,
+    role: views === View.Both ? 'main' : views === View.Narrow ? 'size32' : 'size64',
+    bytes: contents.sections[id].size,
+    definitions: tables.row(Table.MemberOffsets, id).filter((member) => member !== NONE && member & 1).length,
+  };
+}
+
+/** @internal */
+export function inspect(library: OpenLibrary, pointerSize: PointerSize): Inspection {
+  const { tables, contents } = library;
+  const { facts } = library.home;
+  const view = viewOf(pointerSize);
+  const symbols = symbolsIn(tables, view);
+  const closures = symbols
+    .filter((symbol) => isBuiltin(tables, symbol))
+    .map((symbol) => {
+      const ids = tables.sectionsOf(symbol, view);
+      return { symbol, sections: ids.length, bytes: ids.reduce((sum, id) => sum + contents.sections[id].size, 0) };
+    })
+    .sort((a, b) => b.bytes - a.bytes);
+  return {
+    kind: contents.kind,
+    formatVersion: contents.index ? FORMAT_VERSION : null,
+    id: contents.index?.id ?? null,
+    strategy: facts.strategy ?? null,
+    bytes: contents.file.size,
+    producers: facts.producers,
+    pointerSize,
+    triple: facts.targets[pointerSize].triple,
+    dataLayout: facts.targets[pointerSize].dataLayout,
+    builtins: closures.length,
+    entrySection: tables.entrySection(view),
+    sections: contents.sections.map((_, id) => sectionInfo(library, id)),
+    externals: symbols
+      .filter((symbol) => !tables.has(symbol, SymbolFlag.Defined))
+      .map((symbol) => tables.name(symbol))
+      .sort(),
+    largestClosures: closures.slice(0, LARGEST_CLOSURES).map(({ symbol, ...cost }) => {
+      const { name, demangled } = infoOf(tables, symbol);
+      return { name, ...(demangled !== undefined && { demangled }), ...cost };
+    }),
+  };
+}
+
+/** A pattern with `*` or `?` must match a whole name; any other may be part of one. @internal */
+export function listSymbols({ tables }: OpenLibrary, pattern: string, pointerSize: PointerSize): SymbolInfo[] {
+  const expression = globExpression(/[*?]/.test(pattern) ? pattern : `*${pattern}*`);
+  return symbolsIn(tables, viewOf(pointerSize))
+    .map((symbol) => infoOf(tables, symbol))
+    .filter(({ name, demangled = name }) => [name, demangled, plainName(name)].some((text) => expression.test(text)));
+}

@@ -1,0 +1,19 @@
+import type { PointerSize } from '../core/index-tables.js';
+import type { Target } from '../package/index-file.js';
+
+/** The width of a pointer in address space 0, or nothing if the module states no layout. */
+export function pointerWidthOf({ dataLayout }: Target): number | undefined {
+  return dataLayout === '' ? undefined : Number(/(?:^|-)p0?:(\d+)/.exec(dataLayout)?.[1] ?? 64);
+}
+
+/** The view that serves a program. */
+export function pointerSizeOf(target: Target): PointerSize {
+  const width =
+    pointerWidthOf(target) ?? (/^(spir|spirv32|nvptx|r600|wasm32|i\d86)(-|$)/.test(target.triple) ? 32 : 64);
+  return width <= 32 ? 32 : 64;
+}
+
+/** A triple's architecture without its width, so that `spir` and `spir64` are one family. */
+export function familyOf({ triple }: Target): string {
+  return triple.split('-', 1)[0].replace(/(32|64)$/, '');
+}
