@@ -1,0 +1,62 @@
+// A section opened lazily, and its globals by symbol.
+#ifndef BIFPACK_DETAIL_SECTION_HPP
+#define BIFPACK_DETAIL_SECTION_HPP
+
+#include "../package.hpp"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Module.h>
+
+namespace bifpack::detail {
+
+inline Kind kindOf(const llvm::GlobalValue &global) {
+  if (llvm::isa<llvm::Function>(global)) return Kind::Function;
+  if (llvm::isa<llvm::GlobalVariable>(global)) return Kind::Variable;
+  return llvm::isa<llvm::GlobalAlias>(global) ? Kind::Alias : Kind::IFunc;
+}
+
+class Section {
+public:
+  std::unique_ptr<llvm::Module> module;
+
+  static llvm::Expected<Section> open(llvm::MemoryBufferRef bytes, llvm::LLVMContext &context, const Index &index,
+                                      int id) {
+    Section section(index);
+    if (llvm::Error error = llvm::getLazyBitcodeModule(bytes, context).moveInto(section.module)) return error;
+    section.findUnnamed(id);
+    return section;
+  }
+
+  /// Null if the section lacks the symbol. Works only until the global is renamed.
+  llvm::GlobalValue *find(int symbol) const {
+    const llvm::StringRef name = index.packagedName(symbol);
+    return name.empty() ? unnamed.lookup(symbol) : module->getNamedValue(name);
+  }
+
+private:
+  const Index &index;
+  llvm::DenseMap<int, llvm::GlobalValue *> unnamed;
+
+  explicit Section(const Index &index) : index(index) {}
+
+  /// LLVM keeps one list for each kind of global, each in the order of the file.
+  void findUnnamed(int id) {
+    std::array<llvm::SmallVector<int, 4>, 4> symbolsOfKind;
+    bool hasAny = false;
+    for (int member : llvm::reverse(index.members(id))) {
+      if (member == None || (member & 1) == 0 || !index.packagedName(member >> 1).empty()) continue;
+      symbolsOfKind[int(index.kind(member >> 1))].push_back(member >> 1);
+      hasAny = true;
+    }
+    if (!hasAny) return;
+    for (llvm::GlobalValue &global : module->global_values()) {
+      auto &symbols = symbolsOfKind[int(kindOf(global))];
+      if (!global.hasName() && !global.isDeclaration() && !symbols.empty()) unnamed[symbols.pop_back_val()] = &global;
+    }
+  }
+};
+
+} // namespace bifpack::detail
+
+#endif
