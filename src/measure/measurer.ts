@@ -1,0 +1,62 @@
+// Times real imports in the user's LLVM, through the addon in native/addon.
+import { rmSync } from 'node:fs';
+import type { PointerSize } from '../core/index-tables.js';
+import { BifpackError, usageError } from '../diagnostics.js';
+import { encodeName } from '../text/names.js';
+import { buildAddon } from './build-addon.js';
+import { findLlvm } from './toolchain.js';
+
+type SectionLists = readonly (readonly number[])[];
+
+export interface Measurer {
+  readonly llvmVersion: string;
+  /**
+   * The CPU milliseconds that IGC's way of loading takes for each program: the best of three, each in a fresh context.
+   * @param programs the names that each program calls; those that are not builtins are ignored
+   * @param sections for each program, the sections to load in place of the dictionary's answer, beside the entry section
+   */
+  measure(
+    packageBytes: Uint8Array,
+    pointerSize: PointerSize,
+    programs: readonly (readonly string[])[],
+    sections?: SectionLists,
+  ): number[];
+}
+
+interface Addon {
+  readonly llvmVersion: string;
+  measure(packageBytes: Uint8Array, pointerSize: number, programs: Uint8Array[][], sections: SectionLists): number[];
+}
+
+function openAddon(path: string): Addon {
+  // Unlike `require`, this is left alone by bundlers.
+  const module = { exports: {} };
+  try {
+    process.dlopen(module, path);
+  } catch (error) {
+    rmSync(path, { force: true });
+    const cause = (error as Error).message;
+    throw new BifpackError('addon-build', `the addon does not load, and will be rebuilt next time: ${cause}`);
+  }
+  return module.exports as Addon;
+}
+
+/** Builds the addon on first use, which takes some seconds. */
+export function loadMeasurer(options: { readonly llvmConfig?: string | undefined }): Measurer {
+  const addon = openAddon(buildAddon(findLlvm(options.llvmConfig)));
+  return {
+    llvmVersion: addon.llvmVersion,
+    measure(packageBytes, pointerSize, programs, sections) {
+      if (sections && sections.length !== programs.length) {
+        throw usageError(`there are ${programs.length} programs, and ${sections.length} lists of sections`);
+      }
+      const names = programs.map((program) => program.map(encodeName));
+      try {
+        return addon.measure(packageBytes, pointerSize, names, sections ?? []);
+      } catch (error) {
+        const cause = (error as Error).message;
+        throw new BifpackError('measure-failed', `LLVM ${addon.llvmVersion} cannot measure this library: ${cause}`);
+      }
+    },
+  };
+}
