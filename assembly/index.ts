@@ -4,3 +4,4 @@ export * from './exports/linking';
 export * from './exports/lists';
 export * from './exports/modules';
 export * from './exports/packing';
+export * from './exports/payload';

@@ -1,4 +1,5 @@
 export { pack, type LibraryOptions, type PackOptions, type PackResult } from './api/pack.js';
+export { type CallSite, mapPayloads, type PayloadOptions, type PayloadReport } from './api/payload.js';
 export { BifpackError, type Diagnostic, type Place } from './diagnostics.js';
 export type { Input, ReadOptions } from './files/read.js';
 export type { HeaderFormat } from './header/header.js';
@@ -13,3 +14,5 @@ export type { Difference } from './query/diff.js';
 export type { ClosureInfo, Inspection, SectionInfo } from './query/inspect.js';
 export type { SymbolInfo } from './query/symbols.js';
 export type { Verification } from './query/verify.js';
+export type { Payload, PayloadFailure, ReservedBytes, SimdWidth } from './payload/layout.js';
+export { type Platform, type PlatformProperties, PLATFORMS } from './payload/platforms.js';

@@ -11,4 +11,5 @@ await main('bifpack', {
   diff: () => import('../cli/commands/diff.js'),
   verify: () => import('../cli/commands/verify.js'),
   unpack: () => import('../cli/commands/unpack.js'),
+  payload: () => import('../cli/commands/payload.js'),
 });

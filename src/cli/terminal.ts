@@ -22,6 +22,11 @@ export function print(lines: string | readonly string[]): void {
   if (all.length > 0) write(process.stdout, `${all.map(printable).join('\n')}\n`);
 }
 
+/** For text that is safe to show and has its own line ends. */
+export function printRaw(text: string): void {
+  write(process.stdout, text);
+}
+
 export function printJson(value: unknown): void {
   write(process.stdout, `${JSON.stringify(value, null, 2)}\n`);
 }

@@ -1,6 +1,7 @@
 // The types of what `assembly/exports/` offers. A handle is the address of an object in the core's memory.
 import type { Space } from '../abi/bitcode.js';
 import type { Table, View } from '../abi/symbols.js';
+import type { PayloadExports } from './payload.js';
 
 export type Handle<Kind extends string = string> = number & { readonly kind: Kind };
 export type Bytes = Handle<'bytes'>;
@@ -94,4 +95,5 @@ interface LinkingExports {
   flagConflictsOf(copier: Copier): Ints;
 }
 
-export interface CoreExports extends ListExports, ModuleExports, PackingExports, CatalogExports, LinkingExports {}
+export interface CoreExports
+  extends ListExports, ModuleExports, PackingExports, CatalogExports, LinkingExports, PayloadExports {}

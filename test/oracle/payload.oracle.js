@@ -1,0 +1,53 @@
+// The payload rules against answers recorded from IGC's own code, and against random calls that LLVM assembles.
+import { readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import t from 'tap';
+import { mapPayloads, PLATFORMS } from '../../dist/index.js';
+import { expectedAnswer, moduleText, narrowed, randomCall } from '../payload/model.js';
+import { assemble } from '../support/llvm.js';
+import { Random } from '../support/random.js';
+
+const shared = (name) => readFileSync(new URL(`../../../shared/spec/${name}`, import.meta.url), 'utf8');
+const recorded = JSON.parse(shared('payload-cases.json'));
+const recordedPlatforms = Object.keys(recorded.platforms);
+
+t.test('the presets are the recorded platforms', async (t) => {
+  t.strictSame(narrowed(PLATFORMS, recorded.platforms), recorded.platforms);
+});
+
+for (const release of [14, 22]) {
+  const bitcode = assemble(shared('payload-cases.ll'), release);
+
+  t.test(`the recorded cases, from LLVM ${release}`, async (t) => {
+    for (const { platform, messages } of mapPayloads(bitcode, { platform: recordedPlatforms })) {
+      const expected = recorded.cases.map(({ platforms, error, kind, ...rest }) => {
+        delete rest.origin;
+        return error ? { ...rest, error } : { ...rest, kind, ...platforms[platform] };
+      });
+      t.equal(messages.length, 60);
+      t.strictSame(
+        messages.map((message, at) => narrowed(message, expected[at])),
+        expected,
+        platform,
+      );
+    }
+  });
+
+  t.test(`random calls on every preset, from LLVM ${release}`, async (t) => {
+    const random = new Random(release);
+    const calls = Array.from({ length: 4000 }, () => randomCall(random));
+    const reports = mapPayloads(assemble(moduleText(calls, 7), release), { platform: Object.keys(PLATFORMS) });
+    for (const { platform, messages } of reports) {
+      const cases = calls.map((call, at) => {
+        const site = { function: `shader${Math.floor(at / 7)}`, instruction: at % 7, intrinsic: call.intrinsic };
+        const expected = { ...site, ...expectedAnswer(call, PLATFORMS[platform]) };
+        return { call, expected, actual: narrowed(messages[at], expected) };
+      });
+      t.strictSame(
+        cases.filter(({ expected, actual }) => !isDeepStrictEqual(actual, expected)).slice(0, 3),
+        [],
+        platform,
+      );
+    }
+  });
+}
