@@ -14,6 +14,8 @@ export class Naming {
   /** By `Symbols.keyOf`. */
   private promoted: List<bool>;
   private renamed: List<bool>;
+  /** An input that was once a section may have locals that look promoted. */
+  private localNames: Interner = new Interner();
   private arena: Arena = new Arena();
   private graph: Graph;
 
@@ -24,6 +26,7 @@ export class Naming {
     this.renamed = new List<bool>().grow(graph.count, false);
     for (let symbol = 0; symbol < graph.count; symbol++) {
       if (graph.has(symbol, SymbolFlag.Exposed)) this.promoted[graph.keyOf(symbol)] = true;
+      if (graph.isLocal(symbol)) this.localNames.add(graph.nameOf(symbol));
     }
     for (let section = 0; section < placement.sectionCount; section++) this.promoteStrangers(section);
     for (let section = 0; section < placement.sectionCount; section++) this.renameClashes(section);
@@ -71,7 +74,7 @@ export class Naming {
     const graph = this.graph;
     const name = new Text().add(graph.nameOf(symbol)).addAscii('.bif.').addNumber(graph.inputOf(symbol));
     if (lengthOf(graph.nameOf(symbol)) == 0) name.addAscii('u').addNumber(graph.globalOf(symbol).index);
-    while (graph.inputs.names.find(name.bytes) != NONE) name.addAscii('x');
+    while (graph.inputs.names.find(name.bytes) != NONE || this.localNames.find(name.bytes) != NONE) name.addAscii('x');
     return this.arena.keep(name.bytes);
   }
 }
