@@ -8,6 +8,8 @@ export interface OptionSpec {
   readonly array?: true;
   readonly choices?: readonly (string | number)[];
   readonly required?: true;
+  /** May stand without a value, which gives the empty string. */
+  readonly mayBeEmpty?: true;
 }
 
 export interface PositionalSpec {

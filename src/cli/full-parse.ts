@@ -22,9 +22,7 @@ function describeCommand(parser: Argv, name: string, command: Command): Argv {
   for (const [words, meaning] of command.examples)
     parser.example(`$0 ${name === '$0' ? '' : `${name} `}${words}\n  ${meaning}`, '');
   return parser.check((values) => {
-    const complaints = Object.entries(command.options).map(([option, spec]) =>
-      complaintAbout(option, spec, values[option]),
-    );
+    const complaints = Object.entries(command.options).map(([option, spec]) => complaintAbout(option, spec, values));
     return complaints.find(Boolean) ?? true;
   });
 }

@@ -4,16 +4,19 @@ import parse from 'yargs-parser';
 import { type Command, type OptionSpec, PARSER_CONFIGURATION } from './command.js';
 
 /** What is wrong with an option's value beyond what yargs checks, if anything. */
-export function complaintAbout(name: string, spec: OptionSpec, value: unknown): string | undefined {
+export function complaintAbout(name: string, spec: OptionSpec, parsed: Record<string, unknown>): string | undefined {
+  if (!Object.hasOwn(parsed, name)) return undefined;
+  const value = parsed[name];
   if (Array.isArray(value) && !spec.array) return `--${name} is given more than once`;
   if ([value].flat().some(Number.isNaN)) return `--${name} takes a number`;
-  return Array.isArray(value) && value.length === 0 ? `--${name} needs a value` : undefined;
+  const isEmpty = [value].flat().every((item) => item === undefined || item === '');
+  return isEmpty && !spec.mayBeEmpty ? `--${name} needs a value` : undefined;
 }
 
-function isAcceptable(name: string, spec: OptionSpec, value: unknown): boolean {
-  if (value === undefined) return !spec.required;
-  const isChoice = (item: unknown) => spec.choices?.includes(item as string) ?? item !== '';
-  return complaintAbout(name, spec, value) === undefined && [value].flat().every(isChoice);
+function isAcceptable(name: string, spec: OptionSpec, parsed: Record<string, unknown>): boolean {
+  if (!Object.hasOwn(parsed, name)) return !spec.required;
+  const isChoice = (item: unknown) => spec.choices?.includes(item as string) ?? true;
+  return complaintAbout(name, spec, parsed) === undefined && [parsed[name]].flat().every(isChoice);
 }
 
 export function quickParse(command: Command, words: readonly string[]): Record<string, unknown> | undefined {
@@ -28,7 +31,7 @@ export function quickParse(command: Command, words: readonly string[]): Record<s
     configuration: { ...PARSER_CONFIGURATION, 'camel-case-expansion': false, 'strip-aliased': true },
   });
   if (!Object.keys(parsed).every((name) => Object.hasOwn(command.options, name))) return undefined;
-  if (!options.every(([name, spec]) => isAcceptable(name, spec, parsed[name]))) return undefined;
+  if (!options.every(([name, spec]) => isAcceptable(name, spec, parsed))) return undefined;
   for (const [name, { array, optional }] of Object.entries(command.positionals)) {
     if (rest.length === 0 && !optional) return undefined;
     parsed[name] = array ? rest.splice(0) : rest.shift();

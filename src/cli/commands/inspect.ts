@@ -37,6 +37,7 @@ export default defineCommand({
   options: {
     symbols: {
       type: 'string',
+      mayBeEmpty: true,
       describe: 'List the symbols: all, those that contain a text, or those that match a glob',
     },
     ...QUESTION_OPTIONS,
