@@ -1,11 +1,18 @@
 // Checks for options that come from JavaScript, JSON or the command line, where types prove nothing.
 import { usageError } from './diagnostics.js';
 
-/** `known` must name every option, so the compiler keeps it complete. */
-export function checkOptionNames<T extends object>(options: T, known: Record<keyof T, true>): void {
-  for (const name of Object.keys(options)) {
+/** Every option, so that the compiler keeps it complete: with its type, or `true` if what reads it checks that. */
+export type KnownOptions<T> = Record<keyof T, true | 'boolean' | 'string' | 'function'>;
+
+export function checkOptionNames<T extends object>(options: T, known: KnownOptions<T>): void {
+  if (typeof options !== 'object' || options === null) throw usageError('the options must be an object');
+  for (const [name, value] of Object.entries(options)) {
     if (!Object.hasOwn(known, name)) {
       throw usageError(`unknown option "${name}"; the options are ${Object.keys(known).join(', ')}`);
+    }
+    const type = known[name as keyof T];
+    if (type !== true && value !== undefined && typeof value !== type) {
+      throw usageError(`the option "${name}" must be a ${type}`);
     }
   }
 }

@@ -2,7 +2,7 @@ import { usageError } from '../diagnostics.js';
 import { type Input, openInput, type ReadOptions } from '../files/read.js';
 import type { LinkResult } from '../link/import.js';
 import { linkKernel, type LinkSettings } from '../link/link.js';
-import { checkOptionNames, listOf } from '../options.js';
+import { checkOptionNames, type KnownOptions, listOf } from '../options.js';
 import { OpenLibrary, readContents } from '../package/open-library.js';
 import type { Package } from './package.js';
 
@@ -11,14 +11,14 @@ export interface LinkOptions extends LinkSettings, ReadOptions {
   readonly libraries: readonly (Package | Input)[];
 }
 
-const LINK_OPTIONS: Record<keyof LinkOptions, true> = {
+const LINK_OPTIONS: KnownOptions<LinkOptions> = {
   libraries: true,
-  internalize: true,
+  internalize: 'boolean',
   require: true,
-  noUndefined: true,
+  noUndefined: 'boolean',
   allowUndefined: true,
-  allowMismatch: true,
-  llvmAs: true,
+  allowMismatch: 'boolean',
+  llvmAs: 'string',
 };
 
 const openLibraries = new WeakMap<object, OpenLibrary>();

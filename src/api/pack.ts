@@ -3,7 +3,7 @@ import { depfileOf } from '../files/depfile.js';
 import { expandLists, type Input, openInput, type ReadOptions } from '../files/read.js';
 import { checkOutputs, writeOutputs } from '../files/write.js';
 import { type HeaderFormat, headerStyle } from '../header/header.js';
-import { checkChoice, checkCount, checkOptionNames, listOf } from '../options.js';
+import { checkChoice, checkCount, checkOptionNames, type KnownOptions, listOf } from '../options.js';
 import { type Packed, packLibrary, type PackSummary } from '../package/pack.js';
 import type { LibraryFiles } from '../package/scanned-library.js';
 import { filesReadBy, filesWrittenBy, type PackJob } from './pack-job.js';
@@ -38,12 +38,12 @@ export interface PackResult {
   readonly warnings: readonly Diagnostic[];
 }
 
-const PACK_OPTIONS: Record<keyof PackOptions, true> = {
+const PACK_OPTIONS: KnownOptions<PackOptions> = {
   size32: true,
   size64: true,
-  stripDebug: true,
-  discardValueNames: true,
-  llvmAs: true,
+  stripDebug: 'boolean',
+  discardValueNames: 'boolean',
+  llvmAs: 'string',
   headerFormat: true,
   headerPrefix: true,
   strategy: true,
