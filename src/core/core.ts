@@ -1,6 +1,7 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import { Fault } from '../abi/faults.js';
 import { CORE_BASE64 } from '../built.js';
+import { BifpackError } from '../diagnostics.js';
 import type { ByteSource } from '../input/byte-source.js';
 import { decodeName, encodeName } from '../text/names.js';
 import type { Bytes, CoreExports, Handle, Ints, Longs, Source, Span } from './exports.js';
@@ -9,6 +10,7 @@ import { errorOf } from './fault.js';
 export const NONE = -1;
 /** The core reads a few bytes past the end of a bit stream. */
 const PADDING = 32;
+const REFUSED_MEMORY = /Out of memory|allocation failed|could not allocate/;
 
 interface Runtime {
   readonly memory: WebAssembly.Memory;
@@ -58,7 +60,7 @@ export class Core {
       const place = { file: nameOfFile(file), block, symbol: this.text(symbol), producer: this.text(by) };
       throw errorOf({ fault, first, second, nameOfFile, ...place });
     };
-    const { exports } = instantiateSync(compiledCore(), { fault: { raise } });
+    const { exports } = this.guard(() => instantiateSync(compiledCore(), { fault: { raise } }));
     this.wasm = exports as unknown as CoreExports;
     this.#runtime = exports as unknown as Runtime;
   }
@@ -68,6 +70,10 @@ export class Core {
     try {
       return work();
     } catch (error) {
+      if (error instanceof RangeError && REFUSED_MEMORY.test(error.message)) {
+        const hint = 'under `ulimit -v`, run Node with --disable-wasm-trap-handler';
+        throw new BifpackError('out-of-memory', `out of memory: the system gives no more (${hint})`);
+      }
       if (!(error instanceof WebAssembly.RuntimeError) || error.message !== 'unreachable') throw error;
       const nowhere = { first: 0, second: 0, block: NONE, file: undefined, symbol: '', producer: '' };
       throw errorOf({ fault: Fault.OutOfMemory, nameOfFile: () => undefined, ...nowhere });

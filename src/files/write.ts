@@ -25,7 +25,8 @@ export function checkOutputs(outputs: readonly string[], inputs: readonly string
   const targets = new Set<string>();
   for (const path of outputs) {
     const status = withFile('write', path, () => statusOf(path));
-    if (status?.isDirectory()) throw fileError('cannot-write', path, 'cannot write it: it is a folder');
+    const isFolder = status?.isDirectory() ?? (path === '' || path.endsWith('/'));
+    if (isFolder) throw fileError('cannot-write', path, 'cannot write it: it is a folder');
     if (status && !status.isFile()) continue;
     const isSameFile = (input: string) => {
       const other = withFile('read', input, () => statusOf(input));
