@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -44,4 +44,20 @@ export function scratch(t, files = {}) {
     writeFileSync(join(folder, name), content);
   }
   return folder;
+}
+
+/** An environment in which a command's file operation fails. See sabotage.cjs. */
+export function sabotaged(call, nth, how) {
+  const preload = JSON.stringify(join(ROOT, 'test/support/sabotage.cjs'));
+  return { ...PLAIN_ENV, NODE_OPTIONS: `--require ${preload}`, SABOTAGE: `${call}:${nth}:${how}` };
+}
+
+/** Runs `bifpack` under a shell's limit, such as `-f 1`. */
+export function bifpackUnder(limit, args, options) {
+  return execute('sh', ['-c', `ulimit ${limit} && exec "$@"`, 'sh', process.execPath, BIFPACK, ...args], options);
+}
+
+/** The content of each file in a folder, by name. */
+export function filesIn(folder) {
+  return Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'latin1')]));
 }

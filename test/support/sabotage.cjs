@@ -1,0 +1,20 @@
+// Preloaded into a command: SABOTAGE=CALL:N:HOW makes the Nth call of that `fs` function end in an error code, or in a
+// signal to the process. Each thread counts for itself.
+const fs = process.getBuiltinModule('node:fs');
+
+const [call, nth, how] = process.env.SABOTAGE.split(':');
+const real = fs[call];
+let count = 0;
+
+fs[call] = (...args) => {
+  if (++count !== Number(nth)) return real(...args);
+  if (how.startsWith('SIG')) process.kill(process.pid, how);
+  else
+    throw Object.assign(new Error(how), {
+      code: how,
+      errno: -process.getBuiltinModule('node:os').constants.errno[how],
+    });
+  // The signal ends the process; this thread must do no more until then.
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60_000);
+};
+process.getBuiltinModule('node:module').syncBuiltinESMExports();
