@@ -1,6 +1,6 @@
 import { usageError } from '../diagnostics.js';
 import { type Input, openInput, type ReadOptions } from '../files/read.js';
-import { checkChoice, checkOptionNames } from '../options.js';
+import { checkChoice, checkOptionNames, listOf } from '../options.js';
 import { type Payload, type PayloadFailure, SIMD_WIDTHS, type SimdWidth } from '../payload/layout.js';
 import { type Platform, resolvePlatform } from '../payload/platforms.js';
 import { Survey } from '../payload/survey.js';
@@ -29,14 +29,14 @@ export interface PayloadReport {
 /** @internal */
 export function surveyPayloads(input: Input, options: PayloadOptions): Survey {
   checkOptionNames(options ?? {}, { platform: true, simd: true, function: true, llvmAs: true });
-  const given = [options?.platform ?? '']
-    .flat()
-    .flatMap<Platform>((one) => (typeof one === 'string' ? one.split(',') : one));
+  const given = listOf(options?.platform ?? []).flatMap<Platform>((one) =>
+    typeof one === 'string' ? one.split(',') : one,
+  );
   const platforms = (given.length > 0 ? given : ['']).map(resolvePlatform);
   const { simd, function: only } = options;
   if (only !== undefined && typeof only !== 'string') throw usageError('the function must be given by its name');
-  const widths = simd === undefined ? SIMD_WIDTHS : [checkChoice('the SIMD width', simd, SIMD_WIDTHS)];
-  return new Survey(openInput(input, 'input', options), { platforms, widths, only });
+  if (simd !== undefined) checkChoice('the SIMD width', simd, SIMD_WIDTHS);
+  return new Survey(openInput(input, 'input', options), { platforms, simd, only });
 }
 
 /**

@@ -4,7 +4,7 @@ import { printable } from '../text/names.js';
 
 type Cell = string | number;
 
-function write(stream: NodeJS.WriteStream, text: string): void {
+function write(stream: NodeJS.WriteStream, text: string | Uint8Array): void {
   if (stream.listenerCount('error') === 0) {
     stream.on('error', (error: NodeJS.ErrnoException) => {
       // A reader such as `head` has seen enough.
@@ -22,9 +22,10 @@ export function print(lines: string | readonly string[]): void {
   if (all.length > 0) write(process.stdout, `${all.map(printable).join('\n')}\n`);
 }
 
-/** For text that is safe to show and has its own line ends. */
-export function printRaw(text: string): void {
+/** For text that is safe to show and has its own line ends. Returns whether the stream has finished with the bytes. */
+export function printRaw(text: Uint8Array): boolean {
   write(process.stdout, text);
+  return process.stdout.writableLength === 0;
 }
 
 export function printJson(value: unknown): void {

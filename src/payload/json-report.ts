@@ -1,27 +1,57 @@
 import type { Survey } from './survey.js';
 
-/** Small enough to stay in the processor's cache. */
-const PIECE_LENGTH = 1 << 16;
+/** Returns whether the piece's memory may be used again. */
+type Sink = (piece: Uint8Array) => boolean;
+
+const PIECE_BYTES = 1 << 16;
+
+/** Gathers output in buffers. Joining strings instead leaves so much garbage that collecting it takes longest. */
+class Pieces {
+  #piece = Buffer.allocUnsafe(PIECE_BYTES);
+  #length = 0;
+
+  constructor(private readonly write: Sink) {}
+
+  add(bytes: Uint8Array): void {
+    this.#makeRoom(bytes.length);
+    this.#piece.set(bytes, this.#length);
+    this.#length += bytes.length;
+  }
+
+  addText(text: string): void {
+    this.#makeRoom(text.length * 3);
+    this.#length += this.#piece.write(text, this.#length);
+  }
+
+  flush(): boolean {
+    return this.write(this.#piece.subarray(0, this.#length));
+  }
+
+  #makeRoom(bytes: number): void {
+    if (this.#length + bytes <= this.#piece.length) return;
+    if (!this.flush() || bytes > this.#piece.length) this.#piece = Buffer.allocUnsafe(Math.max(bytes, PIECE_BYTES));
+    this.#length = 0;
+  }
+}
 
 /** Writes what `mapPayloads` returns, a message to a line, with each distinct answer serialised only once. */
-export function writeJsonReport(survey: Survey, write: (piece: string) => void): void {
-  const endings = survey.answers.map((answer) => JSON.stringify(answer).slice(1));
+export function writeJsonReport(survey: Survey, write: Sink): void {
+  const endings = survey.answers.map((answer) => Buffer.from(`,${JSON.stringify(answer).slice(1)}`));
   const isList = survey.platforms.length > 1;
-  let piece = isList ? '[' : '';
+  const out = new Pieces(write);
   survey.platforms.forEach(({ name }, platform) => {
-    piece += `${platform > 0 ? ',\n' : ''}{"platform":${JSON.stringify(name)},"messages":[`;
-    let separator = '\n';
+    out.addText(`${platform > 0 ? ',\n' : isList ? '[' : ''}{"platform":${JSON.stringify(name)},"messages":[`);
+    let separator = '';
     let lastCaller: string | undefined;
     let opening = '';
     survey.forEachCall((caller, instruction, call) => {
-      if (caller !== lastCaller) opening = `{"function":${JSON.stringify((lastCaller = caller))},"instruction":`;
-      piece += `${separator}${opening}${instruction},${endings[survey.answerOf(call, platform)]}`;
-      separator = ',\n';
-      if (piece.length < PIECE_LENGTH) return;
-      write(piece);
-      piece = '';
+      if (caller !== lastCaller) opening = `\n{"function":${JSON.stringify((lastCaller = caller))},"instruction":`;
+      out.addText(separator + opening + instruction);
+      out.add(endings[survey.answerOf(call, platform)]);
+      separator = ',';
     });
-    piece += '\n]}';
+    out.addText('\n]}');
   });
-  write(`${piece}${isList ? ']' : ''}\n`);
+  out.addText(isList ? ']\n' : '\n');
+  out.flush();
 }

@@ -65,8 +65,19 @@ const FLAWS: Record<Exclude<Flaw, Flaw.None>, readonly [PayloadFailure['error'],
   [Flaw.PaddingReachesPointer]: ['malformed', 'the call has too few data operands to be padded'],
 };
 
-function range(from: number, to: number): number[] {
-  return Array.from({ length: Math.max(0, to - from) }, (_, at) => from + at);
+/** By intrinsic: its base name, then the meanings of its operands. */
+const words: string[][] = [];
+
+function range(from: number, to: number, skipped = NONE): number[] {
+  const positions = [];
+  for (let at = from; at < to; at++) if (at !== skipped) positions.push(at);
+  return positions;
+}
+
+function reservedBytes(layout: Int32Array, side: Column, simd: SimdWidth | undefined): ReservedBytes {
+  const at = (width: number) => (layout[side + width] === NONE ? null : layout[side + width]);
+  const bytes = { 8: at(0), 16: at(1), 32: at(2) };
+  return Object.freeze(simd ? { [simd]: bytes[simd] } : bytes);
 }
 
 /** @internal */
@@ -79,33 +90,31 @@ export function failureOf(layout: Int32Array, intrinsic: string): PayloadFailure
  * For a layout without a flaw. Its lists are frozen, since all the calls with one layout share them.
  * @internal
  */
-export function payloadOf(core: Core, layout: Int32Array, widths = SIMD_WIDTHS): Payload {
-  const [intrinsic, ...meanings] = core.text(core.wasm.intrinsicWords(layout[Column.Intrinsic])).split(' ');
+export function payloadOf(core: Core, layout: Int32Array, simd?: SimdWidth): Payload {
+  const id = layout[Column.Intrinsic];
+  const names = (words[id] ??= core.text(core.wasm.intrinsicWords(id)).split(' '));
   const first = layout[Column.First];
   const zeroLod = layout[Column.ZeroLod];
+  const lost = layout[Column.Lost];
   const end = first + layout[Column.Count] + (zeroLod === NONE ? 0 : 1);
-  const operands = range(first, end).filter((position) => position !== zeroLod);
-  const named = (positions: number[]) => Object.freeze(positions.map((at) => meanings[at - first] ?? `arg${at}`));
-  const bytesFrom = (side: Column): ReservedBytes => {
-    const bytes = widths.map((width) => layout[side + SIMD_WIDTHS.indexOf(width)]);
-    return Object.freeze(Object.fromEntries(widths.map((width, at) => [width, bytes[at] === NONE ? null : bytes[at]])));
-  };
+  const operands = range(first, end, zeroLod);
+  const named = (positions: number[]) => Object.freeze(positions.map((at) => names[1 + at - first] ?? `arg${at}`));
   const isSample = layout[Column.Kind] === MessageKind.Sample;
   return {
-    intrinsic,
+    intrinsic: names[0],
     kind: KINDS[layout[Column.Kind]],
     count: layout[Column.Count],
     operands: Object.freeze(operands),
     elements: named(operands),
     trimmed: named(range(end, first + layout[Column.Candidates])),
-    padded: named(operands.filter((position) => position >= first + layout[Column.Kept])),
-    lost: named(layout[Column.Lost] === NONE ? [] : [layout[Column.Lost]]),
+    padded: named(range(first + layout[Column.Kept], end, zeroLod)),
+    lost: named(lost === NONE ? [] : [lost]),
     reserved: Object.freeze(PARTS.filter((_, bit) => layout[Column.Parts] & (1 << bit))),
     nonHomogeneous: layout[Column.Parts] !== 0,
     peelFirst: layout[Column.PeelsFirst] !== 0,
     allowSplit: layout[Column.AllowsSplit] !== 0,
-    left: bytesFrom(Column.Left),
-    right: bytesFrom(Column.Right),
+    left: reservedBytes(layout, Column.Left, simd),
+    right: reservedBytes(layout, Column.Right, simd),
     ...(isSample && { cube: layout[Column.IsCube] !== 0, zeroLod: zeroLod !== NONE }),
   };
 }

@@ -12,7 +12,7 @@ export type Answer = Payload | PayloadFailure;
 
 export interface SurveySettings {
   readonly platforms: readonly NamedPlatform[];
-  readonly widths: readonly SimdWidth[];
+  readonly simd: SimdWidth | undefined;
   readonly only: string | undefined;
 }
 
@@ -25,7 +25,7 @@ export class Survey {
   readonly #functions: Int32Array;
   readonly #names: Buffer;
 
-  constructor(file: ByteSource, { platforms, widths, only }: SurveySettings) {
+  constructor(file: ByteSource, { platforms, simd, only }: SurveySettings) {
     const core = new Core();
     const { wasm } = core;
     const survey = core.guard(() => {
@@ -38,7 +38,7 @@ export class Survey {
     this.platforms = platforms;
     this.answers = core.texts(wasm.surveyBaseNames(survey)).map((intrinsic, row) => {
       const layout = layouts.subarray(row * Column.Width);
-      return failureOf(layout, intrinsic) ?? payloadOf(core, layout, widths);
+      return failureOf(layout, intrinsic) ?? payloadOf(core, layout, simd);
     });
     this.#calls = core.ints(wasm.surveyCalls(survey));
     this.#functions = core.ints(wasm.surveyFunctions(survey));
