@@ -1,5 +1,7 @@
 export { pack, type LibraryOptions, type PackOptions, type PackResult } from './api/pack.js';
 export { type CallSite, mapPayloads, type PayloadOptions, type PayloadReport } from './api/payload.js';
+export { packToFiles, type PackReport } from './api/pack-files.js';
+export type { PackJob } from './api/pack-job.js';
 export { BifpackError, type Diagnostic, type Place } from './diagnostics.js';
 export type { Input, ReadOptions } from './files/read.js';
 export type { HeaderFormat } from './header/header.js';

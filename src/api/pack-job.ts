@@ -1,4 +1,5 @@
 // Which files a pack reads and writes. This loads no core, so that `batch` can find a job up to date without one.
+import { usageError } from '../diagnostics.js';
 import type { PackOptions } from './pack.js';
 
 /** A pack from paths to paths, as the `pack` command runs it. */
@@ -21,6 +22,20 @@ export const INPUT_OPTIONS = ['size32', 'size64'] as const satisfies readonly (k
 
 /** @internal */
 export const OUTPUT_OPTIONS = ['output', 'header', 'depfile'] as const satisfies readonly (keyof PackJob)[];
+
+/**
+ * Checks what a job has beyond the options of `pack`.
+ * @internal
+ */
+export function checkJob(job: PackJob): PackJob {
+  const isPath = (path: unknown) => typeof path === 'string' && path !== '';
+  if (!Array.isArray(job?.inputs) || !job.inputs.every(isPath)) throw usageError('"inputs" must be an array of paths');
+  for (const option of OUTPUT_OPTIONS) {
+    const isLeftOut = job[option] === undefined && option !== 'output';
+    if (!isLeftOut && !isPath(job[option])) throw usageError(`"${option}" must be a path`);
+  }
+  return job;
+}
 
 /**
  * @param mains the job's inputs, with its lists expanded

@@ -1,12 +1,9 @@
 import type { Diagnostic } from '../diagnostics.js';
-import { depfileOf } from '../files/depfile.js';
-import { expandLists, type Input, openInput, type ReadOptions } from '../files/read.js';
-import { checkOutputs, writeOutputs } from '../files/write.js';
+import { type Input, openInput, type ReadOptions } from '../files/read.js';
 import { type HeaderFormat, headerStyle } from '../header/header.js';
 import { checkChoice, checkCount, checkOptionNames, type KnownOptions, listOf } from '../options.js';
 import { type Packed, packLibrary, type PackSummary } from '../package/pack.js';
 import type { LibraryFiles } from '../package/scanned-library.js';
-import { filesReadBy, filesWrittenBy, type PackJob } from './pack-job.js';
 
 /** The modules of a library beside its main ones, and how to read them all. */
 export interface LibraryOptions extends ReadOptions {
@@ -60,7 +57,16 @@ export function openLibraryFiles(mains: Input | readonly Input[], options: Libra
   };
 }
 
-function run(mains: Input | readonly Input[], options: PackOptions, writesHeader: boolean): Packed {
+/** @internal */
+export type OnSection = (done: number, total: number) => void;
+
+/** @internal */
+export function packPieces(
+  mains: Input | readonly Input[],
+  options: PackOptions,
+  writesHeader: boolean,
+  onSection?: OnSection,
+): Packed {
   checkOptionNames(options, PACK_OPTIONS);
   checkChoice('the strategy', options.strategy ?? 'sequential', ['sequential']);
   const settings = {
@@ -69,8 +75,14 @@ function run(mains: Input | readonly Input[], options: PackOptions, writesHeader
     sectionSize: checkCount('the section size', options.sectionSize ?? 1000),
     header: headerStyle(options.headerFormat, options.headerPrefix),
     writesHeader,
+    onSection,
   };
   return packLibrary(openLibraryFiles(mains, options), settings);
+}
+
+/** @internal */
+export function resultOf({ pieces, ...rest }: Packed): PackResult {
+  return { package: Buffer.concat(pieces), ...rest };
 }
 
 /**
@@ -78,22 +90,5 @@ function run(mains: Input | readonly Input[], options: PackOptions, writesHeader
  * @param mains bitcode modules, or archives of them
  */
 export function pack(mains: Input | readonly Input[], options: PackOptions = {}): PackResult {
-  const { pieces, ...rest } = run(mains, options, true);
-  return { package: Buffer.concat(pieces), ...rest };
-}
-
-/** @internal */
-export function packToFiles(job: PackJob): Pick<Packed, 'summary' | 'warnings'> {
-  const { inputs, output, header, depfile, ...options } = job;
-  const mains = expandLists(inputs);
-  const read = filesReadBy(job, mains);
-  checkOutputs(filesWrittenBy(job), read);
-  const { pieces, summary, warnings, ...packed } = run(mains, options, header !== undefined);
-  // The package comes last: a build that is killed between two renames then finds it stale, and packs again.
-  writeOutputs([
-    ...(depfile === undefined ? [] : [{ path: depfile, content: depfileOf(output, read) }]),
-    ...(header === undefined ? [] : [{ path: header, content: packed.header }]),
-    { path: output, content: pieces },
-  ]);
-  return { summary, warnings };
+  return resultOf(packPieces(mains, options, true));
 }

@@ -2,6 +2,7 @@ import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } fro
 import { fileError } from '../diagnostics.js';
 import { type ByteSource, read, sourceOfBytes } from '../input/byte-source.js';
 import { formatOf } from '../input/format.js';
+import { locate } from './locate.js';
 import { withFile } from './system-error.js';
 
 /** A file's path, its bytes, or its bytes and a name for messages. A name that ends in `.ll` means textual IR. */
@@ -76,9 +77,10 @@ export function readText(input: Input, fallbackName = 'text'): string {
 
 /**
  * Replaces each `@list` with the paths in that file: one to a line, or apart by spaces as in a response file.
+ * @param folder what those paths are relative to
  * @internal
  */
-export function expandLists(paths: readonly string[]): string[] {
+export function expandLists(paths: readonly string[], folder = '.'): string[] {
   const wordsOf = (line: string) =>
     Array.from(line.matchAll(/"([^"]*)"|'([^']*)'|\S+/g), (word) => word[1] ?? word[2] ?? word[0]);
   return paths.flatMap((path) => {
@@ -86,8 +88,10 @@ export function expandLists(paths: readonly string[]): string[] {
     const lines = readText(path.slice(1))
       .split(/[\r\n]+/)
       .map((line) => line.trim());
-    const listed = lines.flatMap((line) => (existsSync(line) ? [line] : line.startsWith('#') ? [] : wordsOf(line)));
+    const listed = lines.flatMap((line) =>
+      existsSync(locate(folder, line)) ? [line] : line.startsWith('#') ? [] : wordsOf(line),
+    );
     if (listed.length === 0) throw fileError('empty-list', path.slice(1), 'the list names no file');
-    return listed;
+    return listed.map((entry) => locate(folder, entry));
   });
 }

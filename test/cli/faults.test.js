@@ -2,8 +2,7 @@
 import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { packToFiles } from '../../dist/api/pack.js';
-import { pack } from '../../dist/index.js';
+import { pack, packToFiles } from '../../dist/index.js';
 import { bifpack, bifpackUnder, filesIn, sabotaged, scratch, startBifpack } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
 

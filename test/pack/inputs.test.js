@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { BifpackError, pack } from '../../dist/index.js';
+import { BifpackError, pack, packToFiles } from '../../dist/index.js';
 import { bifpack, filesIn, scratch } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
 import { tinyModule } from '../support/tiny-bitcode.js';
@@ -107,6 +107,9 @@ t.test('wrong options are usage errors', async (t) => {
     null,
   ]) {
     t.throws(() => pack(FIRST, options), { code: 'usage' }, JSON.stringify(options));
+  }
+  for (const job of [undefined, { inputs: 'in', output: 'out' }, { inputs: ['in'] }, { inputs: ['in'], output: 1 }]) {
+    t.throws(() => packToFiles(job), { code: 'usage' }, JSON.stringify(job));
   }
   for (const mains of [[], undefined, 5]) t.throws(() => pack(mains), { code: 'usage' });
 });

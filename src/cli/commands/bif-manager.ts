@@ -1,4 +1,4 @@
-import { packToFiles } from '../../api/pack.js';
+import { packToFiles } from '../../api/pack-files.js';
 import { defineCommand } from '../command.js';
 import { warn } from '../terminal.js';
 import { SPLIT_OPTIONS } from './pack.js';

@@ -1,4 +1,4 @@
-import { packToFiles } from '../../api/pack.js';
+import { packToFiles } from '../../api/pack-files.js';
 import { HEADER_FORMATS } from '../../header/header.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, LIBRARY_OPTIONS, MAINS_POSITIONAL, outputOption } from '../shared-options.js';

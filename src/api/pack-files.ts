@@ -1,0 +1,42 @@
+import type { Diagnostic } from '../diagnostics.js';
+import { depfileOf } from '../files/depfile.js';
+import { expandLists } from '../files/read.js';
+import { checkOutputs, type OutputFile, writeOutputs } from '../files/write.js';
+import type { PackSummary } from '../package/pack.js';
+import { checkJob, filesReadBy, filesWrittenBy, type PackJob } from './pack-job.js';
+import { type OnSection, packPieces } from './pack.js';
+
+export interface PackReport {
+  readonly summary: PackSummary;
+  readonly warnings: readonly Diagnostic[];
+}
+
+/**
+ * Does all of a job but the writing.
+ * @param listFolder what the paths in a list are relative to
+ * @internal
+ */
+export function prepareOutputs(
+  job: PackJob,
+  { listFolder, onSection }: { listFolder?: string; onSection?: OnSection } = {},
+): { report: PackReport; outputs: OutputFile[] } {
+  const { inputs, output, header, depfile, ...options } = checkJob(job);
+  const mains = expandLists(inputs, listFolder);
+  const read = filesReadBy(job, mains);
+  checkOutputs(filesWrittenBy(job), read);
+  const { pieces, summary, warnings, ...packed } = packPieces(mains, options, header !== undefined, onSection);
+  // The package comes last: a build that is killed between two renames then finds it stale, and packs again.
+  const outputs = [
+    ...(depfile === undefined ? [] : [{ path: depfile, content: depfileOf(output, read) }]),
+    ...(header === undefined ? [] : [{ path: header, content: packed.header }]),
+    { path: output, content: pieces },
+  ];
+  return { report: { summary, warnings }, outputs };
+}
+
+/** Does what the `pack` command does. The outputs are replaced only once all of them are whole. */
+export function packToFiles(job: PackJob): PackReport {
+  const { report, outputs } = prepareOutputs(job);
+  writeOutputs(outputs);
+  return report;
+}

@@ -1,0 +1,6 @@
+import { isAbsolute, join } from 'node:path';
+
+/** A path that was written relative to `folder`, as this process must spell it. */
+export function locate(folder: string, path: string): string {
+  return folder === '.' || isAbsolute(path) ? path : join(folder, path);
+}
