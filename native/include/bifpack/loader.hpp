@@ -25,11 +25,12 @@ struct ImportResult {
 /// After an error in a section the program is half linked, and must be discarded.
 inline llvm::Expected<ImportResult> importBuiltins(llvm::Module &program, llvm::ArrayRef<Package> packages,
                                                    const ImportOptions &options = {}) {
-  const unsigned pointerSize = program.getDataLayout().getPointerSizeInBits();
-  for (const Package &package : packages)
-    if (!package.serves(pointerSize) && !program.getDataLayoutStr().empty())
-      return detail::failure(program.getModuleIdentifier() + " has " + llvm::Twine(pointerSize) +
-                             "-bit pointers, and " + package.name() + " was not built for those");
+  const unsigned pointerSize = detail::pointerSizeOf(program);
+  // One is enough: a main module that is packed apart from its size module serves both widths.
+  const bool isServed = llvm::any_of(packages, [&](const Package &package) { return package.serves(pointerSize); });
+  if (!isServed && !packages.empty() && detail::hasTarget(program))
+    return detail::failure(program.getModuleIdentifier() + " has " + llvm::Twine(pointerSize) + "-bit pointers, and " +
+                           packages.front().name() + " was not built for those");
   if (llvm::Error error = program.materializeAll()) return error;
 
   detail::Selection selection(program, packages, Package::viewOf(pointerSize));

@@ -60,14 +60,14 @@ public:
 
   /// Whether the package was built for programs with pointers of this many bits.
   bool serves(unsigned pointerSize) const {
-    const unsigned built = builtWidths[pointerSize != 32];
+    const unsigned built = builtWidths[pointerSize > 32];
     return built == 0 || built == pointerSize;
   }
 
   /// For the loader's own use.
   const detail::Index &index() const { return tables; }
   static detail::View viewOf(unsigned pointerSize) {
-    return pointerSize == 32 ? detail::View::Narrow : detail::View::Wide;
+    return pointerSize <= 32 ? detail::View::Narrow : detail::View::Wide;
   }
 
 private:

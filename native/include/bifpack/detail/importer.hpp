@@ -8,16 +8,11 @@
 #include "lists.hpp"
 #include "section.hpp"
 #include "selection.hpp"
+#include "target.hpp"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/TypeFinder.h>
 #include <llvm/Linker/IRMover.h>
-
-#if __has_include(<llvm/TargetParser/Triple.h>)
-#include <llvm/TargetParser/Triple.h>
-#else
-#include <llvm/ADT/Triple.h>
-#endif
 
 namespace bifpack::detail {
 
@@ -197,8 +192,10 @@ private:
 
   /// The program's triple and layout win in silence. Flags are merged once for each origin, since some append.
   void adoptTarget(llvm::Module &source, Key key) {
-    if (!llvm::Triple(program.getTargetTriple()).str().empty()) source.setTargetTriple(program.getTargetTriple());
-    if (!program.getDataLayoutStr().empty()) source.setDataLayout(program.getDataLayout());
+    if (hasTarget(program)) {
+      source.setTargetTriple(program.getTargetTriple());
+      source.setDataLayout(program.getDataLayout());
+    }
     llvm::NamedMDNode *flags = source.getModuleFlagsMetadata();
     const Key origin{key.first, selection.indexOf(key.first).origin(key.second)};
     if (flags && !mergedOrigins.insert(origin).second) source.eraseNamedMetadata(flags);

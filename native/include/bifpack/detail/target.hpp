@@ -1,0 +1,27 @@
+// What a program says of its target, the same way in every LLVM release.
+#ifndef BIFPACK_DETAIL_TARGET_HPP
+#define BIFPACK_DETAIL_TARGET_HPP
+
+#include <llvm/IR/Module.h>
+
+#if __has_include(<llvm/TargetParser/Triple.h>)
+#include <llvm/TargetParser/Triple.h>
+#else
+#include <llvm/ADT/Triple.h>
+#endif
+
+namespace bifpack::detail {
+
+inline bool hasTarget(const llvm::Module &program) {
+  return !program.getDataLayoutStr().empty() || !llvm::Triple(program.getTargetTriple()).str().empty();
+}
+
+/// The width of a pointer in address space 0. Without a layout the triple decides.
+inline unsigned pointerSizeOf(const llvm::Module &program) {
+  if (!program.getDataLayoutStr().empty()) return program.getDataLayout().getPointerSizeInBits();
+  return llvm::Triple(program.getTargetTriple()).isArch32Bit() ? 32 : 64;
+}
+
+} // namespace bifpack::detail
+
+#endif
