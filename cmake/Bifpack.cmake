@@ -1,0 +1,157 @@
+# Packs builtin libraries as part of a build. docs/build-systems.md is the manual.
+#
+#   bifpack_add_package(<name> INPUTS <file>... [SIZE32 <file>] [SIZE64 <file>] [WORKLOAD <file>]
+#                       [OUTPUT <file>] [HEADER <file>] [HEADER_FORMAT <format>] [HEADER_PREFIX <prefix>]
+#                       [STRATEGY <name>] [SECTION_SIZE <n>] [OPTIONS <flag>...] [DEPENDS <file or target>...]
+#                       [EMBED])
+#
+# It also defines Bifpack::loader, the C++ loader's headers.
+include_guard(GLOBAL)
+if(CMAKE_VERSION VERSION_LESS 3.20)
+  message(FATAL_ERROR "Bifpack.cmake needs CMake 3.20 or later, for depfiles")
+endif()
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.20)
+
+set(BIFPACK_COMMAND "" CACHE STRING "The command that runs bifpack, as a list. Default: the one beside Bifpack.cmake")
+
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH _bifpack_root)
+add_library(Bifpack::loader INTERFACE IMPORTED GLOBAL)
+target_include_directories(Bifpack::loader INTERFACE "${_bifpack_root}/native/include")
+target_compile_features(Bifpack::loader INTERFACE cxx_std_17)
+unset(_bifpack_root)
+
+# Sets `command`, and `tool` to a file that changes when bifpack is upgraded.
+function(_bifpack_find_command)
+  if(BIFPACK_COMMAND)
+    set(command "${BIFPACK_COMMAND}" PARENT_SCOPE)
+    set(tool "" PARENT_SCOPE)
+    return()
+  endif()
+  find_program(BIFPACK_NODE NAMES node nodejs NO_CMAKE_FIND_ROOT_PATH DOC "The Node.js that runs bifpack")
+  if(NOT BIFPACK_NODE)
+    message(FATAL_ERROR "bifpack needs Node.js: install it, or set BIFPACK_NODE or BIFPACK_COMMAND")
+  endif()
+  cmake_path(SET script NORMALIZE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../dist/commands/bifpack.js")
+  if(NOT EXISTS "${script}")
+    message(FATAL_ERROR "${script} is missing: run `npm install` in bifpack's folder, or set BIFPACK_COMMAND")
+  endif()
+  set(command "${BIFPACK_NODE}" "${script}" PARENT_SCOPE)
+  set(tool "${script}" PARENT_SCOPE)
+endfunction()
+
+# A path that starts with a generator expression, such as $<TARGET_OBJECTS:...>, is taken to be absolute.
+function(_bifpack_make_absolute variable base)
+  if(NOT "${${variable}}" MATCHES "^\\$<")
+    cmake_path(ABSOLUTE_PATH ${variable} BASE_DIRECTORY "${base}" NORMALIZE)
+    set(${variable} "${${variable}}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Makes <name> a static library that holds the package's bytes.
+function(_bifpack_embed name package)
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  if(CXX IN_LIST languages)
+    set(language CXX)
+    set(extension cpp)
+  elseif(C IN_LIST languages)
+    set(language C)
+    set(extension c)
+  else()
+    message(FATAL_ERROR "bifpack_add_package(${name}): EMBED needs the language C or CXX")
+  endif()
+  if(CMAKE_${language}_COMPILER_ID STREQUAL MSVC)
+    message(FATAL_ERROR "bifpack_add_package(${name}): EMBED needs .incbin, which MSVC lacks; use clang-cl or a resource")
+  endif()
+
+  string(MAKE_C_IDENTIFIER "${name}" symbol)
+  # The path is a string for the assembler, inside a string for the compiler.
+  string(REPLACE "\"" "\\\\\\\"" quoted_package "${package}")
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.embedded")
+  set(source "${folder}/${name}_package.${extension}")
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.h.in" "${folder}/${name}_package.h" @ONLY)
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.c.in" "${source}" @ONLY)
+  # The compiler's own depfile does not list what the assembler includes.
+  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${package}" SKIP_UNITY_BUILD_INCLUSION ON)
+
+  add_library(${name} STATIC "${source}")
+  target_include_directories(${name} INTERFACE "${folder}")
+  # With link-time optimisation the object would hold only the path, and no symbol that an archive's index could list.
+  set_target_properties(${name} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+  target_compile_options(${name} PRIVATE "$<$<${language}_COMPILER_ID:GNU,Clang,AppleClang>:-fno-lto>")
+endfunction()
+
+function(bifpack_add_package name)
+  set(file_keywords SIZE32 SIZE64 WORKLOAD)
+  set(word_keywords HEADER_FORMAT HEADER_PREFIX STRATEGY SECTION_SIZE)
+  cmake_parse_arguments(PARSE_ARGV 1 arg EMBED "OUTPUT;HEADER;${file_keywords};${word_keywords}" "INPUTS;OPTIONS;DEPENDS")
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "bifpack_add_package(${name}): unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  if(NOT DEFINED arg_INPUTS)
+    message(FATAL_ERROR "bifpack_add_package(${name}): INPUTS must name at least one file")
+  endif()
+  _bifpack_find_command()
+
+  # The depfile lists these too, but only after the first run, which is too late for an input that the build makes.
+  set(inputs "")
+  set(arguments "")
+  foreach(input IN LISTS arg_INPUTS)
+    string(REGEX MATCH "^@" list_sign "${input}")
+    if(list_sign)
+      string(SUBSTRING "${input}" 1 -1 input)
+    endif()
+    _bifpack_make_absolute(input "${CMAKE_CURRENT_SOURCE_DIR}")
+    list(APPEND inputs "${input}")
+    list(APPEND arguments "${list_sign}${input}")
+  endforeach()
+  foreach(keyword IN LISTS file_keywords word_keywords)
+    if(NOT DEFINED arg_${keyword})
+      continue()
+    elseif(keyword IN_LIST file_keywords)
+      _bifpack_make_absolute(arg_${keyword} "${CMAKE_CURRENT_SOURCE_DIR}")
+      list(APPEND inputs "${arg_${keyword}}")
+    endif()
+    string(TOLOWER "--${keyword}" flag)
+    string(REPLACE "_" "-" flag "${flag}")
+    list(APPEND arguments "${flag}" "${arg_${keyword}}")
+  endforeach()
+
+  if(NOT DEFINED arg_OUTPUT)
+    set(arg_OUTPUT "${name}.bifbc")
+  endif()
+  set(outputs "")
+  foreach(keyword OUTPUT HEADER)
+    if(DEFINED arg_${keyword})
+      cmake_path(ABSOLUTE_PATH arg_${keyword} BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+      cmake_path(GET arg_${keyword} PARENT_PATH ${keyword}_folder)
+      file(MAKE_DIRECTORY "${${keyword}_folder}")
+      string(TOLOWER "--${keyword}" flag)
+      list(APPEND arguments "${flag}" "${arg_${keyword}}")
+      list(APPEND outputs "${arg_${keyword}}")
+    endif()
+  endforeach()
+
+  set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${name}.bifbc.d")
+  add_custom_command(
+    OUTPUT ${outputs}
+    COMMAND ${command} pack ${arguments} --depfile "${depfile}" ${arg_OPTIONS}
+    DEPENDS ${inputs} ${tool} ${arg_DEPENDS}
+    DEPFILE "${depfile}"
+    COMMENT "Packing ${name}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_custom_target(${name}-pack ALL DEPENDS ${outputs})
+
+  if(arg_EMBED)
+    _bifpack_embed(${name} "${arg_OUTPUT}")
+  else()
+    add_library(${name} INTERFACE)
+  endif()
+  add_dependencies(${name} ${name}-pack)
+  set_target_properties(${name} PROPERTIES BIFPACK_PACKAGE "${arg_OUTPUT}")
+  if(DEFINED arg_HEADER)
+    target_include_directories(${name} INTERFACE "${HEADER_folder}")
+  endif()
+endfunction()
+
+cmake_policy(POP)

@@ -1,0 +1,98 @@
+import { cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { execute, ROOT, scratch } from '../support/cli.js';
+import { fixture } from '../support/fixtures.js';
+import { run } from '../support/llvm.js';
+
+const PREAMBLE = `cmake_minimum_required(VERSION 3.20)\nproject(test C)\ninclude("${ROOT}cmake/Bifpack.cmake")\n`;
+
+function cmake(cwd, ...args) {
+  const { status, stdout, stderr } = execute('cmake', args, { cwd });
+  if (status !== 0) throw new Error(stdout + stderr);
+  return stdout;
+}
+
+const build = (cwd) => cmake(cwd, '--build', 'build', '--parallel', '1');
+
+t.test('the example builds a compiler, rests, and follows its inputs', async (t) => {
+  const cwd = join(scratch(t), 'with a space');
+  cpSync(join(ROOT, 'examples/cmake'), cwd, { recursive: true, filter: (path) => !path.endsWith('/build') });
+  const llvmFolder = run('llvm-config', 14, ['--cmakedir']).stdout.trim();
+  cmake(cwd, '-G', 'Ninja', '-B', 'build', `-DBIFPACK_DIR=${ROOT}`, `-DLLVM_DIR=${llvmFolder}`);
+  const compile = (words) => execute(join(cwd, 'build/rpn'), words.split(' '));
+  const evaluate = (words) => run('lli', 14, [], { input: compile(words).stdout }).stdout;
+
+  t.match(build(cwd), /Packing builtins/);
+  t.equal(evaluate('12 18 lcm 6 add print'), '42\n');
+  t.notMatch(compile('1 2 add').stdout, /@gcd|@print/);
+  t.match(compile('1 sine'), { status: 1, stderr: 'rpn: no package defines sine\n' });
+  t.match(build(cwd), /no work to do/);
+
+  const input = join(cwd, 'arithmetic.ll');
+  writeFileSync(input, readFileSync(input, 'utf8').replace('%sum = add', '%sum = sub'));
+  const log = build(cwd);
+  t.match(log, /Packing builtins/);
+  t.notMatch(log, /rpn\.cpp/, 'the compiler is only linked again');
+  t.equal(evaluate('12 18 lcm 6 add print'), '30\n');
+  t.match(build(cwd), /no work to do/);
+});
+
+for (const generator of ['Ninja', 'Unix Makefiles']) {
+  t.test(`${generator}: lists, made inputs, a header, and embedding from C with LTO`, async (t) => {
+    const cwd = scratch(t, {
+      'CMakeLists.txt': `${PREAMBLE}
+        add_compile_options(-flto -Wall -Wextra -Werror)
+        add_link_options(-flto)
+        add_subdirectory(library)
+        add_executable(show show.c)
+        target_link_libraries(show my-library)`,
+      'library/CMakeLists.txt': `
+        add_custom_command(OUTPUT made.bc COMMAND "\${CMAKE_COMMAND}" -E copy "\${CMAKE_CURRENT_SOURCE_DIR}/wide.bc" made.bc)
+        bifpack_add_package(my-library INPUTS @list SIZE64 "\${CMAKE_CURRENT_BINARY_DIR}/made.bc" OUTPUT out/my.bifbc
+          HEADER include/my.h HEADER_FORMAT c HEADER_PREFIX my STRATEGY sequential SECTION_SIZE 2 EMBED)
+        bifpack_add_package(plain INPUTS wide.bc)`,
+      'library/wide.bc': fixture('programs/classes.14.bc').bytes,
+      'library/listed.bc': fixture('programs/library.14.bc').bytes,
+      'show.c': `
+        #include <my-library_package.h>
+        #include <my.h>
+        #include <stdio.h>
+        int main(void) {
+          int ids[MY_MAX_SECTIONS];
+          fprintf(stderr, "%d %d", my_lookup(64, "apply", 5, ids) > 0, my_lookup(64, "square_area", 11, ids) > 0);
+          fwrite(my_library_package, 1, my_library_package_size, stdout);
+        }`,
+    });
+    writeFileSync(join(cwd, 'library/list'), join(cwd, 'library/listed.bc'));
+    const assertShows = (expected) => {
+      const { stdout, stderr } = execute(join(cwd, 'build/show'), [], { encoding: 'buffer' });
+      t.equal(stderr.toString(), expected);
+      t.ok(stdout.equals(readFileSync(join(cwd, 'build/library/out/my.bifbc'))), 'the embedded bytes are the file');
+    };
+    cmake(cwd, '-G', generator, '-B', 'build');
+    t.equal(build(cwd).match(/Packing my-library/g).length, 1);
+    assertShows('1 1');
+    t.ok(statSync(join(cwd, 'build/library/plain.bifbc')).size > 0);
+    t.notMatch(build(cwd), /Packing|Building|Linking/);
+
+    // Only the depfile knows of this file.
+    writeFileSync(join(cwd, 'library/listed.bc'), fixture('programs/classes.14.bc').bytes);
+    t.notMatch(build(cwd), /Packing plain/);
+    assertShows('0 1');
+
+    for (const target of ['arm64-apple-macos', 'i686-pc-windows-msvc', 'x86_64-w64-mingw32', 'armv7-linux-gnueabi']) {
+      const source = 'build/library/my-library.embedded/my-library_package.c';
+      run('clang', 22, [`--target=${target}`, '-c', source, '-o', 'other.o'], { cwd });
+      t.match(run('llvm-nm', 22, ['other.o'], { cwd }).stdout, /[RS] _?my_library_package_size$/m, target);
+    }
+  });
+}
+
+t.test('a wrong call is refused when configuring', async (t) => {
+  const calls = { 'a b.bc INPUTS c.bc': /unknown arguments: b\.bc/, 'a EMBED': /INPUTS must name at least one file/ };
+  for (const [call, cause] of Object.entries(calls)) {
+    const cwd = scratch(t, { 'CMakeLists.txt': `${PREAMBLE.replace(' C)', ' NONE)')}bifpack_add_package(${call})` });
+    t.throws(() => cmake(cwd, '-B', 'build'), cause);
+  }
+});
