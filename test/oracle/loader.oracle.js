@@ -1,0 +1,4 @@
+// One process for all parts, so that the loader is compiled once for each LLVM release.
+import './loader/programs.js';
+import './loader/refusals.js';
+import './loader/corpus.js';

@@ -1,0 +1,46 @@
+// driver PROGRAM.bc OUT.bc [--internalize] [--skip-checksums] [--require=NAME] [--lookup=NAME] PACKAGE...
+// Imports with the C++ loader, and prints what it reports as JSON.
+#include <bifpack/loader.hpp>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+int main(int argc, char **argv) {
+  llvm::ExitOnError check;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> files;
+  const auto read = [&](llvm::StringRef path) {
+    return files.emplace_back(check(errorOrToExpected(llvm::MemoryBuffer::getFile(path))))->getMemBufferRef();
+  };
+
+  bifpack::ImportOptions options;
+  bifpack::Checksums checksums = bifpack::Checksums::Verify;
+  std::vector<bifpack::Package> packages;
+  llvm::StringRef lookedUp;
+  for (int at = 3; at < argc; ++at) {
+    llvm::StringRef argument = argv[at];
+    if (argument == "--internalize")
+      options.internalize = true;
+    else if (argument == "--skip-checksums")
+      checksums = bifpack::Checksums::Skip;
+    else if (argument.consume_front("--require="))
+      options.required.push_back(argument.str());
+    else if (argument.consume_front("--lookup="))
+      lookedUp = argument;
+    else
+      packages.push_back(check(bifpack::Package::open(read(argument), checksums)));
+  }
+
+  llvm::LLVMContext context;
+  const auto program = check(llvm::getLazyBitcodeModule(read(argv[1]), context));
+  const bifpack::ImportResult result = check(bifpack::importBuiltins(*program, packages, options));
+  std::error_code error;
+  llvm::raw_fd_ostream output(argv[2], error);
+  check(llvm::errorCodeToError(error));
+  llvm::WriteBitcodeToFile(*program, output);
+
+  llvm::outs() << llvm::json::Object{
+      {"definitions", int64_t(result.definitions.size())},
+      {"undefined", result.undefined},
+      {"sectionsRead", int64_t(result.sectionsRead)},
+      {"lookup", packages.front().lookup(lookedUp, program->getDataLayout().getPointerSizeInBits())},
+  };
+}

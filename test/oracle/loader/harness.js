@@ -1,0 +1,86 @@
+// Builds the C++ loader's driver, and holds what it imports against `link`.
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { link, pack } from '../../../dist/index.js';
+import { execute, ROOT } from '../../support/cli.js';
+import { run } from '../../support/llvm.js';
+import { printModule } from '../../support/printed-module.js';
+
+const FOLDER = mkdtempSync(join(tmpdir(), 'bifpack-loader-'));
+process.on('exit', () => rmSync(FOLDER, { recursive: true, force: true }));
+let fileCount = 0;
+
+/** Writes bytes to a new file, and returns its path. */
+export function save(bytes, extension = 'bc') {
+  const path = join(FOLDER, `${++fileCount}.${extension}`);
+  writeFileSync(path, bytes);
+  return path;
+}
+
+export function savePackage(mains, options) {
+  return save(pack(mains, options).package, 'bifbc');
+}
+
+/** Compiles a file of the repository against the loader, once. Between them the two releases cover two compilers. */
+export function build(source, llvm) {
+  const program = join(FOLDER, `${source.replaceAll('/', '-')}-${llvm}`);
+  if (existsSync(program)) return program;
+  const ask = (...args) => run('llvm-config', llvm, args).stdout.trim().split(/\s+/);
+  const includes = ['-I', join(ROOT, 'native/include'), '-isystem', ...ask('--includedir')];
+  const flags = ['-std=c++17', '-Wall', '-Wextra', '-Werror', '-fno-exceptions', '-D_GLIBCXX_ASSERTIONS', ...includes];
+  const args = [...flags, join(ROOT, source), '-o', program, ...ask('--ldflags', '--libs')];
+  run(llvm === 14 ? 'g++' : `clang++-${llvm}`, undefined, args);
+  return program;
+}
+
+/** Runs the driver whatever comes of it. */
+export function tryLoad(llvm, program, args) {
+  const output = save('');
+  return { ...execute(build('test/oracle/loader/driver.cpp', llvm), [save(program), output, ...args]), output };
+}
+
+/** Returns the loader's report and the linked `bitcode`. Throws if the loader or LLVM says anything. */
+export function load(llvm, program, args) {
+  const { status, stdout, stderr, output } = tryLoad(llvm, program, args);
+  if (status !== 0 || stderr) throw new Error(`the loader ended with ${status}: ${stderr}`);
+  return { ...JSON.parse(stdout), bitcode: readFileSync(output) };
+}
+
+/** The module's definitions, without what each linker may choose for itself. */
+function comparableDefinitions({ definitions, types }) {
+  const texts = definitions.map(({ name, linkage, isMarked, canonical }) => {
+    const text = `${linkage} ${isMarked} ${canonical}`
+      // The numbers that tell equal names apart, and those of unnamed types.
+      .replace(/(@[\w.]*?)(\.\d+)+\b/g, '$1')
+      .replace(/%(\d+)/g, (match, number) => (types.has(number) ? '%unnamed' : match))
+      // LLVM 14 swaps these two each time that it reads and writes a module.
+      .replace(/, [gs]etter: "\w*"/g, '');
+    return /^llvm\.(compiler\.)?used$/.test(name)
+      ? text
+          .split(/[[\],] ?/)
+          .sort()
+          .join()
+      : text;
+  });
+  return texts.sort();
+}
+
+/** Asserts that the loader and `link` give the same definitions, printing the same. Returns the loader's result. */
+export function assertLoadsAsLink(t, llvm, program, packages, options = {}) {
+  const flags = (options.require ?? []).map((name) => `--require=${name}`);
+  const loaded = load(llvm, program, [...flags, ...(options.internalize ? ['--internalize'] : []), ...packages]);
+  const linked = link(program, { ...options, libraries: packages });
+  const [ours, theirs] = [loaded, linked].map(({ bitcode }) => printModule(bitcode, llvm));
+  const listsOf = ({ lists }) =>
+    Object.entries(lists)
+      // Each section has a compile unit of its own, which only `link` joins again.
+      .flatMap(([name, entries]) => (name === 'llvm.dbg.cu' ? name : entries.map((entry) => `${name} ${entry}`)))
+      .sort();
+  t.strictSame(comparableDefinitions(ours), comparableDefinitions(theirs), 'definitions');
+  t.strictSame(listsOf(ours), listsOf(theirs), 'named metadata');
+  const headOf = ({ text }) => text.match(/^(target|module asm|\$).*/gm)?.sort();
+  t.strictSame(headOf(ours), headOf(theirs), 'target, assembly and comdats');
+  t.strictSame(loaded.undefined, linked.undefined.map(({ name }) => name).sort(), 'undefined names');
+  return { ...loaded, printed: ours };
+}
