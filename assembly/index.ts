@@ -5,3 +5,4 @@ export * from './exports/lists';
 export * from './exports/modules';
 export * from './exports/packing';
 export * from './exports/payload';
+export * from './exports/strategies';

@@ -26,6 +26,16 @@ export function igcArguments() {
   return [main, '--size32', size32, '--size64', size64];
 }
 
+/** The libraries for which there are real programs' workloads. */
+export function workloadLibraries() {
+  const [main, size32, size64] = igcModules();
+  const workload = (name) => repository(`../shared/workloads/${name}.jsonl`);
+  return [
+    { name: 'IGC', mains: [main], sizes: { size32, size64 }, workload: workload('igc') },
+    { name: 'libclc 14', mains: [corpus('libclc-14/nvptx64--nvidiacl.bc')], sizes: {}, workload: workload('libclc') },
+  ];
+}
+
 // Extra certificates would add some 50 ms to every start of Node.
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 

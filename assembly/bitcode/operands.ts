@@ -54,6 +54,11 @@ export class Operands {
     this.body = null;
   }
 
+  addType(type: i32): void {
+    const parts = this.module.types.parts;
+    for (let at = parts.start(type); at < parts.end(type); at++) this.found.push(pair(Space.Type, parts.items[at]));
+  }
+
   addAttributeList(list: i32): void {
     this.module.read(this.module.attributeLists[list], this.record);
     walk<Operands>(ATTRIBUTE_LIST_PATTERN, this.record, this);

@@ -1,10 +1,12 @@
 import { Space } from '../../src/abi/bitcode';
-import { List } from '../base/list';
+import { List, secondOf } from '../base/list';
+import { Marks } from '../base/marks';
 import { Span } from '../base/span';
 import { Record } from '../bitstream/record';
 import { Source } from '../bitcode/copy/source';
 import { readNode } from '../bitcode/filter';
 import { Module } from '../bitcode/module';
+import { References } from '../bitcode/references';
 import { scanModule } from '../bitcode/scan';
 
 const record = new Record();
@@ -48,4 +50,20 @@ export function recordOf(source: Source, space: Space, id: i32): List<u64> {
   else if (space == Space.Value && module.globalOf(id)) record.start(0);
   else module.read(space == Space.Type ? module.types.locators[id] : module.valueLocators[id], record);
   return record.add(record.code).operands;
+}
+
+/** The functions that the module uses and does not define. */
+export function undefinedFunctionsOf(source: Source): List<Span> {
+  const module = source.module;
+  const references = new References(module);
+  const seen = new Marks().reset(module.globals.length);
+  const names = new List<Span>();
+  for (let index = 0; index < module.globals.length; index++) {
+    const found = references.ofGlobal(module.global(index));
+    for (let at = 0; at < found.length; at++) {
+      const target = module.global(secondOf(found[at]));
+      if (!target.isDefinition && module.isCallable(target) && seen.add(target.index)) names.push(target.name);
+    }
+  }
+  return names;
 }

@@ -12,7 +12,6 @@ import { Placement } from '../partition/placement';
 import { Plan } from '../partition/plan';
 
 export { buildGraph } from '../graph/graph';
-export { planSequential } from '../partition/sequential';
 
 export function newInputs(): Inputs {
   return new Inputs();
@@ -70,4 +69,8 @@ export function writeNextSection(packer: Packer): List<u8> {
 
 export function packedCatalog(packer: Packer): Catalog {
   return packer.catalog;
+}
+
+export function sizeOfSection(packer: Packer, section: i32): i32 {
+  return packer.sizeOfSection(section);
 }

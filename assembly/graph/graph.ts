@@ -23,6 +23,9 @@ export class Graph extends Symbols {
   /** Pairs of nodes: two strong definitions of one name that differ, the winner first. */
   readonly clashes: List<u64> = new List<u64>();
 
+  /** For each view, by name of `inputs`: the symbol that it means, or NONE. */
+  readonly symbolOfName: Ints[] = [];
+
   constructor(readonly inputs: Inputs) {
     super();
   }
@@ -43,6 +46,16 @@ export class Graph extends Symbols {
     return this.globalOf(symbol).name;
   }
 
+  /** The definition of a name in a view, or else in the other view, or NONE. */
+  findDefinition(name: Span, view: View): i32 {
+    const id = this.inputs.names.find(name);
+    for (let turn = 0; id != NONE && turn < VIEWS.length; turn++) {
+      const symbol = this.symbolOfName[i32(view == View.Wide) ^ turn][id];
+      if (symbol != NONE && this.isDefined(symbol)) return symbol;
+    }
+    return NONE;
+  }
+
   /** Whether the symbol is in `llvm.used`, or is an appending global: a link imports these unasked. */
   isRoot(symbol: i32): bool {
     if (!this.isDefined(symbol) || this.has(symbol, SymbolFlag.Shadow)) return false;
@@ -56,7 +69,6 @@ class GraphBuilder {
   // Each has one entry for each view.
   private resolutions: Resolution[] = [];
   private symbolOfNode: Ints[] = [];
-  private symbolOfName: Ints[] = [];
 
   constructor(private inputs: Inputs) {
     this.graph = new Graph(inputs);
@@ -68,7 +80,7 @@ class GraphBuilder {
     for (let view = 0; view < VIEWS.length; view++) {
       this.resolutions.push(new Resolution(inputs, VIEWS[view], isOwned));
       this.symbolOfNode.push(ints(inputs.count * 2, NONE));
-      this.symbolOfName.push(ints(inputs.names.count, NONE));
+      this.graph.symbolOfName.push(ints(inputs.names.count, NONE));
     }
     this.addDefinitions(this.findSplitNodes());
     this.graph.definitionCount = this.graph.count;
@@ -132,7 +144,7 @@ class GraphBuilder {
     for (let view = 0; view < VIEWS.length; view++) {
       if ((views & VIEWS[view]) == 0) continue;
       this.symbolOfNode[view][node] = symbol;
-      if (name != NONE) this.symbolOfName[view][name] = symbol;
+      if (name != NONE) this.graph.symbolOfName[view][name] = symbol;
     }
     return symbol;
   }
@@ -158,13 +170,13 @@ class GraphBuilder {
       let external = NONE;
       for (let view = 0; view < VIEWS.length; view++) {
         const mention = this.resolutions[view].mentions[name];
-        if (mention == NONE || this.symbolOfName[view][name] != NONE) continue;
+        if (mention == NONE || this.graph.symbolOfName[view][name] != NONE) continue;
         if (external == NONE) external = this.addSymbol(mention, 0, this.inputs.globalOf(mention).linkage);
         this.graph.flags[external] |= VIEWS[view];
-        this.symbolOfName[view][name] = external;
+        this.graph.symbolOfName[view][name] = external;
       }
-      const narrow = this.symbolOfName[0][name];
-      const wide = this.symbolOfName[1][name];
+      const narrow = this.graph.symbolOfName[0][name];
+      const wide = this.graph.symbolOfName[1][name];
       if (narrow != wide && narrow != NONE && wide != NONE) this.makeTwins(narrow, wide);
     }
   }
@@ -180,7 +192,7 @@ class GraphBuilder {
         const exact = this.resolutions[view].exactTarget(node, edge);
         const target =
           exact == NONE
-            ? this.symbolOfName[view][inputs.nameOf[inputs.targetOf(edge)]]
+            ? this.graph.symbolOfName[view][inputs.nameOf[inputs.targetOf(edge)]]
             : this.symbolOfNode[view][exact];
         if (target == NONE) continue;
         if (exact != NONE && inputs.edges.items[edge] & EdgeFlag.Tie) ties.join(symbol, target);
@@ -197,7 +209,7 @@ class GraphBuilder {
     for (let input = 0; input < inputs.sources.length; input++) inputs.sources[input].symbols = ints();
     for (let node = 0; node < inputs.count; node++) {
       const name = inputs.nameOf[node];
-      const symbols = name == NONE ? this.symbolOfNode : this.symbolOfName;
+      const symbols = name == NONE ? this.symbolOfNode : this.graph.symbolOfName;
       const at = name == NONE ? node : name;
       inputs.sources[inputs.inputOf[node]].symbols.push(max(symbols[0][at], symbols[1][at]));
     }

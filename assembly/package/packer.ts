@@ -99,16 +99,37 @@ export class Packer {
 
   writeNextSection(): List<u8> {
     const placement = this.placement;
-    const graph = placement.graph;
     const catalog = this.catalog;
     const id = catalog.sectionCount;
-    const views = placement.sectionViews[id];
+    const section = this.sectionOf(id);
+    const copier = new Copier(section).prepare();
+    for (let at = placement.definitions.start(id); at < placement.definitions.end(id); at++) {
+      const symbol = placement.definitions.items[at];
+      if (placement.homes[symbol] == id) catalog.ordinals[symbol] = section.ordinalOf(symbol);
+    }
+    catalog.members.items.append(section.members.grow(section.slots.length, NONE));
+    catalog.members.endRow();
+    const assembly = section.assemblies.length > 0 ? SectionFlag.HasAssembly : 0;
+    const origin = section.sources[0].origin << SectionFlag.OriginShift;
+    catalog.sectionFlags.push(placement.sectionViews[id] | assembly | origin);
+    return copier.write(this.keepsValueNames);
+  }
+
+  /** Writes any one section, only to learn its size. */
+  sizeOfSection(id: i32): i32 {
+    return new Copier(this.sectionOf(id)).prepare().write(this.keepsValueNames).length;
+  }
+
+  private sectionOf(id: i32): Section {
+    const placement = this.placement;
+    const graph = placement.graph;
     const section = new Section(graph, this.naming);
     if (placement.entrySections.includes(id)) {
       const inputs = graph.inputs;
-      section.addSource(inputs.sources[inputs.entryInput(views)]);
+      const view = placement.sectionViews[id];
+      section.addSource(inputs.sources[inputs.entryInput(view)]);
       for (let input = 0; input < inputs.sources.length; input++) {
-        if (inputs.views[input] & views) section.addAssembly(inputs.sources[input]);
+        if (inputs.views[input] & view) section.addAssembly(inputs.sources[input]);
       }
     }
     const symbols = placement.definitions.items;
@@ -116,15 +137,6 @@ export class Packer {
     const end = placement.definitions.end(id);
     for (let at = first; at < end; at++) section.add(symbols[at]);
     for (let at = first; at < end; at++) if (graph.globalOf(symbols[at]).isIndirect) section.tieAlias(symbols[at]);
-    const copier = new Copier(section).prepare();
-
-    for (let at = first; at < end; at++) {
-      if (placement.homes[symbols[at]] == id) catalog.ordinals[symbols[at]] = section.ordinalOf(symbols[at]);
-    }
-    catalog.members.items.append(section.members.grow(section.slots.length, NONE));
-    catalog.members.endRow();
-    const assembly = section.assemblies.length > 0 ? SectionFlag.HasAssembly : 0;
-    catalog.sectionFlags.push(views | assembly | (section.sources[0].origin << SectionFlag.OriginShift));
-    return copier.write(this.keepsValueNames);
+    return section;
   }
 }

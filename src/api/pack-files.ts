@@ -3,6 +3,7 @@ import { depfileOf } from '../files/depfile.js';
 import { expandLists } from '../files/read.js';
 import { checkOutputs, type OutputFile, writeOutputs } from '../files/write.js';
 import type { PackSummary } from '../package/pack.js';
+import { formatPlan } from '../strategy/custom.js';
 import { checkJob, filesReadBy, filesWrittenBy, type PackJob } from './pack-job.js';
 import { type OnSection, packPieces } from './pack.js';
 
@@ -20,14 +21,20 @@ export function prepareOutputs(
   job: PackJob,
   { listFolder, onSection }: { listFolder?: string; onSection?: OnSection } = {},
 ): { report: PackReport; outputs: OutputFile[] } {
-  const { inputs, output, header, depfile, ...options } = checkJob(job);
+  const { inputs, output, header, depfile, emitPlan, ...options } = checkJob(job);
   const mains = expandLists(inputs, listFolder);
   const read = filesReadBy(job, mains);
   checkOutputs(filesWrittenBy(job), read);
-  const { pieces, summary, warnings, ...packed } = packPieces(mains, options, header !== undefined, onSection);
+  const { pieces, summary, warnings, ...packed } = packPieces(
+    mains,
+    { ...options, emitPlan: emitPlan !== undefined },
+    header !== undefined,
+    onSection,
+  );
   // The package comes last: a build that is killed between two renames then finds it stale, and packs again.
   const outputs = [
     ...(depfile === undefined ? [] : [{ path: depfile, content: depfileOf(output, read) }]),
+    ...(emitPlan !== undefined && packed.plan ? [{ path: emitPlan, content: formatPlan(packed.plan) }] : []),
     ...(header === undefined ? [] : [{ path: header, content: packed.header }]),
     { path: output, content: pieces },
   ];

@@ -3,7 +3,7 @@ import { usageError } from '../diagnostics.js';
 import type { PackOptions } from './pack.js';
 
 /** A pack from paths to paths, as the `pack` command runs it. */
-export interface PackJob extends PackOptions {
+export interface PackJob extends Omit<PackOptions, 'emitPlan'> {
   /** The main modules: paths, and `@list` files of paths. */
   readonly inputs: readonly string[];
   /** The package to write. */
@@ -12,16 +12,24 @@ export interface PackJob extends PackOptions {
   readonly header?: string | undefined;
   /** A file to write for Make or Ninja, which lists every file that the pack read. */
   readonly depfile?: string | undefined;
+  /** A file to write the plan to, as `plan` reads it. */
+  readonly emitPlan?: string | undefined;
 }
 
 /**
  * The options that may name a file to read. Depfiles, the batch cache and the guard on outputs all follow this list.
  * @internal
  */
-export const INPUT_OPTIONS = ['size32', 'size64'] as const satisfies readonly (keyof PackJob)[];
+export const INPUT_OPTIONS = [
+  'size32',
+  'size64',
+  'workload',
+  'plan',
+  'strategy',
+] as const satisfies readonly (keyof PackJob)[];
 
 /** @internal */
-export const OUTPUT_OPTIONS = ['output', 'header', 'depfile'] as const satisfies readonly (keyof PackJob)[];
+export const OUTPUT_OPTIONS = ['output', 'header', 'depfile', 'emitPlan'] as const satisfies readonly (keyof PackJob)[];
 
 /**
  * Checks what a job has beyond the options of `pack`.
@@ -37,13 +45,20 @@ export function checkJob(job: PackJob): PackJob {
   return job;
 }
 
+/** @internal */
+export function isModulePath(strategy: unknown): strategy is string {
+  return typeof strategy === 'string' && /\.[mc]?js$/i.test(strategy);
+}
+
 /**
  * @param mains the job's inputs, with its lists expanded
  * @internal
  */
 export function filesReadBy(job: PackJob, mains: readonly string[]): string[] {
   const lists = job.inputs.filter((input) => input.startsWith('@')).map((list) => list.slice(1));
-  const named = INPUT_OPTIONS.flatMap((option): unknown => job[option]).filter((input) => typeof input === 'string');
+  const named = INPUT_OPTIONS.flatMap((option): unknown =>
+    option === 'strategy' && !isModulePath(job.strategy) ? [] : job[option],
+  ).filter((input) => typeof input === 'string');
   return [...mains, ...lists, ...named];
 }
 

@@ -1,9 +1,13 @@
-import type { Diagnostic } from '../diagnostics.js';
+import { type Diagnostic, usageError } from '../diagnostics.js';
 import { type Input, openInput, type ReadOptions } from '../files/read.js';
 import { type HeaderFormat, headerStyle } from '../header/header.js';
-import { checkChoice, checkCount, checkOptionNames, type KnownOptions, listOf } from '../options.js';
+import { checkOptionNames, type KnownOptions, listOf } from '../options.js';
 import { type Packed, packLibrary, type PackSummary } from '../package/pack.js';
 import type { LibraryFiles } from '../package/scanned-library.js';
+import type { Plan } from '../strategy/custom.js';
+import type { SplitOptions } from '../strategy/planner.js';
+import type { Program } from '../strategy/workload.js';
+import { checkSplitOptions, choiceOf, choiceOfPlan, type StrategyChoice, workloadOf } from './strategy.js';
 
 /** The modules of a library beside its main ones, and how to read them all. */
 export interface LibraryOptions extends ReadOptions {
@@ -17,20 +21,27 @@ export interface LibraryOptions extends ReadOptions {
   readonly discardValueNames?: boolean;
 }
 
-export interface PackOptions extends LibraryOptions {
+export interface PackOptions extends LibraryOptions, SplitOptions {
   /** Default: `igc`. */
   readonly headerFormat?: HeaderFormat;
   /** What the names in a `c` header start with. Default: `bifpack`. */
   readonly headerPrefix?: string;
-  readonly strategy?: 'sequential';
-  /** Functions in each section. Default: 1000. */
-  readonly sectionSize?: number;
+  /** Default: `auto`, or `sequential` if a section size is given. */
+  readonly strategy?: StrategyChoice;
+  /** The programs that `profile` and `auto` split for. */
+  readonly workload?: Input | readonly Program[];
+  /** A finished plan, or its JSON, in place of a strategy. */
+  readonly plan?: Plan | Input;
+  /** Also return the plan that was followed. */
+  readonly emitPlan?: boolean;
 }
 
 export interface PackResult {
   /** The content of the `.bifbc` file. */
   readonly package: Uint8Array;
   readonly header: string;
+  /** Only with `emitPlan`. */
+  readonly plan?: Plan;
   readonly summary: PackSummary;
   readonly warnings: readonly Diagnostic[];
 }
@@ -45,6 +56,11 @@ const PACK_OPTIONS: KnownOptions<PackOptions> = {
   headerPrefix: true,
   strategy: true,
   sectionSize: true,
+  sectionBytes: true,
+  sizeLimit: true,
+  workload: true,
+  plan: true,
+  emitPlan: true,
 };
 
 /** @internal */
@@ -68,13 +84,22 @@ export function packPieces(
   onSection?: OnSection,
 ): Packed {
   checkOptionNames(options, PACK_OPTIONS);
-  checkChoice('the strategy', options.strategy ?? 'sequential', ['sequential']);
+  if (options.plan !== undefined && options.strategy !== undefined)
+    throw usageError('give a plan or a strategy, not both');
+  const sized = options.sectionBytes !== undefined ? 'size' : options.sectionSize !== undefined ? 'sequential' : 'auto';
+  const split = checkSplitOptions(options);
   const settings = {
     stripDebug: options.stripDebug ?? false,
     discardValueNames: options.discardValueNames ?? false,
-    sectionSize: checkCount('the section size', options.sectionSize ?? 1000),
+    strategy:
+      options.plan === undefined
+        ? choiceOf(options.strategy ?? sized, options.workload !== undefined)
+        : choiceOfPlan(options.plan),
+    split,
+    workload: workloadOf(options.workload),
     header: headerStyle(options.headerFormat, options.headerPrefix),
     writesHeader,
+    describesPlan: options.emitPlan ?? false,
     onSection,
   };
   return packLibrary(openLibraryFiles(mains, options), settings);

@@ -1,6 +1,6 @@
 import type { PointerSize } from '../core/index-tables.js';
 import { fileError, usageError } from '../diagnostics.js';
-import { type Input, openInput, type ReadOptions, readText } from '../files/read.js';
+import { type Input, nameOfInput, openInput, type ReadOptions, readText } from '../files/read.js';
 import { read, sourceOfBytes } from '../input/byte-source.js';
 import { extractFrom } from '../link/extract.js';
 import type { LinkResult } from '../link/import.js';
@@ -82,8 +82,10 @@ export function packageOf(library: OpenLibrary): Package {
     verify(options = {}) {
       checkOptionNames(options, { header: true });
       const { header } = options;
-      const name = typeof header === 'string' ? header : header && 'name' in header ? header.name : 'header';
-      return verify(library, header === undefined ? undefined : { name, text: readText(header) });
+      return verify(
+        library,
+        header === undefined ? undefined : { name: nameOfInput(header, 'header'), text: readText(header) },
+      );
     },
     section(id) {
       if (!(id in library.contents.sections))

@@ -11,5 +11,7 @@ await main('bifpack', {
   diff: () => import('../cli/commands/diff.js'),
   verify: () => import('../cli/commands/verify.js'),
   unpack: () => import('../cli/commands/unpack.js'),
+  compare: () => import('../cli/commands/compare.js'),
+  workload: () => import('../cli/commands/workload.js'),
   payload: () => import('../cli/commands/payload.js'),
 });

@@ -1,5 +1,6 @@
 // The types of what `assembly/exports/` offers. A handle is the address of an object in the core's memory.
 import type { Space } from '../abi/bitcode.js';
+import type { GraphTable, LoadTable } from '../abi/load-cost.js';
 import type { Table, View } from '../abi/symbols.js';
 import type { PayloadExports } from './payload.js';
 
@@ -13,6 +14,10 @@ export type Graph = Handle<'graph'>;
 export type Constraints = Handle<'constraints'>;
 export type Plan = Handle<'plan'>;
 export type Placement = Handle<'placement'>;
+export type Rows = Handle<'rows'>;
+export type Demand = Handle<'demand'>;
+export type Sizing = Handle<'sizing'>;
+export type Loads = Handle<'loads'>;
 export type Packer = Handle<'packer'>;
 export type Catalog = Handle<'catalog'>;
 export type Library = Handle<'library'>;
@@ -40,6 +45,7 @@ interface ModuleExports {
   fileIdOf(source: Source): number;
   typeNameOf(source: Source, type: number): Span;
   nodeTextOf(source: Source, node: number): Span;
+  undefinedFunctionsOf(source: Source): Longs;
   recordOf(source: Source, space: Space, id: number): Longs;
 }
 
@@ -52,12 +58,42 @@ interface PackingExports {
   symbolName(graph: Graph, symbol: number): Span;
   indirectlyReached(constraints: Constraints): number;
   clashesOf(graph: Graph): Ints;
-  planSequential(graph: Graph, constraints: Constraints, functionsPerSection: number): Plan;
   place(graph: Graph, constraints: Constraints, plan: Plan): Placement;
   sectionCountOf(placement: Placement): number;
   newPacker(placement: Placement, keepsValueNames: boolean): Packer;
   writeNextSection(packer: Packer): Bytes;
+  sizeOfSection(packer: Packer, section: number): number;
   packedCatalog(packer: Packer): Catalog;
+}
+
+interface StrategyExports {
+  planSequential(graph: Graph, constraints: Constraints, functionsPerSection: number): Plan;
+  planPerFunction(graph: Graph, constraints: Constraints): Plan;
+  planBySize(graph: Graph, constraints: Constraints, bytesPerSection: number): Plan;
+  planFamilies(graph: Graph, constraints: Constraints, functionsPerSection: number): Plan;
+  planCallGraph(
+    graph: Graph,
+    constraints: Constraints,
+    demand: Demand,
+    sizing: Sizing,
+    spareBytes: number,
+    closesOverSections: boolean,
+  ): Plan;
+  newPlan(bins: Ints, copied: Ints, fillsEntrySections: boolean): Plan;
+  binsOf(plan: Plan): Ints;
+  copiedOf(plan: Plan): Ints;
+  fillsEntrySections(plan: Plan): number;
+  graphTable(graph: Graph, table: GraphTable): Ints;
+  findDefinition(graph: Graph, name: Bytes, view: View): number;
+  newRows(offsets: Ints, items: Ints): Rows;
+  newDemand(graph: Graph, constraints: Constraints, programs: Rows): Demand;
+  samplePrograms(demand: Demand, count: number, view: View): Rows;
+  newSizing(graph: Graph, keepsValueNames: boolean): Sizing;
+  baseBytesOf(sizing: Sizing): number;
+  sectionBytesOf(sizing: Sizing): number;
+  loadsOf(placement: Placement, programs: Rows, view: View, closesOverSections: boolean): Loads;
+  floorsOf(graph: Graph, programs: Rows, view: View): Loads;
+  loadTable(loads: Loads, table: LoadTable): Ints;
 }
 
 interface CatalogExports {
@@ -96,4 +132,4 @@ interface LinkingExports {
 }
 
 export interface CoreExports
-  extends ListExports, ModuleExports, PackingExports, CatalogExports, LinkingExports, PayloadExports {}
+  extends ListExports, ModuleExports, PackingExports, StrategyExports, CatalogExports, LinkingExports, PayloadExports {}

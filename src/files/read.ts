@@ -71,6 +71,11 @@ export function openInput(input: Input, fallbackName: string, { llvmAs = 'llvm-a
 }
 
 /** @internal */
+export function nameOfInput(input: Input, fallbackName: string): string {
+  return typeof input === 'string' ? input : input instanceof Uint8Array ? fallbackName : input.name;
+}
+
+/** @internal */
 export function readText(input: Input, fallbackName = 'text'): string {
   return new TextDecoder().decode(read(openBytes(input, fallbackName)));
 }

@@ -1,20 +1,27 @@
 import { Core } from '../core/core.js';
 import type { Diagnostic } from '../diagnostics.js';
 import { type HeaderStyle, writeHeader } from '../header/header.js';
+import { type Choice, resolveWorkload, splitByCustom, type Workload } from '../strategy/choice.js';
+import { describePlan, type Plan } from '../strategy/custom.js';
+import { Planner, type Split, type SplitOptions } from '../strategy/planner.js';
 import { type LibraryFiles, ScannedLibrary } from './scanned-library.js';
 import { writePackage, type WriteOptions } from './write-package.js';
 
 export interface PackSettings extends Pick<WriteOptions, 'discardValueNames' | 'onSection'> {
   readonly stripDebug: boolean;
-  readonly sectionSize: number;
+  readonly strategy: Choice;
+  readonly split: SplitOptions;
+  readonly workload: Workload | undefined;
   readonly header: HeaderStyle;
   readonly writesHeader: boolean;
+  readonly describesPlan: boolean;
 }
 
 /** What a pack made, in numbers. */
 export interface PackSummary {
   /** Changes whenever the package's content does. The header names it too. */
   readonly id: string;
+  /** `auto` adds its choice, as in `auto: call-graph`. */
   readonly strategy: string;
   readonly sections: number;
   /** Definitions and externals, counted once for each view in which they differ. */
@@ -27,33 +34,41 @@ export interface Packed {
   readonly pieces: readonly Uint8Array[];
   /** Empty unless it was asked for. */
   readonly header: string;
+  readonly plan?: Plan;
   readonly summary: PackSummary;
   readonly warnings: readonly Diagnostic[];
 }
 
 export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed {
+  const { strategy, header, discardValueNames, onSection } = settings;
   const core = new Core();
   return core.guard(() => {
     const library = new ScannedLibrary(core, files, settings.stripDebug);
-    const plan = core.wasm.planSequential(library.graph, library.constraints, settings.sectionSize);
-    const strategy = 'sequential';
-    const written = writePackage(library, core.wasm.place(library.graph, library.constraints, plan), {
-      ...settings,
-      strategy,
+    const planner = new Planner(library, !discardValueNames, header.format === 'igc-graph');
+    const workload = resolveWorkload(planner, settings.workload);
+    const write = ({ label, plan, placement }: Split) => ({
+      label,
+      plan: settings.describesPlan ? describePlan(library, plan, label) : undefined,
+      ...writePackage(library, placement, { strategy: label, discardValueNames, onSection }),
     });
-    const isForIgc = settings.writesHeader && settings.header.format !== 'c';
+    const written =
+      typeof strategy === 'string'
+        ? planner.splitWithinLimit(strategy, settings.split, workload.calls, write)
+        : write(splitByCustom(planner, strategy, workload.programs));
+    const isForIgc = settings.writesHeader && header.format !== 'c';
     return {
       pieces: written.pieces,
-      header: settings.writesHeader ? writeHeader(written, settings.header) : '',
+      header: settings.writesHeader ? writeHeader(written, header) : '',
+      ...(written.plan && { plan: written.plan }),
       summary: {
         id: written.id,
-        strategy,
+        strategy: written.label,
         sections: written.extents.length,
         symbols: library.symbolCount,
         inputBytes: library.inputBytes,
         packageBytes: written.size,
       },
-      warnings: [...library.clashWarnings(), ...(isForIgc ? library.igcLoaderWarnings() : [])],
+      warnings: [...library.clashWarnings(), ...workload.warnings, ...(isForIgc ? library.igcLoaderWarnings() : [])],
     };
   });
 }

@@ -1,3 +1,4 @@
+import type { GraphTable } from '../abi/load-cost.js';
 import { View } from '../abi/symbols.js';
 import { type Core, NONE } from '../core/core.js';
 import type { Constraints, Graph, Source } from '../core/exports.js';
@@ -72,6 +73,10 @@ export class ScannedLibrary {
 
   get symbolCount(): number {
     return this.core.wasm.symbolCount(this.graph);
+  }
+
+  table(table: GraphTable): Int32Array {
+    return this.core.ints(this.core.wasm.graphTable(this.graph, table));
   }
 
   nameOf(symbol: number): string {

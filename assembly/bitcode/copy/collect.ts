@@ -54,10 +54,8 @@ export class Collector {
       const space = firstOf(pending[at]);
       const id = secondOf(pending[at]);
       if (space == BLOCK_ADDRESS_USE || !source.map(space).use(id)) continue;
-      if (space == Space.Type) {
-        const parts = module.types.parts;
-        for (let part = parts.start(id); part < parts.end(id); part++) pending.push(pair(space, parts.items[part]));
-      } else if (space == Space.Value || space == Space.Callee) {
+      if (space == Space.Type) operands.addType(id);
+      else if (space == Space.Value || space == Space.Callee) {
         const global = module.globalOf(id);
         if (global) this.bind(source, global);
         else operands.addConstant(id);

@@ -47,6 +47,8 @@ function newestOf(output: Output): Module {
 export class Copier {
   readonly types: Types;
   readonly lists: NamedLists;
+  /** Of the last `write`. */
+  bodyBytes: i32 = 0;
   private newest: Module;
   private constants: Constants;
   private nodes: Nodes;
@@ -113,6 +115,7 @@ export class Copier {
     this.vocabulary.write(writer);
     this.writeMetadata();
     globals.writeNames();
+    const bodiesStart = writer.output.length;
     // No table of the bodies' offsets follows: a lazy reader finds them by their lengths just as fast.
     const slots = this.output.slots;
     for (let at = 0; at < slots.length; at++) {
@@ -120,6 +123,7 @@ export class Copier {
       const body = new BodyCopier(writer, this.nodes, slots[at], this.constants.count, keepsValueNames);
       body.copy(this.markKind, this.functionMark);
     }
+    this.bodyBytes = writer.output.length - bodiesStart;
     writer.leave();
     globals.writeStringTable();
     return writer.output;

@@ -1,4 +1,5 @@
 import { packToFiles } from '../../api/pack-files.js';
+import type { StrategyChoice } from '../../api/strategy.js';
 import { defineCommand } from '../command.js';
 import { warn } from '../terminal.js';
 import { SPLIT_OPTIONS } from './pack.js';
@@ -15,6 +16,6 @@ export default defineCommand({
   options: SPLIT_OPTIONS,
   examples: [['main.bc size32.bc size64.bc OCLBiFImpl.bifbc OCLBiFImpl.h', "As IGC's build calls it"]],
   run({ main, ...job }) {
-    warn(packToFiles({ inputs: [main], ...job }).warnings);
+    warn(packToFiles({ inputs: [main], ...job, strategy: job.strategy as StrategyChoice | undefined }).warnings);
   },
 });

@@ -1,5 +1,7 @@
 import { packToFiles } from '../../api/pack-files.js';
+import type { StrategyChoice } from '../../api/strategy.js';
 import { HEADER_FORMATS } from '../../header/header.js';
+import { STRATEGIES } from '../../strategy/planner.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, LIBRARY_OPTIONS, MAINS_POSITIONAL, outputOption } from '../shared-options.js';
 import { formatBytes, print, printJson, warn } from '../terminal.js';
@@ -7,8 +9,11 @@ import { formatBytes, print, printJson, warn } from '../terminal.js';
 export const SPLIT_OPTIONS = {
   'header-format': { type: 'string', choices: HEADER_FORMATS, describe: 'The kind of header [default: igc]' },
   'header-prefix': { type: 'string', describe: 'What the names in a c header start with [default: bifpack]' },
-  strategy: { type: 'string', choices: ['sequential'], describe: 'How to split' },
-  'section-size': { type: 'number', describe: 'Functions in each section' },
+  strategy: { type: 'string', describe: `${STRATEGIES.join(', ')}, or a .mjs file [default: auto]` },
+  'section-size': { type: 'number', describe: 'Functions in each section; with no --strategy, it means sequential' },
+  'section-bytes': { type: 'number', describe: 'For the strategy size: bytes of definitions in each section' },
+  'size-limit': { type: 'number', describe: 'The package may be this many times its inputs [default: 1.5]' },
+  workload: { type: 'string', describe: 'The programs to split for: JSON rows, or a list of names' },
 } as const;
 
 export default defineCommand({
@@ -19,6 +24,8 @@ export default defineCommand({
     header: { type: 'string', describe: 'The header to write' },
     depfile: { type: 'string', describe: 'Write a Make or Ninja rule that lists every file read' },
     ...SPLIT_OPTIONS,
+    plan: { type: 'string', describe: 'Split by this plan, in place of a strategy' },
+    'emit-plan': { type: 'string', describe: 'Write the plan too' },
     ...LIBRARY_OPTIONS,
     ...JSON_OPTION,
   },
@@ -27,7 +34,7 @@ export default defineCommand({
     ['libclc.bc -o clc.bifbc --header clc.h --header-format c --header-prefix clc', 'Pack for a compiler of your own'],
   ],
   run({ json, ...job }) {
-    const { summary, warnings } = packToFiles(job);
+    const { summary, warnings } = packToFiles({ ...job, strategy: job.strategy as StrategyChoice | undefined });
     warn(warnings);
     const { sections, symbols, packageBytes, strategy } = summary;
     if (json) printJson({ ...summary, warnings });

@@ -1,0 +1,74 @@
+import { compareStrategies, type Entrant } from '../compare/compare.js';
+import type { Comparison } from '../compare/report.js';
+import type { Input } from '../files/read.js';
+import { type HeaderFormat, headerStyle } from '../header/header.js';
+import { loadMeasurer } from '../measure/measurer.js';
+import { checkChoice, checkOptionNames, listOf } from '../options.js';
+import { type SplitOptions, STRATEGIES } from '../strategy/planner.js';
+import type { Program } from '../strategy/workload.js';
+import { type LibraryOptions, openLibraryFiles } from './pack.js';
+import type { ViewOptions } from './package.js';
+import { checkSplitOptions, choiceOf, type StrategyChoice, workloadOf } from './strategy.js';
+
+export interface CompareOptions extends LibraryOptions, ViewOptions, Omit<SplitOptions, 'sectionSize'> {
+  /** Default: every built-in one. */
+  readonly strategy?: StrategyChoice | readonly StrategyChoice[];
+  /** Each strategy that has a section size is tried at each of these. */
+  readonly sectionSize?: number | readonly number[];
+  /** The programs to score by. Default: each builtin alone. */
+  readonly workload?: Input | readonly Program[];
+  /** With `igc-graph`, programs load what that loader would. Default: `igc`. */
+  readonly headerFormat?: HeaderFormat;
+  /** Also time real imports. This needs a C++ compiler and LLVM's headers, and builds an addon the first time. */
+  readonly measure?: boolean;
+  /** The `llvm-config` of the LLVM to measure with. */
+  readonly llvmConfig?: string;
+}
+
+const COMPARE_OPTIONS: Record<keyof CompareOptions, true> = {
+  size32: true,
+  size64: true,
+  stripDebug: true,
+  discardValueNames: true,
+  llvmAs: true,
+  pointerSize: true,
+  strategy: true,
+  sectionSize: true,
+  sectionBytes: true,
+  sizeLimit: true,
+  workload: true,
+  headerFormat: true,
+  measure: true,
+  llvmConfig: true,
+};
+
+function entrantsOf(options: CompareOptions): Entrant[] {
+  const hasWorkload = options.workload !== undefined;
+  const named = new Set(listOf(options.strategy ?? []));
+  const strategies = named.size > 0 ? [...named] : STRATEGIES.filter((name) => hasWorkload || name !== 'profile');
+  const sizes = [...new Set(listOf(options.sectionSize ?? []))];
+  return strategies.flatMap((given) => {
+    const strategy = choiceOf(given, hasWorkload);
+    const hasSize = sizes.length > 0 && typeof strategy === 'string' && strategy !== 'per-function';
+    return (hasSize ? sizes : [undefined]).map((sectionSize) => ({
+      strategy,
+      split: checkSplitOptions({ ...options, sectionSize }),
+    }));
+  });
+}
+
+/** Scans a library once, splits it by each strategy, and reports what programs would then load. */
+export function compare(mains: Input | readonly Input[], options: CompareOptions = {}): Comparison {
+  checkOptionNames(options, COMPARE_OPTIONS);
+  const settings = {
+    entrants: entrantsOf(options),
+    pointerSize: checkChoice('the pointer size', options.pointerSize ?? 64, [32, 64]),
+    header: headerStyle(options.headerFormat),
+    workload: workloadOf(options.workload),
+    stripDebug: options.stripDebug ?? false,
+    discardValueNames: options.discardValueNames ?? false,
+  };
+  const files = openLibraryFiles(mains, options);
+  const measurer = options.measure ? loadMeasurer({ llvmConfig: options.llvmConfig }) : undefined;
+  return compareStrategies(files, { ...settings, measurer });
+}

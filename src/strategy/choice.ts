@@ -1,0 +1,55 @@
+import { View } from '../abi/symbols.js';
+import { BifpackError, type Diagnostic, fileError } from '../diagnostics.js';
+import { printable } from '../text/names.js';
+import { adoptPlan, graphFor, planOf, type Strategy } from './custom.js';
+import type { Calls, Planner, Split, StrategyName } from './planner.js';
+import type { Program } from './workload.js';
+
+/** A user's function or a finished plan, and what to call it in messages. */
+export interface CustomStrategy {
+  readonly origin: string;
+  readonly run: Strategy;
+}
+
+export type Choice = StrategyName | CustomStrategy;
+
+export interface Workload {
+  readonly name: string;
+  readonly programs: readonly Program[];
+}
+
+const MOST_NAMED = 3;
+
+export function splitByCustom(planner: Planner, { origin, run }: CustomStrategy, programs: readonly Program[]): Split {
+  const { library } = planner;
+  let result: unknown;
+  try {
+    result = run(graphFor(library, programs));
+  } catch (error) {
+    if (error instanceof BifpackError) throw error;
+    throw Object.assign(fileError('strategy-failed', origin, `the strategy threw: ${String(error)}`), { cause: error });
+  }
+  const plan = planOf(result, origin);
+  return planner.place(plan.strategy ?? origin, adoptPlan(library, plan, origin));
+}
+
+/** Leaves out the programs that call nothing of this library. */
+export function resolveWorkload(
+  planner: Planner,
+  workload: Workload | undefined,
+  view = View.Wide,
+): { programs: Program[]; calls: Calls; warnings: Diagnostic[] } {
+  if (!workload) return { programs: [], calls: [], warnings: [] };
+  const { name: file } = workload;
+  const { calls, unknown } = planner.resolve(workload.programs, view);
+  const examples = `${unknown.slice(0, MOST_NAMED).map(printable).join(', ')}${unknown.length > MOST_NAMED ? '...' : ''}`;
+  const programs = workload.programs.filter((_, at) => calls[at].length > 0);
+  if (programs.length === 0)
+    throw fileError('bad-workload', file, `the library defines none of its names (${examples})`);
+  const message = `${file}: the library does not define ${unknown.length} of its names (${examples})`;
+  return {
+    programs,
+    calls: calls.filter(({ length }) => length > 0),
+    warnings: unknown.length > 0 ? [{ code: 'unknown-builtin', message, file }] : [],
+  };
+}

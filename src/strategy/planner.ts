@@ -1,0 +1,196 @@
+import { GlobalKind } from '../abi/bitcode.js';
+import { GraphTable } from '../abi/load-cost.js';
+import { SymbolFlag, View } from '../abi/symbols.js';
+import { NONE } from '../core/core.js';
+import type { Demand, Placement, Plan, Rows, Sizing } from '../core/exports.js';
+import { kindOfFlags } from '../core/index-tables.js';
+import type { ScannedLibrary } from '../package/scanned-library.js';
+import { readLoads } from './load-cost.js';
+import type { Program } from './workload.js';
+
+export const STRATEGIES = ['auto', 'sequential', 'size', 'family', 'per-function', 'call-graph', 'profile'] as const;
+export type StrategyName = (typeof STRATEGIES)[number];
+
+/** The parameters of the built-in strategies. */
+export interface SplitOptions {
+  /**
+   * Functions in a section: exactly for `sequential` (default 1000), at most for `family`, and on average for `size`,
+   * `call-graph`, `profile` and `auto`, whose default is as few as `sizeLimit` allows.
+   */
+  readonly sectionSize?: number;
+  /** For `size`: the bytes of definitions in a section. */
+  readonly sectionBytes?: number;
+  /** How many times the size of its inputs a package may be when no section size is given. Default: 1.5. */
+  readonly sizeLimit?: number;
+}
+
+/** @internal */
+export interface Split {
+  /** With the strategy that `auto` chose. */
+  readonly label: string;
+  readonly plan: Plan;
+  readonly placement: Placement;
+}
+
+/** A workload's programs as the symbols that they call. @internal */
+export type Calls = readonly (readonly number[])[];
+
+const IGC_SECTION_SIZE = 1000;
+const DEFAULT_SIZE_LIMIT = 1.5;
+/** Of the bytes that the limit leaves, this share is planned for: the rest absorbs the error of the prediction. */
+const PLANNED_SHARE = 0.9;
+/** The strategies that are blind to who calls whom gain little from sections smaller than this. */
+const SMALLEST_BLIND_SECTION = 12;
+const PROGRAMS_TO_CHOOSE_BY = 48;
+/** The last correction gives up every section that can be given up. */
+const MOST_CORRECTIONS = 3;
+
+/** Runs the built-in strategies on one scanned library. What it returns lasts until the core next collects. @internal */
+export class Planner {
+  readonly #sizing: () => Sizing;
+  readonly #definitions: { readonly functions: number; readonly bytes: number };
+
+  /** @param closesOverSections whether the loader follows the edges between sections, as that of `igc-graph` does */
+  constructor(
+    readonly library: ScannedLibrary,
+    readonly keepsValueNames: boolean,
+    readonly closesOverSections: boolean,
+  ) {
+    const { core, graph } = library;
+    let sizing: Sizing | undefined;
+    this.#sizing = () => (sizing ??= core.keep(core.wasm.newSizing(graph, keepsValueNames)));
+    const isFunction = (flags: number) => flags & SymbolFlag.Defined && kindOfFlags(flags) === GlobalKind.Function;
+    this.#definitions = {
+      functions: Math.max(
+        1,
+        library.table(GraphTable.Flags).reduce((count, flags) => count + (isFunction(flags) ? 1 : 0), 0),
+      ),
+      bytes: library.table(GraphTable.Sizes).reduce((sum, size) => sum + size, 0),
+    };
+  }
+
+  /** Also returns the names that the library does not define. */
+  resolve(programs: readonly Program[], view: View): { calls: Calls; unknown: string[] } {
+    const { core, graph } = this.library;
+    const names = new Set(programs.flatMap(({ calls }) => calls));
+    const symbols = new Map(
+      Array.from(names, (name) => [name, core.wasm.findDefinition(graph, core.newName(name), view)]),
+    );
+    const symbolsOf = ({ calls }: Program) => [...new Set(calls.map((name) => symbols.get(name) ?? NONE))];
+    return {
+      calls: programs.map((program) => symbolsOf(program).filter((symbol) => symbol !== NONE)),
+      unknown: [...names].filter((name) => symbols.get(name) === NONE),
+    };
+  }
+
+  rowsOf(calls: Calls): Rows {
+    const { core } = this.library;
+    let end = 0;
+    return core.wasm.newRows(
+      core.newInts([0, ...calls.map(({ length }) => (end += length))]),
+      core.newInts(calls.flat()),
+    );
+  }
+
+  place(label: string, plan: Plan): Split {
+    const { core, graph, constraints } = this.library;
+    return { label, plan, placement: core.wasm.place(graph, constraints, plan) };
+  }
+
+  /**
+   * Plans a split and hands it to `write`. If the package then passes the size limit, it plans for less and tries again.
+   */
+  splitWithinLimit<T extends { readonly size: number }>(
+    strategy: StrategyName,
+    options: SplitOptions,
+    calls: Calls,
+    write: (split: Split) => T,
+  ): T {
+    const isSized = options.sectionSize !== undefined || options.sectionBytes !== undefined;
+    if (isSized || strategy === 'sequential' || strategy === 'per-function')
+      return write(this.split(strategy, options, calls));
+    const { core, inputBytes } = this.library;
+    const limit = (options.sizeLimit ?? DEFAULT_SIZE_LIMIT) * inputBytes;
+    let spareBytes = this.#spareBytes(options);
+    for (let correction = 0; ; correction++) {
+      const written = write(this.split(strategy, options, calls, spareBytes));
+      if (written.size <= limit || spareBytes <= 0 || correction === MOST_CORRECTIONS) return written;
+      const spent = written.size - core.wasm.baseBytesOf(this.#sizing());
+      spareBytes =
+        correction + 1 === MOST_CORRECTIONS ? 0 : spareBytes * PLANNED_SHARE * (1 - (written.size - limit) / spent);
+    }
+  }
+
+  split(strategy: StrategyName, options: SplitOptions, calls: Calls, spareBytes?: number): Split {
+    const { core, graph, constraints } = this.library;
+    const spare = () => spareBytes ?? this.#spareBytes(options);
+    const blindSize = () => {
+      const sections = Math.max(1, spare() / core.wasm.sectionBytesOf(this.#sizing()) / 2);
+      return options.sectionSize ?? Math.max(SMALLEST_BLIND_SECTION, Math.ceil(this.#definitions.functions / sections));
+    };
+    switch (strategy) {
+      case 'sequential':
+        return this.place(
+          strategy,
+          core.wasm.planSequential(graph, constraints, options.sectionSize ?? IGC_SECTION_SIZE),
+        );
+      case 'per-function':
+        return this.place(strategy, core.wasm.planPerFunction(graph, constraints));
+      case 'family':
+        return this.place(strategy, core.wasm.planFamilies(graph, constraints, blindSize()));
+      case 'size': {
+        const bytes = options.sectionBytes ?? (blindSize() * this.#definitions.bytes) / this.#definitions.functions;
+        return this.place(strategy, core.wasm.planBySize(graph, constraints, Math.min(Math.ceil(bytes), 2 ** 31 - 1)));
+      }
+      case 'call-graph':
+      case 'profile':
+        return this.#byDemand(strategy, this.#demandOf(strategy === 'profile' ? calls : []), spare());
+      case 'auto': {
+        const demand = this.#demandOf(calls);
+        const candidates = [
+          this.#byDemand(calls.length > 0 ? 'profile' : 'call-graph', demand, spare()),
+          this.split('family', options, calls, spareBytes),
+          this.split('size', options, calls, spareBytes),
+        ];
+        const best = this.#cheapest(candidates, demand, calls);
+        return { ...best, label: `auto: ${best.label}` };
+      }
+    }
+  }
+
+  /** What sections and copies may add to the package. */
+  #spareBytes({ sectionSize, sizeLimit = DEFAULT_SIZE_LIMIT }: SplitOptions): number {
+    const { core, inputBytes } = this.library;
+    const sizing = this.#sizing();
+    if (sectionSize !== undefined)
+      return (this.#definitions.functions / sectionSize) * core.wasm.sectionBytesOf(sizing);
+    return (sizeLimit * inputBytes - core.wasm.baseBytesOf(sizing)) * PLANNED_SHARE;
+  }
+
+  #demandOf(calls: Calls): Demand {
+    const { core, graph, constraints } = this.library;
+    return core.wasm.newDemand(graph, constraints, this.rowsOf(calls));
+  }
+
+  #byDemand(label: string, demand: Demand, spareBytes: number): Split {
+    const { core, graph, constraints } = this.library;
+    return this.place(
+      label,
+      core.wasm.planCallGraph(graph, constraints, demand, this.#sizing(), spareBytes, this.closesOverSections),
+    );
+  }
+
+  #cheapest(candidates: readonly Split[], demand: Demand, calls: Calls): Split {
+    const { core } = this.library;
+    const stride = Math.ceil(calls.length / PROGRAMS_TO_CHOOSE_BY);
+    const programs =
+      calls.length > 0
+        ? this.rowsOf(calls.filter((_, at) => at % stride === 0))
+        : core.wasm.samplePrograms(demand, PROGRAMS_TO_CHOOSE_BY, View.Wide);
+    const costs = candidates.map(({ placement }) => {
+      const loads = readLoads(core, core.wasm.loadsOf(placement, programs, View.Wide, this.closesOverSections));
+      return loads.reduce((sum, { estimatedMs }) => sum + estimatedMs, 0);
+    });
+    return candidates[costs.indexOf(Math.min(...costs))];
+  }
+}
