@@ -4,7 +4,8 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { batchSchemaOf } from './batch-schema.js';
+import { bundleCommands, bundleStandalone, bundleWorkers } from './bundles.js';
 
 const compilerFlags = process.argv.slice(2);
 
@@ -24,7 +25,7 @@ async function step(output, inputs, make) {
   const digest = digestOf(inputs);
   if (existsSync(output) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
   console.error(`building ${output}`);
-  await make();
+  await make(digest);
   writeFileSync(stamp, digest);
 }
 
@@ -40,25 +41,21 @@ mkdirSync('build', { recursive: true });
 await step('build/core.wasm', ['assembly', 'src/abi', 'asconfig.json'], () =>
   runScript('assemblyscript/bin/asc.js', compilerFlags),
 );
-await step('dist', ['src', 'build/core.wasm', 'tsconfig.json', 'package.json', 'scripts/build.js'], async () => {
+await step('dist', ['src', 'build/core.wasm', 'tsconfig.json', 'package.json', 'scripts'], async (digest) => {
   if (!existsSync('dist')) rmSync('build/tsbuildinfo', { force: true });
   runScript('typescript/bin/tsc');
   // Inlined, so that a bundler needs to know nothing about these files.
   const constants = {
     CORE_BASE64: readFileSync('build/core.wasm', 'base64'),
     VERSION: JSON.parse(readFileSync('package.json', 'utf8')).version,
+    BUILD_ID: digest,
   };
   const lines = Object.entries(constants).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`);
   writeFileSync('dist/built.js', lines.join(''));
-  // Node takes longer to find and link a command's many small modules than the command takes to run.
-  rmSync('dist/commands', { recursive: true, force: true });
-  await build({
-    entryPoints: ['dist/bin/bifpack.js', 'dist/bin/bif-manager.js'],
-    outdir: 'dist/commands',
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    packages: 'external',
-  });
+  const schema = batchSchemaOf((await import('../dist/cli/commands/pack.js')).default);
+  writeFileSync('dist/batch.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
+  writeFileSync('dist/batch/schema.js', `export const BATCH_SCHEMA = ${JSON.stringify(schema)};\n`);
+  await bundleWorkers(constants);
+  await bundleCommands();
+  await bundleStandalone();
 });

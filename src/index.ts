@@ -2,6 +2,17 @@ export { pack, type LibraryOptions, type PackOptions, type PackResult } from './
 export { type CallSite, mapPayloads, type PayloadOptions, type PayloadReport } from './api/payload.js';
 export { packToFiles, type PackReport } from './api/pack-files.js';
 export type { PackJob } from './api/pack-job.js';
+export { linkAsync, packAsync, packToFilesAsync } from './api/async.js';
+export {
+  batch,
+  type BatchConfig,
+  type BatchGlobs,
+  type BatchOptions,
+  type BatchProgress,
+  type BatchResult,
+  type JobResult,
+} from './api/batch.js';
+export type { Progress, TaskOptions } from './workers/task-options.js';
 export { BifpackError, type Diagnostic, type Place } from './diagnostics.js';
 export type { Input, ReadOptions } from './files/read.js';
 export type { HeaderFormat } from './header/header.js';

@@ -1,5 +1,7 @@
 // Which files a pack reads and writes. This loads no core, so that `batch` can find a job up to date without one.
+import { basename } from 'node:path';
 import { usageError } from '../diagnostics.js';
+import { locate } from '../files/locate.js';
 import type { PackOptions } from './pack.js';
 
 /** A pack from paths to paths, as the `pack` command runs it. */
@@ -65,4 +67,23 @@ export function filesReadBy(job: PackJob, mains: readonly string[]): string[] {
 /** @internal */
 export function filesWrittenBy(job: PackJob): string[] {
   return OUTPUT_OPTIONS.flatMap((option) => job[option] ?? []);
+}
+
+/**
+ * A job whose paths were written relative to `folder`.
+ * @internal
+ */
+export function locateJob(job: PackJob, folder: string): PackJob {
+  const located = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(located) : typeof value === 'string' ? locate(folder, value) : value;
+  const isOnPath = job.llvmAs === undefined || job.llvmAs === basename(job.llvmAs);
+  const options = [...INPUT_OPTIONS, ...OUTPUT_OPTIONS, ...(isOnPath ? [] : (['llvmAs'] as const))];
+  return {
+    ...job,
+    ...Object.fromEntries(options.filter((name) => name in job).map((name) => [name, located(job[name])])),
+    // A folder's name may start with `@` too.
+    inputs: job.inputs.map((input) =>
+      input.startsWith('@') ? `@${locate(folder, input.slice(1))}` : locate(folder, input).replace(/^@/, './@'),
+    ),
+  };
 }

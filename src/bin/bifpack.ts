@@ -3,6 +3,7 @@ import { main } from '../cli/main.js';
 
 await main('bifpack', {
   pack: () => import('../cli/commands/pack.js'),
+  batch: () => import('../cli/commands/batch.js'),
   link: () => import('../cli/commands/link.js'),
   extract: () => import('../cli/commands/extract.js'),
   inspect: () => import('../cli/commands/inspect.js'),

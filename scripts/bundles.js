@@ -1,0 +1,72 @@
+// What esbuild makes of the compiled library.
+import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+const FOR_NODE = { bundle: true, platform: 'node', format: 'esm', logLevel: 'error' };
+// The CommonJS packages inside a bundle require only Node's own modules.
+const WITH_REQUIRE = { banner: { js: 'var require = process.getBuiltinModule;' } };
+
+/** The licences of the packages in a bundle, as a comment that later bundlers keep. */
+function licencesOf({ metafile }) {
+  const folders = Object.keys(metafile.inputs).flatMap(
+    (file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
+  );
+  const notices = [...new Set(folders)].map((folder) => {
+    const { name, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
+  });
+  return `/*! This file includes other people's work.\n\n${notices.join('\n\n').replaceAll('*/', '* /')}*/\n`;
+}
+
+/** See src/workers/bundled.d.ts. */
+export async function bundleWorkers(constants) {
+  // A worker is handed the compiled core.
+  const contents = JSON.stringify({ ...constants, CORE_BASE64: '' });
+  const setup = (hooks) => hooks.onLoad({ filter: /dist[\\/]built\.js$/ }, () => ({ contents, loader: 'json' }));
+  const script = await build({
+    ...FOR_NODE,
+    entryPoints: ['dist/workers/entry.js'],
+    format: 'cjs',
+    minifyWhitespace: true,
+    plugins: [{ name: 'without-core', setup }],
+    write: false,
+  });
+  const source = JSON.stringify(script.outputFiles[0].text);
+  const outfile = 'dist/workers/bundled.js';
+  const stdin = {
+    contents: `export { pool } from 'workerpool'; export const WORKER_SOURCE = ${source};`,
+    resolveDir: '.',
+  };
+  appendFileSync(outfile, licencesOf(await build({ ...FOR_NODE, ...WITH_REQUIRE, stdin, outfile, metafile: true })));
+}
+
+/** Node takes longer to find and link a command's many small modules than the command takes to run. */
+export async function bundleCommands() {
+  rmSync('dist/commands', { recursive: true, force: true });
+  await build({
+    ...FOR_NODE,
+    entryPoints: ['dist/bin/bifpack.js', 'dist/bin/bif-manager.js'],
+    outdir: 'dist/commands',
+    splitting: true,
+    packages: 'external',
+  });
+}
+
+/** Every command in one file that needs nothing but Node. */
+export async function bundleStandalone() {
+  const outfile = 'dist/bifpack.mjs';
+  const result = await build({
+    ...FOR_NODE,
+    ...WITH_REQUIRE,
+    entryPoints: ['dist/bin/bifpack.js'],
+    write: false,
+    metafile: true,
+  });
+  writeFileSync(
+    outfile,
+    `${result.outputFiles[0].text}${licencesOf(result)}/*! bifpack\n\n${readFileSync('LICENSE', 'utf8')}*/\n`,
+  );
+  chmodSync(outfile, 0o755);
+}

@@ -1,0 +1,73 @@
+import type { Diagnostic } from '../diagnostics.js';
+import { checkOptionNames, type KnownOptions } from '../options.js';
+import { checkSignal, type Progress, TASK_OPTIONS, type TaskOptions } from '../workers/task-options.js';
+import type { PackReport } from './pack-files.js';
+import type { PackJob } from './pack-job.js';
+import type { PackOptions } from './pack.js';
+
+/** What a config file holds. Every value is one that JSON can say, so files are named by their paths. */
+export interface BatchConfig {
+  /** Options for each job that does not set them itself. */
+  readonly defaults?: PackOptions | undefined;
+  readonly jobs: readonly PackJob[];
+}
+
+/** One job for each file that matches, which writes `NAME.bifbc` and `NAME.h` in `outDir`. */
+export interface BatchGlobs {
+  readonly each: string | readonly string[];
+  readonly outDir: string;
+  readonly defaults?: PackOptions | undefined;
+}
+
+export interface BatchOptions extends TaskOptions<BatchProgress> {
+  /** The most worker threads. Default: one for each core. */
+  readonly jobs?: number;
+  /** Start no job after one has failed. */
+  readonly failFast?: boolean;
+  /** `K/N`: only every Nth job, from the Kth on. */
+  readonly shard?: string;
+  /** Default: `.bifpack-cache` beside the config file, in `outDir`, or else in the working directory. */
+  readonly cacheDir?: string;
+}
+
+/** A job is `skipped` if it was up to date, and `cancelled` if `failFast` kept it from starting. */
+export type JobResult = { readonly output: string } & (
+  | ({ readonly status: 'packed' | 'skipped' } & PackReport)
+  | { readonly status: 'failed'; readonly error: Diagnostic }
+  | { readonly status: 'cancelled' }
+);
+
+/** Comes once for each job that ends. */
+export interface BatchProgress extends Progress {
+  readonly job: JobResult;
+}
+
+export interface BatchResult {
+  /** Whether no job failed. */
+  readonly ok: boolean;
+  /** In the order in which they were given. */
+  readonly jobs: readonly JobResult[];
+}
+
+const BATCH_OPTIONS: KnownOptions<BatchOptions> = {
+  jobs: true,
+  failFast: 'boolean',
+  shard: 'string',
+  cacheDir: 'string',
+  ...TASK_OPTIONS,
+};
+
+/**
+ * Packs many libraries in worker threads, and skips those that are up to date. A job that fails is reported in the
+ * result; the promise is rejected only for an abort, or if nothing may run.
+ * @param config the path of a config file, or the jobs themselves
+ */
+export async function batch(
+  config: string | BatchConfig | BatchGlobs,
+  options: BatchOptions = {},
+): Promise<BatchResult> {
+  checkOptionNames(options, BATCH_OPTIONS);
+  checkSignal(options.signal);
+  const { runBatch } = await import('../batch/run-batch.js');
+  return runBatch(config, options);
+}

@@ -1,0 +1,56 @@
+// One small file for each job, so that shards, kills and concurrent runs have nothing to agree on.
+import { mkdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import type { PackReport } from '../api/pack-files.js';
+import { filesWrittenBy } from '../api/pack-job.js';
+import { BUILD_ID } from '../built.js';
+import { withFile } from '../files/system-error.js';
+import { writeOutputs } from '../files/write.js';
+import { digestOfContent, type Fingerprint, stampOf } from './fingerprint.js';
+import type { PlannedJob } from './plan.js';
+
+export interface CacheEntry {
+  /** In the order of `PlannedJob.reads`. */
+  readonly reads: readonly Fingerprint[];
+  /** In the order of `filesWrittenBy`. */
+  readonly writes: readonly Fingerprint[];
+  readonly report: PackReport;
+}
+
+function pathOf(cacheDir: string, { job }: PlannedJob): string {
+  const place = digestOfContent(relative(cacheDir, job.output)).slice(0, 16);
+  return join(cacheDir, `${basename(job.output).slice(0, 40)}.${place}`);
+}
+
+/** Ties an entry to this build of bifpack and to the job's options. Damage breaks it as a change to those does. */
+function sealOf({ written, job, reads }: PlannedJob, json: string): string {
+  const options = Object.entries(written).sort(([a], [b]) => (a < b ? -1 : 1));
+  // A depfile spells paths from the working directory.
+  const spelling = job.depfile === undefined ? reads.length : [job.output, reads];
+  return digestOfContent(JSON.stringify([BUILD_ID, options, spelling, json]));
+}
+
+export function readEntry(cacheDir: string, planned: PlannedJob): CacheEntry | undefined {
+  try {
+    const [seal, json] = readFileSync(pathOf(cacheDir, planned), 'utf8').split('\n');
+    return seal === sealOf(planned, json) ? (JSON.parse(json) as CacheEntry) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeEntry(cacheDir: string, planned: PlannedJob, entry: CacheEntry): void {
+  const [path, json] = [pathOf(cacheDir, planned), JSON.stringify(entry)];
+  withFile('write', cacheDir, () => mkdirSync(dirname(path), { recursive: true }));
+  writeOutputs([{ path, content: `${sealOf(planned, json)}\n${json}\n` }]);
+}
+
+/** The report of a job whose files are plainly as the cache left them. This reads none of them. */
+export function untouchedReport(cacheDir: string, planned: PlannedJob): PackReport | undefined {
+  const entry = readEntry(cacheDir, planned);
+  const areUntouched = (paths: readonly string[], known: readonly Fingerprint[]) =>
+    paths.every((path, at) => known[at].stamp !== null && known[at].stamp === stampOf(path));
+  const isFresh =
+    entry && areUntouched(planned.reads, entry.reads) && areUntouched(filesWrittenBy(planned.job), entry.writes);
+  return isFresh ? entry.report : undefined;
+}

@@ -1,0 +1,63 @@
+import { batch, type BatchGlobs, type BatchResult } from '../../api/batch.js';
+import type { PackOptions } from '../../api/pack.js';
+import { usageError } from '../../diagnostics.js';
+import { progressDisplay } from '../batch-progress.js';
+import { defineCommand } from '../command.js';
+import { interruptible } from '../interruptible.js';
+import { JSON_OPTION, LIBRARY_OPTIONS } from '../shared-options.js';
+import { note, print, printJson } from '../terminal.js';
+import { SPLIT_OPTIONS } from './pack.js';
+
+const OUTCOMES = { packed: 'packed', skipped: 'up to date', failed: 'failed', cancelled: 'not started' };
+
+function sourceOfJobs(
+  config: string | undefined,
+  { each, outDir, defaults }: Partial<BatchGlobs>,
+): string | BatchGlobs {
+  if (config !== undefined && !each) {
+    if (outDir === undefined && Object.keys(defaults ?? {}).length === 0) return config;
+    throw usageError("--out-dir and pack's flags go with --each; a config file has its own defaults");
+  }
+  if (config !== undefined || !each) throw usageError('give either a config file or --each');
+  return { each, outDir: outDir ?? '', defaults };
+}
+
+function summaryOf({ jobs }: BatchResult): string {
+  const counts = Object.entries(OUTCOMES).flatMap(([status, words]) => {
+    const count = jobs.filter((job) => job.status === status).length;
+    return count > 0 ? [`${count} ${words}`] : [];
+  });
+  return counts.join(', ') || 'no jobs';
+}
+
+export default defineCommand({
+  describe: 'Pack many libraries in parallel, skipping those that are up to date',
+  positionals: { config: { optional: true, describe: 'A JSON file of jobs' } },
+  options: {
+    each: { type: 'string', array: true, describe: "Pack each file that these globs match, with pack's flags below" },
+    'out-dir': { type: 'string', describe: 'Where --each writes NAME.bifbc and NAME.h' },
+    jobs: { type: 'number', alias: 'j', describe: 'The most worker threads [default: one for each core]' },
+    'fail-fast': { type: 'boolean', describe: 'Start no job after one has failed' },
+    shard: { type: 'string', describe: 'K/N: only every Nth job, from the Kth on' },
+    'cache-dir': { type: 'string', describe: '[default: .bifpack-cache beside the config, or in --out-dir]' },
+    ...JSON_OPTION,
+    ...SPLIT_OPTIONS,
+    ...LIBRARY_OPTIONS,
+  },
+  examples: [
+    ["--each 'libclc/*.bc' --out-dir packages --header-format c", 'Pack every target of libclc'],
+    ['builtins.json --shard 2/4', "Do one machine's share of a config"],
+  ],
+  async run({ config, each, outDir, jobs, failFast, shard, cacheDir, json, ...flags }) {
+    const source = sourceOfJobs(config, { each, outDir, defaults: flags satisfies PackOptions });
+    const display = await progressDisplay();
+    const result = await interruptible((signal) =>
+      batch(source, { jobs, failFast, shard, cacheDir, signal, onProgress: display.show }).finally(display.clear),
+    );
+    for (const job of result.jobs)
+      if (job.status === 'failed') note(`bifpack: error: ${job.output} was not packed: ${job.error.message}`);
+    if (json) printJson(result);
+    else print(summaryOf(result));
+    return result.ok ? 0 : 1;
+  },
+});

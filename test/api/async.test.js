@@ -1,0 +1,73 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { BifpackError, link, linkAsync, openPackage, pack, packAsync, packToFilesAsync } from '../../dist/index.js';
+import { library } from '../support/batch.js';
+import { scratch } from '../support/cli.js';
+import { tinyModule } from '../support/tiny-bitcode.js';
+
+const LARGE = library(20_000);
+const FINE = { strategy: 'sequential', sectionSize: 1 };
+const KERNEL = tinyModule([{ name: 'kernel', calls: ['f1'] }]);
+
+const running = new Set();
+process.on('worker', (worker) => running.add(worker.once('exit', () => running.delete(worker))));
+
+t.test('each form gives what its synchronous twin gives', async (t) => {
+  const bytes = library(5);
+  const expected = pack(bytes, FINE);
+  const packing = packAsync(bytes, FINE);
+  const folder = scratch(t, { 'in.bc': bytes });
+  bytes.fill(0);
+  const packed = await packing;
+  t.same({ ...packed, package: Buffer.from(packed.package) }, expected, 'although the input changed meanwhile');
+
+  const output = join(folder, 'out');
+  const { summary, warnings } = expected;
+  t.same(await packToFilesAsync({ inputs: [join(folder, 'in.bc')], output, ...FINE }), { summary, warnings });
+  t.same(readFileSync(output), expected.package);
+
+  const linked = await linkAsync(KERNEL, { libraries: [output] });
+  t.same({ ...linked, bitcode: Buffer.from(linked.bitcode) }, link(KERNEL, { libraries: [output] }));
+});
+
+t.test('progress arrives while the work goes on, and the event loop turns', async (t) => {
+  const seen = [];
+  let turns = 0;
+  const timer = setInterval(() => turns++, 1);
+  const { summary } = await packAsync(LARGE, { ...FINE, onProgress: (progress) => seen.push({ ...progress, turns }) });
+  clearInterval(timer);
+  t.match(
+    [seen[0], seen.at(-1)],
+    [0, summary.sections].map((done) => ({ done, total: summary.sections })),
+  );
+  t.ok(seen.at(-1).turns > seen[0].turns);
+});
+
+t.test('an abort rejects with its reason, and writes nothing', async (t) => {
+  const folder = scratch(t, { 'in.bc': LARGE });
+  const job = { inputs: [join(folder, 'in.bc')], output: join(folder, 'out'), ...FINE };
+  const controller = new AbortController();
+  const reason = new Error('enough');
+  await t.rejects(
+    packToFilesAsync({ ...job, signal: controller.signal, onProgress: () => controller.abort(reason) }),
+    reason,
+  );
+  await t.rejects(packToFilesAsync({ ...job, signal: controller.signal }), reason, 'before it begins');
+  const onProgress = () => {
+    throw reason;
+  };
+  await t.rejects(packToFilesAsync({ ...job, onProgress }), reason, 'from a listener that throws');
+  t.same(readdirSync(folder), ['in.bc']);
+});
+
+t.test('errors keep their class, code and place', async (t) => {
+  const error = await packAsync({ name: 'cut', bytes: KERNEL.subarray(0, 40) }).catch((thrown) => thrown);
+  t.type(error, BifpackError);
+  t.match(error, { code: 'truncated', file: 'cut', message: /^cut: / });
+  await t.rejects(packAsync(KERNEL, { sectionsize: 1 }), { code: 'usage', message: /sectionsize/ });
+  await t.rejects(packAsync(KERNEL, { onProgress: true }), { code: 'usage', message: /onProgress/ });
+  await t.rejects(linkAsync(KERNEL, { libraries: [openPackage(KERNEL)] }), { code: 'usage', message: /open package/ });
+});
+
+t.test('none of these calls left a worker behind', async (t) => t.equal(running.size, 0));
