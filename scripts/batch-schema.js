@@ -1,7 +1,7 @@
 // The JSON Schema of a batch config, made from the flags of `pack` so that the two cannot drift apart.
 import parser from 'yargs-parser';
 
-const JOB_ONLY = ['output', 'header', 'depfile'];
+const JOB_ONLY = ['output', 'header', 'depfile', 'emit-plan'];
 
 function propertyOf({ type = 'string', describe, choices, array }) {
   const one = { type, ...(choices ? { enum: choices } : type === 'string' && { minLength: 1 }) };

@@ -29,6 +29,8 @@ export async function bundleWorkers(constants) {
     ...FOR_NODE,
     entryPoints: ['dist/workers/entry.js'],
     format: 'cjs',
+    banner: { js: "var { moduleUrl } = require('node:worker_threads').workerData;" },
+    define: { 'import.meta.url': 'moduleUrl' },
     minifyWhitespace: true,
     plugins: [{ name: 'without-core', setup }],
     write: false,

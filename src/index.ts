@@ -2,7 +2,7 @@ export { pack, type LibraryOptions, type PackOptions, type PackResult } from './
 export { type CallSite, mapPayloads, type PayloadOptions, type PayloadReport } from './api/payload.js';
 export { packToFiles, type PackReport } from './api/pack-files.js';
 export type { PackJob } from './api/pack-job.js';
-export { linkAsync, packAsync, packToFilesAsync } from './api/async.js';
+export { compareAsync, linkAsync, packAsync, packToFilesAsync } from './api/async.js';
 export {
   batch,
   type BatchConfig,

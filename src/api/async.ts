@@ -1,10 +1,12 @@
 // Each call starts a worker thread, and ends it before the promise settles. Arguments are copied before the call returns.
+import type { Comparison } from '../compare/report.js';
 import type { Input } from '../files/read.js';
 import type { LinkResult } from '../link/import.js';
 import { checkOptionNames } from '../options.js';
 import { type Call, callOf } from '../workers/call.js';
 import { checkSignal, TASK_OPTIONS, type TaskOptions } from '../workers/task-options.js';
 import type { ResultOf, TaskName } from '../workers/tasks.js';
+import type { CompareOptions } from './compare.js';
 import type { LinkOptions } from './link.js';
 import type { PackReport } from './pack-files.js';
 import type { PackJob } from './pack-job.js';
@@ -22,7 +24,7 @@ async function inWorker<Name extends TaskName, Options extends TaskOptions>(
   return withWorkers(1, signal, (run) => run(call, onProgress));
 }
 
-/** `pack` in a worker thread. Progress counts sections. */
+/** `pack` in a worker thread. Progress counts sections. A strategy of your own must be a module's path. */
 export function packAsync(
   mains: Input | readonly Input[],
   options: PackOptions & TaskOptions = {},
@@ -41,4 +43,12 @@ export function linkAsync(
   options: LinkOptions & TaskOptions & { readonly libraries: readonly Input[] },
 ): Promise<LinkResult> {
   return inWorker(options, (rest) => callOf('link', kernel, rest));
+}
+
+/** `compare` in a worker thread. Progress counts strategies. A strategy of your own must be a module's path. */
+export function compareAsync(
+  mains: Input | readonly Input[],
+  options: CompareOptions & TaskOptions = {},
+): Promise<Comparison> {
+  return inWorker(options, (rest) => callOf('compare', mains, rest));
 }

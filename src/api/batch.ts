@@ -8,7 +8,7 @@ import type { PackOptions } from './pack.js';
 /** What a config file holds. Every value is one that JSON can say, so files are named by their paths. */
 export interface BatchConfig {
   /** Options for each job that does not set them itself. */
-  readonly defaults?: PackOptions | undefined;
+  readonly defaults?: Omit<PackOptions, 'emitPlan'> | undefined;
   readonly jobs: readonly PackJob[];
 }
 
@@ -16,7 +16,7 @@ export interface BatchConfig {
 export interface BatchGlobs {
   readonly each: string | readonly string[];
   readonly outDir: string;
-  readonly defaults?: PackOptions | undefined;
+  readonly defaults?: Omit<PackOptions, 'emitPlan'> | undefined;
 }
 
 export interface BatchOptions extends TaskOptions<BatchProgress> {

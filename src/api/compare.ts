@@ -1,9 +1,9 @@
-import { compareStrategies, type Entrant } from '../compare/compare.js';
+import { type CompareSettings, compareStrategies, type Entrant } from '../compare/compare.js';
 import type { Comparison } from '../compare/report.js';
 import type { Input } from '../files/read.js';
 import { type HeaderFormat, headerStyle } from '../header/header.js';
 import { loadMeasurer } from '../measure/measurer.js';
-import { checkChoice, checkOptionNames, listOf } from '../options.js';
+import { checkChoice, checkOptionNames, type KnownOptions, listOf } from '../options.js';
 import { type SplitOptions, STRATEGIES } from '../strategy/planner.js';
 import type { Program } from '../strategy/workload.js';
 import { type LibraryOptions, openLibraryFiles } from './pack.js';
@@ -25,12 +25,12 @@ export interface CompareOptions extends LibraryOptions, ViewOptions, Omit<SplitO
   readonly llvmConfig?: string;
 }
 
-const COMPARE_OPTIONS: Record<keyof CompareOptions, true> = {
+const COMPARE_OPTIONS: KnownOptions<CompareOptions> = {
   size32: true,
   size64: true,
-  stripDebug: true,
-  discardValueNames: true,
-  llvmAs: true,
+  stripDebug: 'boolean',
+  discardValueNames: 'boolean',
+  llvmAs: 'string',
   pointerSize: true,
   strategy: true,
   sectionSize: true,
@@ -38,8 +38,8 @@ const COMPARE_OPTIONS: Record<keyof CompareOptions, true> = {
   sizeLimit: true,
   workload: true,
   headerFormat: true,
-  measure: true,
-  llvmConfig: true,
+  measure: 'boolean',
+  llvmConfig: 'string',
 };
 
 function entrantsOf(options: CompareOptions): Entrant[] {
@@ -57,8 +57,12 @@ function entrantsOf(options: CompareOptions): Entrant[] {
   });
 }
 
-/** Scans a library once, splits it by each strategy, and reports what programs would then load. */
-export function compare(mains: Input | readonly Input[], options: CompareOptions = {}): Comparison {
+/** @internal */
+export function compareReporting(
+  mains: Input | readonly Input[],
+  options: CompareOptions,
+  onStrategy?: CompareSettings['onStrategy'],
+): Comparison {
   checkOptionNames(options, COMPARE_OPTIONS);
   const settings = {
     entrants: entrantsOf(options),
@@ -70,5 +74,10 @@ export function compare(mains: Input | readonly Input[], options: CompareOptions
   };
   const files = openLibraryFiles(mains, options);
   const measurer = options.measure ? loadMeasurer({ llvmConfig: options.llvmConfig }) : undefined;
-  return compareStrategies(files, { ...settings, measurer });
+  return compareStrategies(files, { ...settings, measurer, onStrategy });
+}
+
+/** Scans a library once, splits it by each strategy, and reports what programs would then load. */
+export function compare(mains: Input | readonly Input[], options: CompareOptions = {}): Comparison {
+  return compareReporting(mains, options);
 }

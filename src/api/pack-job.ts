@@ -52,15 +52,19 @@ export function isModulePath(strategy: unknown): strategy is string {
   return typeof strategy === 'string' && /\.[mc]?js$/i.test(strategy);
 }
 
+function inputOptionsOf(job: PackJob) {
+  return INPUT_OPTIONS.filter((option) => option !== 'strategy' || isModulePath(job.strategy));
+}
+
 /**
  * @param mains the job's inputs, with its lists expanded
  * @internal
  */
 export function filesReadBy(job: PackJob, mains: readonly string[]): string[] {
   const lists = job.inputs.filter((input) => input.startsWith('@')).map((list) => list.slice(1));
-  const named = INPUT_OPTIONS.flatMap((option): unknown =>
-    option === 'strategy' && !isModulePath(job.strategy) ? [] : job[option],
-  ).filter((input) => typeof input === 'string');
+  const named = inputOptionsOf(job)
+    .map((option) => job[option])
+    .filter((input) => typeof input === 'string');
   return [...mains, ...lists, ...named];
 }
 
@@ -74,10 +78,9 @@ export function filesWrittenBy(job: PackJob): string[] {
  * @internal
  */
 export function locateJob(job: PackJob, folder: string): PackJob {
-  const located = (value: unknown): unknown =>
-    Array.isArray(value) ? value.map(located) : typeof value === 'string' ? locate(folder, value) : value;
+  const located = (value: unknown) => (typeof value === 'string' ? locate(folder, value) : value);
   const isOnPath = job.llvmAs === undefined || job.llvmAs === basename(job.llvmAs);
-  const options = [...INPUT_OPTIONS, ...OUTPUT_OPTIONS, ...(isOnPath ? [] : (['llvmAs'] as const))];
+  const options = [...inputOptionsOf(job), ...OUTPUT_OPTIONS, ...(isOnPath ? [] : (['llvmAs'] as const))];
   return {
     ...job,
     ...Object.fromEntries(options.filter((name) => name in job).map((name) => [name, located(job[name])])),

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { View } from '../abi/symbols.js';
 import { BifpackError, type Diagnostic, fileError } from '../diagnostics.js';
 import { printable } from '../text/names.js';
@@ -30,7 +31,8 @@ export function splitByCustom(planner: Planner, { origin, run }: CustomStrategy,
     throw Object.assign(fileError('strategy-failed', origin, `the strategy threw: ${String(error)}`), { cause: error });
   }
   const plan = planOf(result, origin);
-  return planner.place(plan.strategy ?? origin, adoptPlan(library, plan, origin));
+  // The label is stored in the package, whose bytes must not depend on a folder.
+  return planner.place(plan.strategy ?? basename(origin), adoptPlan(library, plan, origin));
 }
 
 /** Leaves out the programs that call nothing of this library. */

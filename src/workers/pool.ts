@@ -9,6 +9,8 @@ import { WriteGate } from './write-gate.js';
 export interface WorkerData {
   readonly core: WebAssembly.Module;
   readonly gateMemory: SharedArrayBuffer;
+  /** Stands for `import.meta.url` in the worker's script, which has no file. */
+  readonly moduleUrl: string | undefined;
 }
 
 export type Run = <Name extends TaskName>(
@@ -31,7 +33,7 @@ export async function withWorkers<T>(
 ): Promise<T> {
   signal?.throwIfAborted();
   const gate = new WriteGate();
-  const workerData: WorkerData = { core: compiledCore(), gateMemory: gate.memory };
+  const workerData: WorkerData = { core: compiledCore(), gateMemory: gate.memory, moduleUrl: import.meta.url };
   const workers = pool(WORKER_SOURCE, {
     maxWorkers: size,
     workerType: 'thread',

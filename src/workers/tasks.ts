@@ -1,4 +1,5 @@
 // What a worker can be asked to do.
+import { type CompareOptions, compareReporting } from '../api/compare.js';
 import { link, type LinkOptions } from '../api/link.js';
 import { prepareOutputs } from '../api/pack-files.js';
 import type { PackJob } from '../api/pack-job.js';
@@ -29,6 +30,9 @@ export const TASKS = {
     report(1, 1);
     return result;
   },
+
+  compare: ({ report }: TaskContext, mains: Input | readonly Input[], options: CompareOptions) =>
+    compareReporting(mains, options, report),
 
   batchJob: runJob,
 };

@@ -1,7 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { BifpackError, link, linkAsync, openPackage, pack, packAsync, packToFilesAsync } from '../../dist/index.js';
+import {
+  BifpackError,
+  compare,
+  compareAsync,
+  link,
+  linkAsync,
+  openPackage,
+  pack,
+  packAsync,
+  packToFilesAsync,
+} from '../../dist/index.js';
 import { library } from '../support/batch.js';
 import { scratch } from '../support/cli.js';
 import { tinyModule } from '../support/tiny-bitcode.js';
@@ -29,6 +39,17 @@ t.test('each form gives what its synchronous twin gives', async (t) => {
 
   const linked = await linkAsync(KERNEL, { libraries: [output] });
   t.same({ ...linked, bitcode: Buffer.from(linked.bitcode) }, link(KERNEL, { libraries: [output] }));
+});
+
+t.test('compare reports its strategies, and takes a module but no function', async (t) => {
+  const folder = scratch(t, { 'mine.mjs': 'export default () => [["f0"], ["f1"]];' });
+  const options = { strategy: ['sequential', join(folder, 'mine.mjs')] };
+  const untimed = (report) => JSON.stringify(report, (key, value) => (key === 'packMs' ? 0 : value));
+  const seen = [];
+  const report = await compareAsync(library(2), { ...options, onProgress: (progress) => seen.push(progress) });
+  t.equal(untimed(report), untimed(compare(library(2), options)));
+  t.same(seen.at(-1), { done: 2, total: 2 });
+  await t.rejects(compareAsync(library(2), { strategy: () => ({}) }), { code: 'usage', message: /give its path/ });
 });
 
 t.test('progress arrives while the work goes on, and the event loop turns', async (t) => {

@@ -66,6 +66,27 @@ t.test('every file that a job names counts', async (t) => {
   t.equal(await statuses(), 'failed');
 });
 
+t.test('so do a workload, a plan and a strategy module, whose folder does not reach the bytes', async (t) => {
+  const plan = (name) => JSON.stringify({ sections: [[name], ['f0', 'f1', 'f2'].filter((other) => other !== name)] });
+  const versions = {
+    workload: ['names', 'f1', 'f2'],
+    plan: ['plan.json', plan('f1'), plan('f2')],
+    strategy: ['mine.mjs', ...['f1', 'f2'].map((name) => `export default () => (${plan(name)});`)],
+  };
+  for (const [option, [name, first, second]] of Object.entries(versions)) {
+    const { cwd, path, statuses } = project(
+      t,
+      { jobs: [jobFor('b', { [option]: name })] },
+      { 'b.bc': library(3), [name]: first },
+    );
+    t.same([await statuses(), await statuses()], ['packed', 'skipped'], option);
+    writeFileSync(path(name), second);
+    t.equal(await statuses(), 'packed', option);
+    bifpack(['pack', 'b.bc', `--${option}`, name, '-o', 'alone'], { cwd });
+    t.same(readFileSync(path('out/b.bifbc')), readFileSync(path('alone')), option);
+  }
+});
+
 t.test('the assembler of a textual input counts', async (t) => {
   const files = { 'text.ll': 'define', assembler: '#!/bin/sh\ncat "${0%/*}/a.bc"\n' };
   const { path, statuses } = project(t, { jobs: [jobFor('a', { inputs: ['text.ll'], llvmAs: './assembler' })] }, files);

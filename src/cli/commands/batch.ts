@@ -1,5 +1,4 @@
 import { batch, type BatchGlobs, type BatchResult } from '../../api/batch.js';
-import type { PackOptions } from '../../api/pack.js';
 import { usageError } from '../../diagnostics.js';
 import { progressDisplay } from '../batch-progress.js';
 import { defineCommand } from '../command.js';
@@ -49,7 +48,7 @@ export default defineCommand({
     ['builtins.json --shard 2/4', "Do one machine's share of a config"],
   ],
   async run({ config, each, outDir, jobs, failFast, shard, cacheDir, json, ...flags }) {
-    const source = sourceOfJobs(config, { each, outDir, defaults: flags satisfies PackOptions });
+    const source = sourceOfJobs(config, { each, outDir, defaults: flags as BatchGlobs['defaults'] });
     const display = await progressDisplay();
     const result = await interruptible((signal) =>
       batch(source, { jobs, failFast, shard, cacheDir, signal, onProgress: display.show }).finally(display.clear),

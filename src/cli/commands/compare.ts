@@ -62,7 +62,7 @@ export default defineCommand({
     'header-format': SPLIT_OPTIONS['header-format'],
     measure: { type: 'boolean', describe: "Also time real imports; needs a C++ compiler and LLVM's headers" },
     'llvm-config': { type: 'string', describe: 'The llvm-config of the LLVM to measure with' },
-    csv: { type: 'string', describe: 'Print the result as CSV, or write it to this file' },
+    csv: { type: 'string', mayBeEmpty: true, describe: 'Print the result as CSV, or write it to this file' },
     ...JSON_OPTION,
     ...VIEW_OPTION,
     ...LIBRARY_OPTIONS,
