@@ -1,5 +1,5 @@
 // Finds where a module's tables and bodies lie. Bodies are skipped here, and scanned when something asks for them.
-import { Block, Code, ConstantCode, GlobalKind, ModuleCode, Space, TypeCode } from '../../src/abi/bitcode';
+import { Block, Code, ConstantCode, GlobalKind, Linkage, ModuleCode, Space, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { Limit } from '../../src/abi/limits';
 import { checkLimit, fail, NONE, Place } from '../base/fault';
@@ -159,7 +159,8 @@ class ModuleScanner {
       kind == GlobalKind.Function
         ? module.types.codes[global.type] != TypeCode.Function
         : kind == GlobalKind.Variable && (record.field(Field.VariableFlags) & EXPLICIT_TYPE) == 0;
-    if (isMistyped || this.bodyCount > 0) fail(Fault.MalformedRecord, record.code);
+    const isMislinked = global.linkage == Linkage.Appending && kind != GlobalKind.Variable;
+    if (isMistyped || isMislinked || this.bodyCount > 0) fail(Fault.MalformedRecord, record.code);
     if (global.hasBody) this.definitions.push(global);
     module.globals.push(global);
     this.addValue(global.type, global.index);

@@ -1,7 +1,8 @@
 import { Linkage } from '../../src/abi/bitcode';
+import { Fault } from '../../src/abi/faults';
 import { Limit } from '../../src/abi/limits';
 import { View } from '../../src/abi/symbols';
-import { checkLimit, NONE } from '../base/fault';
+import { checkLimit, fail, NONE, Place } from '../base/fault';
 import { Interner } from '../base/interner';
 import { firstOf, Ints, ints, List, secondOf } from '../base/list';
 import { Marks } from '../base/marks';
@@ -10,6 +11,7 @@ import { lengthOf } from '../base/span';
 import { isKeepList } from '../bitcode/anchors';
 import { Source } from '../bitcode/copy/source';
 import { Global } from '../bitcode/global';
+import { Module } from '../bitcode/module';
 import { Manner, MetadataReach, References } from '../bitcode/references';
 import { scanBody } from '../bitcode/scan-body';
 
@@ -76,16 +78,21 @@ export class Inputs {
       this.inputOf.push(this.sources.length - 1);
       this.nameOf.push(isLinkable ? this.names.add(global.name) : NONE);
       this.targets.reset(globals.length);
-      if (global.isDefinition && !isKeepList(global)) this.addEdges(global, first, references.ofGlobal(global));
+      if (global.isDefinition && !isKeepList(global)) this.addEdges(module, global, first, references.ofGlobal(global));
       if (nextInComdat[index] != NONE) this.addEdge(first, nextInComdat[index], EdgeFlag.Tie);
       this.sizes.push(global.isDefinition ? i32(min<u64>(references.bits >> 3, i32.MAX_VALUE)) : 0);
       this.edges.endRow();
     }
   }
 
-  private addEdges(global: Global, first: i32, found: List<u64>): void {
+  private addEdges(module: Module, global: Global, first: i32, found: List<u64>): void {
     for (let at = 0; at < found.length; at++) {
       const manner = firstOf(found[at]);
+      // Appending globals are joined into new ones, which leaves nothing for an alias to be tied to.
+      if (global.isIndirect && module.global(secondOf(found[at])).linkage == Linkage.Appending) {
+        Place.set(module.id, NONE, global.name);
+        fail(Fault.BadAliasee);
+      }
       let flags = 0;
       if (manner == Manner.Address) flags = EdgeFlag.Address | (global.isIndirect ? EdgeFlag.Tie : 0);
       else if (manner == Manner.BlockAddress) flags = EdgeFlag.BlockAddress | EdgeFlag.Tie;

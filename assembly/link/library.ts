@@ -42,7 +42,7 @@ export class Library {
     const module = this.sourceOf(symbol).module;
     const global = module.global(this.catalog.ordinals[symbol]);
     Place.set(module.id);
-    if (!global.isDefinition) fail(Fault.BadIndex, Table.Ordinals);
+    if (!global.isDefinition || global.kind != this.catalog.kindOf(symbol)) fail(Fault.BadIndex, Table.Ordinals);
     return global;
   }
 

@@ -86,7 +86,7 @@ function describe({ fault, first, second, nameOfFile }: RaisedFault): [code: str
     case Fault.DuplicateName:
       return ['malformed-bitcode', 'two globals would have this name'];
     case Fault.BadAliasee:
-      return ['malformed-bitcode', 'an alias does not lead to a definition'];
+      return ['malformed-bitcode', 'an alias leads to no definition, or to an appending one'];
     case Fault.LostBlockAddress:
       return ['unsupported-bitcode', 'the address of a block is taken, but another definition replaces the function'];
     case Fault.BadAppendingGlobal:
