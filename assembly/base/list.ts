@@ -12,7 +12,10 @@ export function allocate(bytes: u64): ArrayBuffer {
   return changetype<ArrayBuffer>(__new(usize(bytes), idof<ArrayBuffer>()));
 }
 
-/** A growable array of numbers. Indexing is unchecked: ids from a file are checked once, when it is scanned. */
+/**
+ * A growable array of numbers. Ids from a file are checked once, when it is scanned, so only the fuzzer's build checks
+ * an index.
+ */
 export class List<T> {
   length: i32 = 0;
   private capacity: i32 = 0;
@@ -23,10 +26,12 @@ export class List<T> {
   }
 
   @inline @operator('[]') get(at: i32): T {
+    assert(u32(at) < u32(this.length));
     return load<T>(this.data + (usize(at) << alignof<T>()));
   }
 
   @inline @operator('[]=') set(at: i32, value: T): void {
+    assert(u32(at) < u32(this.length));
     store<T>(this.data + (usize(at) << alignof<T>()), value);
   }
 
@@ -36,7 +41,9 @@ export class List<T> {
   }
 
   @inline pop(): T {
-    return this.get(--this.length);
+    const value = this.last;
+    this.length--;
+    return value;
   }
 
   @inline get last(): T {
@@ -60,8 +67,9 @@ export class List<T> {
   /** Makes the list at least `count` long; new entries hold `value`. */
   grow(count: i32, value: T): List<T> {
     this.reserve(count);
-    for (let at = this.length; at < count; at++) this.set(at, value);
-    this.length = max(this.length, count);
+    const before = this.length;
+    this.length = max(before, count);
+    for (let at = before; at < count; at++) this.set(at, value);
     return this;
   }
 

@@ -47,10 +47,11 @@ export class BitWriter {
     return this;
   }
 
-  /** A record that is all bytes. It must be the first abbreviated one of its block. */
-  blob(code, bytes) {
-    this.fixed(DEFINE_ABBREVIATION, ID_WIDTH).vbr(2, 5).fixed(1, 1).vbr(code, 8).fixed(0, 1).fixed(5, 3);
-    this.fixed(FIRST_ABBREVIATION, ID_WIDTH).vbr(bytes.length, 6).#align();
+  /** A record that ends in bytes. It must be the first abbreviated one of its block. */
+  blob(code, bytes, operands = []) {
+    this.fixed(DEFINE_ABBREVIATION, ID_WIDTH).vbr(operands.length + 2, 5);
+    for (const literal of [code, ...operands]) this.fixed(1, 1).vbr(literal, 8);
+    this.fixed(0, 1).fixed(5, 3).fixed(FIRST_ABBREVIATION, ID_WIDTH).vbr(bytes.length, 6).#align();
     for (const byte of bytes) this.fixed(byte, 8);
     return this.#align();
   }

@@ -1,0 +1,116 @@
+// Runs one damaged input through everything that reads such files. Whatever is thrown from here is a finding.
+import { Core } from '../../dist/core/core.js';
+import { BifpackError, link, mapPayloads, openPackage, pack } from '../../dist/index.js';
+import { exportedNames } from '../support/exported.js';
+import { fixture, fixturesIn, releaseOf } from '../support/fixtures.js';
+import { Random } from '../support/random.js';
+import { mutateArchive, mutateBitcode, mutatePackage, takeApart } from './mutate.js';
+
+const SEEDS = fixturesIn('records', 'programs', 'kernels', 'payload').map(fixture);
+/** Those with aliases, comdats, appending globals, module flags and compile units. */
+const TANGLED_SEEDS = SEEDS.filter(({ name }) => /globals|constants|metadata|debug-info|library/.test(name));
+/** No fixture needs a tenth of this. */
+const MOST_CORE_BYTES = 64 << 20;
+/** On inputs this small, these are a trap or a believed count in disguise. */
+const DISGUISES = ['out-of-memory', 'over-limit'];
+
+const { guard } = Core.prototype;
+Core.prototype.guard = function (work) {
+  try {
+    return guard.call(this, work);
+  } finally {
+    // eslint-disable-next-line no-unsafe-finally
+    if (this.wasm && this.memoryBytes > MOST_CORE_BYTES) throw new Error('runaway allocation');
+  }
+};
+
+/** Returns the result, or nothing if the input was properly refused. */
+function attempt(work) {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof BifpackError) || DISGUISES.includes(error.code)) throw error;
+  }
+}
+
+function packOptions(random) {
+  return {
+    strategy: 'sequential',
+    sectionSize: random.pick([1, 3, 1000]),
+    stripDebug: random.oneIn(4),
+    discardValueNames: random.oneIn(4),
+    headerFormat: random.pick(['igc', 'igc-graph', 'c']),
+  };
+}
+
+/** Whatever went in, bifpack must be able to read what it has written. */
+function readBack(bytes) {
+  const { problems } = openPackage(bytes).verify();
+  if (problems.length > 0) throw new Error(`the output is unsound: ${problems[0].message}`);
+}
+
+function linkOptions(random, library) {
+  const require = exportedNames(library).filter(() => random.oneIn(2));
+  return { require, allowMismatch: true, internalize: random.oneIn(2) };
+}
+
+function query(random, input, { sound, kernel }) {
+  const library = attempt(() => openPackage(input));
+  if (!library) return false;
+  const view = { pointerSize: random.pick([32, 64]) };
+  const names = attempt(() => library.symbols('', view))?.map(({ name }) => name) ?? [];
+  const name = () => random.pick(names) ?? 'main';
+  attempt(() => library.inspect(view));
+  attempt(() => library.deps(name(), view));
+  attempt(() => library.why(name(), random.oneIn(2) ? name() : 0, view));
+  attempt(() => library.extract({ ...view, rfunc: '' }));
+  attempt(() => library.extract({ ...view, func: name() }));
+  attempt(() => library.link(kernel, linkOptions(random, library)));
+  attempt(() => (random.oneIn(2) ? library.verify() : library.diff(openPackage(sound), view)));
+  return true;
+}
+
+function exerciseBitcode(random, input, partners) {
+  const { sound, kernel } = partners;
+  attempt(() => mapPayloads(input, { platform: 'dg2' }));
+  const [mains, sizes] = random.pick([
+    [input],
+    [input],
+    [[input, sound]],
+    [[kernel, input]],
+    [sound, { size32: input }],
+  ]);
+  const packed = attempt(() => pack(mains, { ...packOptions(random), ...sizes }));
+  if (packed) readBack(packed.package);
+  if (random.oneIn(2)) query(random, packed && random.oneIn(2) ? packed.package : input, partners);
+  else {
+    const library = openPackage(random.pick([sound, kernel]));
+    const linked = attempt(() => link(input, { libraries: [library], ...linkOptions(random, library) }));
+    if (linked?.imported.length > 0) readBack(linked.bitcode);
+  }
+  return packed !== undefined;
+}
+
+const packages = new Map();
+
+function packageOf(sound, sectionSize) {
+  const key = `${sound.name} ${sectionSize}`;
+  if (!packages.has(key)) packages.set(key, takeApart(pack(sound, { strategy: 'sequential', sectionSize }).package));
+  return packages.get(key);
+}
+
+/** The input with this number: its `kind`, its `bytes`, and `run`, which says whether a reader accepted it. */
+export function fuzzCase(seed) {
+  const random = new Random(seed);
+  const sound = random.pick(random.oneIn(2) ? SEEDS : TANGLED_SEEDS);
+  const kernel = random.pick(SEEDS.filter(({ name }) => releaseOf(name) === releaseOf(sound.name)));
+  const partners = { sound, kernel };
+  const kind = random.pick([...Array(12).fill('bitcode'), ...Array(7).fill('package'), 'archive']);
+  if (kind === 'package') {
+    const bytes = mutatePackage(random, packageOf(sound, random.pick([2, 1000])));
+    return { kind, from: sound.name, bytes, run: () => query(random, bytes, partners) };
+  }
+  const bytes =
+    kind === 'archive' ? mutateArchive(random, [sound.bytes, kernel.bytes]) : mutateBitcode(random, sound.bytes);
+  return { kind, from: sound.name, bytes, run: () => exerciseBitcode(random, bytes, partners) };
+}

@@ -1,0 +1,50 @@
+// What the fuzzer has found, each as the one change that causes it.
+import t from 'tap';
+import { openPackage, pack } from '../../dist/index.js';
+import { fixture } from '../support/fixtures.js';
+import { blocksOf, readTree, writeTree } from '../support/record-tree.js';
+import { putTogether, takeApart } from './mutate.js';
+
+const BLOCK = { module: 8, constants: 11, function: 12, metadata: 15, types: 17 };
+const MODULE = { variable: 7, function: 8, alias: 14 };
+const [LINKAGE, APPENDING] = [5, 2];
+const PART = { symbolFlags: 8 };
+
+/** A fixture after `change`, which gets a function that lists the records of one kind. */
+function edited(name, change) {
+  const tree = readTree(fixture(name).bytes);
+  const itemsOf = (id) => blocksOf(tree).flatMap(({ block, items }) => (block === id ? items : []));
+  change((block, code) => itemsOf(block).filter((item) => item.code === code));
+  return writeTree(tree);
+}
+
+/** A fixture's package after `change`, which gets the numbers of one part of the index. */
+function withIndex(name, part, change) {
+  const pieces = takeApart(pack(fixture(name), { strategy: 'sequential' }).package);
+  const numbers = new Int32Array(new Uint8Array(pieces.parts[part]).buffer);
+  return putTogether({ ...pieces, parts: pieces.parts.with(part, Buffer.from(numbers.map(change).buffer)) });
+}
+
+t.test('an alias with appending linkage', async (t) => {
+  const bytes = edited('programs/library.14.bc', (records) => {
+    records(BLOCK.module, MODULE.alias)[0].operands[LINKAGE] = APPENDING;
+  });
+  t.throws(() => pack(bytes), { code: 'unknown-record', message: /record code 14/ });
+});
+
+t.test('an alias of an appending variable', async (t) => {
+  const bytes = edited('records/globals.14.bc', (records) => {
+    const variables = records(BLOCK.module, MODULE.variable);
+    const aliasee = variables.findIndex(({ operands }) => operands[LINKAGE] === APPENDING);
+    records(BLOCK.module, MODULE.alias)[0].operands[4] = aliasee;
+  });
+  t.throws(() => pack(bytes), { code: 'malformed-bitcode', message: /to an appending one/ });
+});
+
+t.test('an index that calls a function an alias', async (t) => {
+  const [KIND, ALIAS] = [3 << 8, 2 << 8];
+  const bytes = withIndex('programs/library.14.bc', PART.symbolFlags, (flags) =>
+    flags & KIND ? flags : flags | ALIAS,
+  );
+  t.throws(() => openPackage(bytes).extract({ rfunc: '' }), { code: 'damaged-package' });
+});
