@@ -66,7 +66,7 @@ export function compareWithLlvm(seed) {
     outcome.problems.push(...differences(output, inputs, wanted).map((problem) => `${step}: ${problem}`));
   };
   try {
-    const packed = pack(library, randomSplit(random, names)).package;
+    const packed = pack(library, randomSplit(random)).package;
     const opened = openPackage(packed);
     outcome.problems.push(...opened.verify().problems.map(({ message }) => message));
     print(random.pick(sectionsOf(packed)));

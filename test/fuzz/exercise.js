@@ -3,6 +3,7 @@ import { Core } from '../../dist/core/core.js';
 import { BifpackError, link, mapPayloads, openPackage, pack } from '../../dist/index.js';
 import { exportedNames } from '../support/exported.js';
 import { fixture, fixturesIn, releaseOf } from '../support/fixtures.js';
+import { randomSplit } from '../support/random-split.js';
 import { Random } from '../support/random.js';
 import { mutateArchive, mutateBitcode, mutatePackage, takeApart } from './mutate.js';
 
@@ -11,8 +12,8 @@ const SEEDS = fixturesIn('records', 'programs', 'kernels', 'payload').map(fixtur
 const TANGLED_SEEDS = SEEDS.filter(({ name }) => /globals|constants|metadata|debug-info|library/.test(name));
 /** No fixture needs a tenth of this. */
 const MOST_CORE_BYTES = 64 << 20;
-/** On inputs this small, these are a trap or a believed count in disguise. */
-const DISGUISES = ['out-of-memory', 'over-limit'];
+/** With inputs this small and plans this sound, each of these hides a trap, a believed count or another exception. */
+const DISGUISES = ['out-of-memory', 'over-limit', 'strategy-failed', 'bad-plan'];
 
 const { guard } = Core.prototype;
 Core.prototype.guard = function (work) {
@@ -35,8 +36,7 @@ function attempt(work) {
 
 function packOptions(random) {
   return {
-    strategy: 'sequential',
-    sectionSize: random.pick([1, 3, 1000]),
+    ...randomSplit(random),
     stripDebug: random.oneIn(4),
     discardValueNames: random.oneIn(4),
     headerFormat: random.pick(['igc', 'igc-graph', 'c']),
