@@ -59,15 +59,10 @@ export class Closure {
     for (let at = members.start(component); at < members.end(component); at++) {
       const node = members.items[at];
       for (let label = labels.start(node); label < labels.end(node); label++) {
-        if (!this.holds(only, labels.items[label])) return NONE;
+        if (!this.lists.holds(only, labels.items[label])) return NONE;
       }
     }
     return only;
-  }
-
-  private holds(list: i32, label: i32): bool {
-    const at = this.lists.items.lowerBound(label, this.lists.start(list), this.lists.end(list));
-    return at < this.lists.end(list) && this.lists.items[at] == label;
   }
 
   private gather(rows: Rows, row: i32): void {

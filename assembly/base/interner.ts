@@ -3,30 +3,35 @@ import { Ints, ints, List } from './list';
 import { hashOf, sameBytes, Span } from './span';
 import { Arena, Text } from './text';
 
+/** Every section makes a dozen tables that hold a handful of keys, and those need no buckets. */
+const MOST_KEYS_WITHOUT_BUCKETS = 24;
+
 /** Numbers distinct byte strings from 0, in order of arrival. */
 export class Interner {
-  readonly keys: List<Span> = new List<Span>();
-  private hashes: Ints = ints();
-  private buckets: Ints = ints(16, NONE);
-  private arena: Arena = new Arena();
+  count: i32 = 0;
+  /** Each key, then its hash. */
+  private entries: List<u64> = new List<u64>();
+  private buckets: Ints | null = null;
+  private arena: Arena | null = null;
 
-  get count(): i32 {
-    return this.keys.length;
+  @inline key(id: i32): Span {
+    return this.entries[id * 2];
   }
 
   find(key: Span): i32 {
-    return this.buckets[this.bucketOf(key, i32(hashOf(key)))];
+    return this.search(key, hashOf(key));
   }
 
   /** For a key that outlives the table. */
   add(key: Span): i32 {
-    const hash = i32(hashOf(key));
-    const bucket = this.bucketOf(key, hash);
-    if (this.buckets[bucket] != NONE) return this.buckets[bucket];
-    this.buckets[bucket] = this.count;
-    this.keys.push(key);
-    this.hashes.push(hash);
-    if (this.count * 2 > this.buckets.length) this.rehash();
+    const hash = hashOf(key);
+    const known = this.search(key, hash);
+    if (known != NONE) return known;
+    this.entries.push(key);
+    this.entries.push(hash);
+    const buckets = this.buckets;
+    if (++this.count > (buckets ? buckets.length >> 1 : MOST_KEYS_WITHOUT_BUCKETS)) this.rehash();
+    else if (buckets) this.file(buckets, this.count - 1);
     return this.count - 1;
   }
 
@@ -34,7 +39,9 @@ export class Interner {
   addCopy(key: Span): i32 {
     const before = this.count;
     const id = this.add(key);
-    if (id == before) this.keys[id] = this.arena.keep(key);
+    if (id != before) return id;
+    if (this.arena == null) this.arena = new Arena();
+    this.entries[id * 2] = this.arena!.keep(key);
     return id;
   }
 
@@ -44,28 +51,35 @@ export class Interner {
     for (let suffix = this.count; this.find(candidate) != NONE; suffix++) {
       candidate = scratch.clear().add(name).addAscii('.').addNumber(suffix).bytes;
     }
-    const id = this.addCopy(candidate);
-    return this.keys[id];
+    return this.key(this.addCopy(candidate));
   }
 
-  private bucketOf(key: Span, hash: i32): i32 {
-    const mask = this.buckets.length - 1;
-    let bucket = hash & mask;
-    for (let id = this.buckets[bucket]; id != NONE; id = this.buckets[bucket]) {
-      if (this.hashes[id] == hash && sameBytes(this.keys[id], key)) break;
-      bucket = (bucket + 1) & mask;
+  @inline private matches(id: i32, key: Span, hash: u64): bool {
+    return this.entries[id * 2 + 1] == hash && sameBytes(this.key(id), key);
+  }
+
+  private search(key: Span, hash: u64): i32 {
+    const buckets = this.buckets;
+    if (buckets == null) {
+      for (let id = 0; id < this.count; id++) if (this.matches(id, key, hash)) return id;
+      return NONE;
     }
-    return bucket;
+    const mask = buckets.length - 1;
+    let bucket = i32(hash) & mask;
+    while (buckets[bucket] != NONE && !this.matches(buckets[bucket], key, hash)) bucket = (bucket + 1) & mask;
+    return buckets[bucket];
+  }
+
+  private file(buckets: Ints, id: i32): void {
+    const mask = buckets.length - 1;
+    let bucket = i32(this.entries[id * 2 + 1]) & mask;
+    while (buckets[bucket] != NONE) bucket = (bucket + 1) & mask;
+    buckets[bucket] = id;
   }
 
   private rehash(): void {
-    const buckets = ints(this.buckets.length * 4, NONE);
-    const mask = buckets.length - 1;
-    for (let id = 0; id < this.count; id++) {
-      let bucket = this.hashes[id] & mask;
-      while (buckets[bucket] != NONE) bucket = (bucket + 1) & mask;
-      buckets[bucket] = id;
-    }
+    const buckets = ints(4 << (32 - clz(this.count)), NONE);
+    for (let id = 0; id < this.count; id++) this.file(buckets, id);
     this.buckets = buckets;
   }
 }

@@ -5,6 +5,8 @@ import { Span, spanOf } from './span';
 
 /** The allocator's largest block, less its headers. */
 const LARGEST_ALLOCATION: u64 = (1 << 30) - 64;
+/** Enough for most lists of a small section, so that they are allocated once. */
+const SMALLEST_ALLOCATION: u64 = 256;
 
 /** Uninitialised memory, so that pages nobody writes cost nothing. */
 export function allocate(bytes: u64): ArrayBuffer {
@@ -36,7 +38,7 @@ export class List<T> {
   }
 
   @inline push(value: T): void {
-    if (this.length == this.capacity) this.reserve(this.length + 1);
+    if (this.length == this.capacity) this.reallocate(this.length + 1);
     this.set(this.length++, value);
   }
 
@@ -54,12 +56,15 @@ export class List<T> {
     this.length = 0;
   }
 
-  reserve(count: i32): void {
-    if (u32(count) <= u32(this.capacity)) return;
+  @inline reserve(count: i32): void {
+    if (u32(count) > u32(this.capacity)) this.reallocate(count);
+  }
+
+  private reallocate(count: i32): void {
     const doubled = min<u64>(u64(this.capacity) * 2, LARGEST_ALLOCATION >> alignof<T>());
-    const capacity = max<u64>(max<u64>(u64(u32(count)), doubled), 8);
+    const capacity = max<u64>(max<u64>(u64(u32(count)), doubled), SMALLEST_ALLOCATION >> alignof<T>());
     const storage = allocate(capacity << alignof<T>());
-    memory.copy(changetype<usize>(storage), this.data, usize(this.length) << alignof<T>());
+    if (this.length > 0) memory.copy(changetype<usize>(storage), this.data, usize(this.length) << alignof<T>());
     this.storage = storage;
     this.capacity = i32(capacity);
   }
@@ -86,7 +91,14 @@ export class List<T> {
   }
 
   sort(): void {
-    SORT<T>(this.data, this.length, (a: T, b: T): i32 => i32(a > b) - i32(a < b));
+    // The library's sort calls its comparison indirectly, which is most of the cost for a short list.
+    if (this.length > 32) return SORT<T>(this.data, this.length, (a: T, b: T): i32 => i32(a > b) - i32(a < b));
+    for (let next = 1; next < this.length; next++) {
+      const value = this.get(next);
+      let at = next;
+      for (; at > 0 && this.get(at - 1) > value; at--) this.set(at, this.get(at - 1));
+      this.set(at, value);
+    }
   }
 
   /** In a sorted list: the first position that holds `value` or more. */

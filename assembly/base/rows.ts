@@ -42,6 +42,12 @@ export class Rows {
     return this.items[this.offsets[row] + at];
   }
 
+  /** For a row that is sorted. */
+  holds(row: i32, item: i32): bool {
+    const at = this.items.lowerBound(item, this.start(row), this.end(row));
+    return at < this.end(row) && this.items[at] == item;
+  }
+
   @inline add(item: i32): void {
     this.items.push(item);
   }

@@ -18,7 +18,12 @@ export function byteAt(span: Span, at: i32): i32 {
 }
 
 export function sameBytes(a: Span, b: Span): bool {
-  return lengthOf(a) == lengthOf(b) && memory.compare(startOf(a), startOf(b), lengthOf(a)) == 0;
+  const length = lengthOf(a);
+  if (length != lengthOf(b)) return false;
+  let at = 0;
+  for (; at + 8 <= length; at += 8) if (load<u64>(startOf(a) + at) != load<u64>(startOf(b) + at)) return false;
+  for (; at < length; at++) if (byteAt(a, at) != byteAt(b, at)) return false;
+  return true;
 }
 
 export function startsWith(span: Span, ascii: string): bool {

@@ -6,7 +6,7 @@ export class Arena {
   private chunks: ArrayBuffer[] = [];
   private next: usize = 0;
   private room: i32 = 0;
-  private chunkSize: i32 = 128;
+  private chunkSize: i32 = 512;
 
   keep(bytes: Span): Span {
     const length = lengthOf(bytes);
@@ -55,8 +55,15 @@ export class Text {
     return this;
   }
 
+  /** For a number that is not negative. */
   addNumber(value: i32): Text {
-    return this.addAscii(value.toString());
+    const list = this.list;
+    let digits = 1;
+    for (let rest = u32(value); rest >= 10; rest /= 10) digits++;
+    list.reserve(list.length + digits);
+    list.length += digits;
+    for (let at = 1, rest = u32(value); at <= digits; at++, rest /= 10) list[list.length - at] = u8(48 + (rest % 10));
+    return this;
   }
 }
 

@@ -23,6 +23,11 @@ import {
 } from './schema';
 import { calledType, walk } from './walk';
 
+/** A visitor that takes the block of names whole, since that is half of some libraries and needs no decoding. */
+export abstract class NameCopier {
+  abstract copyNames(cursor: Cursor): void;
+}
+
 const cursor = new Cursor();
 const record = new Record();
 /** The source's numbers of the instructions left out of this body, ascending. */
@@ -39,6 +44,7 @@ function renumberInstruction(): bool {
 function readInnerBlock<V>(body: Global, block: i32, visitor: V): void {
   if (block == Block.Metadata) return visitor.metadata(cursor);
   if (block == Block.UseLists || (block == Block.Names && !visitor.readsNames)) return cursor.skip();
+  if (visitor instanceof NameCopier && block == Block.Names) return visitor.copyNames(cursor);
   if (block != Block.Constants && block != Block.Names && block != Block.Attachments) fail(Fault.UnknownBlock, block);
   cursor.enter();
   visitor.enter(block);

@@ -31,13 +31,6 @@ export function valueOf(field: u64): u64 {
 }
 
 const ALPHABET = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._';
-export const NOT_CHAR6: u64 = 0xff;
-/** One byte for each of the 64 codes, and one for each of the 256 characters. */
+/** One byte for each of the 64 codes. */
 export const CHAR6_DECODING = memory.data(64);
-export const CHAR6_ENCODING = memory.data(256);
-
-memory.fill(CHAR6_ENCODING, u8(NOT_CHAR6), 256);
-for (let code = 0; code < 64; code++) {
-  store<u8>(CHAR6_DECODING + code, ALPHABET.charCodeAt(code));
-  store<u8>(CHAR6_ENCODING + ALPHABET.charCodeAt(code), code);
-}
+for (let code = 0; code < 64; code++) store<u8>(CHAR6_DECODING + code, ALPHABET.charCodeAt(code));

@@ -31,7 +31,7 @@ export class Abbreviations {
   reread(locator: Locator, record: Record): i32 {
     const definition = i32(locator >> POSITION_BITS) - 1;
     const position = locator & ANYWHERE;
-    const abbreviation = definition == NONE ? 0 : this.definitions.keys[definition];
+    const abbreviation = definition == NONE ? 0 : this.definitions.key(definition);
     return i32(min<u64>(decodeRecord(position, ANYWHERE, abbreviation, record) - position, i32.MAX_VALUE));
   }
 }
@@ -43,7 +43,9 @@ export class Cursor {
   block: i32 = NONE;
   /** Of the last record. */
   locator: Locator = 0;
-  private end: u64 = 0;
+  abbreviation: Span = 0;
+  /** Of the block being read. */
+  end: u64 = 0;
   private idWidth: u64 = 2;
   private abbreviations: Abbreviations = new Abbreviations();
   /** The definitions in force in every open block; the innermost block's start at `firstActive`. */
@@ -76,27 +78,39 @@ export class Cursor {
   }
 
   next(record: Record): Step {
+    const step = this.advance();
+    if (step == Step.Record) this.position = decodeRecord(this.position, this.end, this.abbreviation, record);
+    return step;
+  }
+
+  /** Like `next`, but stops in front of a record, which the caller then reads by `abbreviation` and moves past. */
+  @inline advance(): Step {
     let id = this.readId();
-    for (; id == StandardId.DefineAbbreviation; id = this.readId()) this.active.push(this.readDefinition());
+    while (id == StandardId.DefineAbbreviation) {
+      this.active.push(this.readDefinition());
+      id = this.readId();
+    }
+    let step = Step.Record;
+    let definition = NONE;
+    this.abbreviation = 0;
+    if (u32(id) < u32(StandardId.DefineAbbreviation)) step = this.crossBlock(id);
+    else if (id != StandardId.Unabbreviated) {
+      const index = u32(id - StandardId.FirstAbbreviation);
+      if (index >= u32(this.active.length - this.firstActive)) fail(Fault.BadAbbreviation);
+      definition = this.active[this.firstActive + index];
+      this.abbreviation = this.abbreviations.definitions.key(definition);
+    }
+    this.locator = (u64(definition + 1) << POSITION_BITS) | this.position;
+    return step;
+  }
+
+  private crossBlock(id: i32): Step {
     if (id == StandardId.EndBlock) {
       this.leave();
       return Step.End;
     }
-    if (id == StandardId.EnterBlock) {
-      this.block = i32(min<u64>(this.vbr(8), i32.MAX_VALUE));
-      return Step.Block;
-    }
-    let definition = NONE;
-    let abbreviation: Span = 0;
-    if (id != StandardId.Unabbreviated) {
-      const index = u32(id - StandardId.FirstAbbreviation);
-      if (index >= u32(this.active.length - this.firstActive)) fail(Fault.BadAbbreviation);
-      definition = this.active[this.firstActive + index];
-      abbreviation = this.abbreviations.definitions.keys[definition];
-    }
-    this.locator = (u64(definition + 1) << POSITION_BITS) | this.position;
-    this.position = decodeRecord(this.position, this.end, abbreviation, record);
-    return Step.Record;
+    this.block = i32(min<u64>(this.vbr(8), i32.MAX_VALUE));
+    return Step.Block;
   }
 
   /** For blocks that hold only records. Returns false at the block's end. */

@@ -2,18 +2,19 @@
 // may run over before the check that follows it.
 import { Fault } from '../../src/abi/faults';
 import { Limit } from '../../src/abi/limits';
-import { checkLimit, fail } from '../base/fault';
+import { fail } from '../base/fault';
 import { lengthOf, Span, spanOf, startOf } from '../base/span';
 import { CHAR6_DECODING, Encoding, encodingOf, valueOf } from './abbreviation';
 import { Record } from './record';
 
 export const PADDING = 32;
+/** What one load gives at any position. */
+export const PEEK_BITS: u64 = 56;
 
 export class Bits {
   /** Where the last `vbr` ended: a second result, kept out of the callers' one-chunk path. */
   static after: u64 = 0;
 
-  /** At least 57 bits. */
   @inline static peek(position: u64): u64 {
     return load<u64>(usize(position >> 3)) >> (position & 7);
   }
@@ -44,42 +45,61 @@ export function alignToWord(position: u64): u64 {
   return (position + 31) & ~u64(31);
 }
 
-/** Makes room for `count` more operands of at least `width` bits each, if the block can hold that many. */
-function extend(record: Record, count: u64, width: u64, position: u64, end: u64): usize {
-  if (count > end - position || count * width > end - position) fail(Fault.Truncated);
-  const operands = record.operands;
-  const before = operands.length;
-  checkLimit(count + before, Limit.RecordOperands);
-  operands.reserve(before + i32(count));
-  operands.length = before + i32(count);
-  return operands.data + (usize(before) << 3);
+export class Items {
+  /** Reads how many items of at least `width` bits follow, and checks that the block can hold them. */
+  @inline static count(position: u64, end: u64, width: u64): u64 {
+    let count = Bits.fixed(position, 6);
+    if (count < 32) Bits.after = position + 6;
+    else {
+      count = Bits.vbr(position, end, 6);
+      if (count > end) fail(Fault.Truncated);
+    }
+    if (Bits.after + count * width > end) fail(Fault.Truncated);
+    return count;
+  }
+
+  /** Makes room for more operands, and returns where they go. */
+  @inline static extend(record: Record, count: u64): usize {
+    const operands = record.operands;
+    const before = operands.length;
+    if (count + before > u64(Limit.RecordOperands)) fail(Fault.OverLimit, Limit.RecordOperands);
+    operands.reserve(before + i32(count));
+    operands.length = before + i32(count);
+    return operands.data + (usize(before) << 3);
+  }
 }
 
 function decodeVbrs(position: u64, end: u64, width: u64, record: Record): u64 {
-  const count = Bits.vbr(position, end, 6);
+  const count = Items.count(position, end, width);
   position = Bits.after;
   const more = u64(1) << (width - 1);
-  let out = extend(record, count, width, position, end);
+  let out = Items.extend(record, count);
   for (const last = out + (usize(count) << 3); out < last; out += 8) {
-    const bits = Bits.peek(position);
-    if ((bits & more) == 0 && position + width <= end) {
-      store<u64>(out, bits & (more - 1));
-      position += width;
-    } else {
-      store<u64>(out, Bits.vbr(position, end, width));
-      position = Bits.after;
+    let bits = Bits.peek(position);
+    let value = bits & (more - 1);
+    let size = width;
+    // All the chunks of all but the largest numbers are in this one load.
+    for (let shift = width - 1; bits & more && size + width <= PEEK_BITS; shift += width - 1, size += width) {
+      bits >>= width;
+      value |= (bits & (more - 1)) << shift;
     }
+    if (bits & more) {
+      value = Bits.vbr(position, end, width);
+      position = Bits.after;
+    } else position += size;
+    if (position > end) fail(Fault.Truncated);
+    store<u64>(out, value);
   }
   return position;
 }
 
 function decodeArray(position: u64, end: u64, element: u64, record: Record): u64 {
   if (encodingOf(element) == Encoding.Vbr) return decodeVbrs(position, end, valueOf(element), record);
-  const count = Bits.vbr(position, end, 6);
-  position = Bits.after;
   const isChar6 = encodingOf(element) == Encoding.Char6;
   const width = isChar6 ? 6 : valueOf(element);
-  let out = extend(record, count, width, position, end);
+  const count = Items.count(position, end, width);
+  position = Bits.after;
+  let out = Items.extend(record, count);
   for (const last = out + (usize(count) << 3); out < last; out += 8, position += width) {
     const value = Bits.fixed(position, width);
     store<u64>(out, isChar6 ? u64(load<u8>(CHAR6_DECODING + usize(value))) : value);
@@ -101,8 +121,15 @@ export function decodeRecord(position: u64, end: u64, abbreviation: Span, record
   operands.clear();
   record.blob = 0;
   if (abbreviation == 0) {
-    record.code = i32(min<u64>(Bits.vbr(position, end, 6), i32.MAX_VALUE));
-    return decodeVbrs(Bits.after, end, 6, record);
+    const bits = Bits.peek(position);
+    if ((bits & 0x820) == 0x820) {
+      record.code = i32(min<u64>(Bits.vbr(position, end, 6), i32.MAX_VALUE));
+      return decodeVbrs(Bits.after, end, 6, record);
+    }
+    // One chunk or two, without a branch that half of all instructions would take.
+    const isLong = (bits >> 5) & 1;
+    record.code = i32((bits & 31) | (((bits >> 1) & 0x3e0) * isLong));
+    return decodeVbrs(position + (u64(6) << isLong), end, 6, record);
   }
   const first = startOf(abbreviation);
   for (let next = first, last = first + lengthOf(abbreviation); next < last; next += 8) {

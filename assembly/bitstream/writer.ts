@@ -2,10 +2,12 @@ import { Block, Code } from '../../src/abi/bitcode';
 import { Limit } from '../../src/abi/limits';
 import { checkLimit } from '../base/fault';
 import { Ints, ints, List } from '../base/list';
-import { lengthOf, Span, startOf } from '../base/span';
-import { CHAR6_ENCODING, Encoding, encodingOf, NOT_CHAR6, StandardId, valueOf } from './abbreviation';
+import { lengthOf, startOf } from '../base/span';
+import { Encoding, encodingOf, fieldOf, StandardId, valueOf } from './abbreviation';
+import { Bits, PEEK_BITS } from './decode';
 import { Record } from './record';
 
+const SMALL_NUMBER = fieldOf(Encoding.Vbr, 6);
 const MAX_CODE = 127;
 /** A 64-bit operand in chunks of six. */
 const MAX_OPERAND_BYTES = 10;
@@ -13,6 +15,8 @@ const MAX_OPERAND_BYTES = 10;
 /** A block's abbreviations. A record takes the first of its code that it fits. */
 export class BlockFormat {
   readonly idWidth: i32;
+  /** For each abbreviation: the fields before its array or blob, without the code. */
+  readonly scalarCounts: Ints = ints();
   /** For each record code, a bit for every abbreviation that could take it. */
   readonly candidates: Ints = ints(MAX_CODE + 1);
 
@@ -24,7 +28,13 @@ export class BlockFormat {
   ) {
     this.idWidth = 32 - clz(StandardId.Unabbreviated + abbreviations.length);
     for (let index = 0; index < abbreviations.length; index++) {
-      const field = abbreviations[index][0];
+      const fields = abbreviations[index];
+      const field = fields[0];
+      let scalars = 0;
+      while (scalars + 1 < fields.length && encodingOf(fields[scalars + 1]) <= Encoding.Vbr) scalars++;
+      this.scalarCounts.push(scalars);
+      // Only `copyBits` writes characters of six bits.
+      if (encodingOf(fields[fields.length - 1]) == Encoding.Char6) continue;
       for (let code = 0; code <= MAX_CODE; code++) {
         if (encodingOf(field) != Encoding.Literal || valueOf(field) == u64(code)) this.candidates[code] |= 1 << index;
       }
@@ -52,6 +62,7 @@ export class Writer {
     this.lengthOffsets.clear();
   }
 
+  /** At most `PEEK_BITS` at once. */
   fixed(value: u64, width: u64): void {
     const output = this.output;
     output.reserve(output.length + 16);
@@ -104,13 +115,31 @@ export class Writer {
   }
 
   write(record: Record): void {
-    const format = this.format;
     this.output.reserve(this.output.length + (record.length + 8) * MAX_OPERAND_BYTES);
-    let candidates = record.code <= MAX_CODE ? format.candidates[record.code] : 0;
+    let candidates = record.code <= MAX_CODE ? this.format.candidates[record.code] : 0;
     for (; candidates != 0; candidates &= candidates - 1) {
       if (this.tryAbbreviated(ctz(candidates), record)) return;
     }
-    this.writeUnabbreviated(record);
+    const code = u64(record.code);
+    // The id and a code of one chunk or two.
+    const isLong = u64(code >= 32);
+    const head = StandardId.Unabbreviated | (((code & 31) | (isLong << 5) | ((code >> 5) << 6)) << this.format.idWidth);
+    this.writeArray(head, this.format.idWidth + (u64(6) << isLong), record.operands, 0, SMALL_NUMBER);
+  }
+
+  /** Appends bits from anywhere in memory. */
+  copyBits(position: u64, count: u64): void {
+    const output = this.output;
+    output.reserve(output.length + i32(count >> 3) + 16);
+    let out = output.data + output.length;
+    let pending = this.pending;
+    const bits = this.pendingBits;
+    for (; count >= PEEK_BITS; count -= PEEK_BITS, position += PEEK_BITS, out += 7) {
+      pending |= Bits.fixed(position, PEEK_BITS) << bits;
+      store<u64>(out, pending);
+      pending >>= PEEK_BITS;
+    }
+    this.commit(out, pending | (Bits.fixed(position, count) << bits), bits + count);
   }
 
   private define(format: BlockFormat): void {
@@ -133,87 +162,87 @@ export class Writer {
 
   // The two writers below keep their state in locals, which is twice as fast as going through `fixed`.
 
-  private writeUnabbreviated(record: Record): void {
-    const output = this.output;
-    const operands = record.operands;
-    let out = output.data + output.length;
-    let pending = this.pending | (u64(StandardId.Unabbreviated) << this.pendingBits);
-    let bits = this.pendingBits + this.format.idWidth;
-    for (let at = -2, count = operands.length; at < count; at++) {
-      let value = at >= 0 ? operands[at] : u64(at == -1 ? count : record.code);
-      do {
-        const rest = value >> 5;
-        pending |= ((value & 31) | (u64(rest != 0) << 5)) << bits;
-        bits += 6;
-        store<u64>(out, pending);
-        out += usize(bits >> 3);
-        pending >>= bits & 56;
-        bits &= 7;
-        value = rest;
-      } while (value != 0);
-    }
-    this.commit(out, pending, bits);
-  }
-
   /** Returns false, with nothing written, if the record does not fit. */
   private tryAbbreviated(index: i32, record: Record): bool {
     const fields = unchecked(this.format.abbreviations[index]);
+    const scalars = this.format.scalarCounts[index];
     const operands = record.operands;
-    const count = operands.length;
-    const hasBlob = encodingOf(unchecked(fields[fields.length - 1])) == Encoding.Blob;
-    const hasArray = fields.length > 2 && encodingOf(unchecked(fields[fields.length - 2])) == Encoding.Array;
-    const scalars = fields.length - 1 - (hasArray ? 2 : i32(hasBlob));
-    if (hasArray ? count < scalars : count != scalars) return false;
-
-    let out = this.output.data + this.output.length;
-    let pending = this.pending | (u64(index + StandardId.FirstAbbreviation) << this.pendingBits);
-    let bits = this.pendingBits + this.format.idWidth;
-    // Step -1 is the code; an array adds a step for its length.
-    for (let step = -1, steps = count + i32(hasArray); step < steps; step++) {
-      let field = unchecked(fields[min(step + 1, fields.length - 1)]);
-      let value: u64;
-      if (step == scalars) {
-        field = (6 << 3) | Encoding.Vbr;
-        value = count - scalars;
-      } else value = step < 0 ? u64(record.code) : operands[step - i32(step > scalars)];
-      const encoding = encodingOf(field);
-      let width = valueOf(field);
-      let rest: u64 = 0;
-      if (encoding == Encoding.Literal) {
-        if (value != width) return false;
-        value = width = 0;
-      } else if (encoding == Encoding.Char6) {
-        value = value < 256 ? u64(load<u8>(CHAR6_ENCODING + usize(value))) : NOT_CHAR6;
-        if (value == NOT_CHAR6) return false;
-        width = 6;
-      } else if (encoding == Encoding.Fixed && value >> width != 0) return false;
-      do {
-        if (encoding == Encoding.Vbr) {
-          rest = value >> (width - 1);
-          value = (value & ((u64(1) << (width - 1)) - 1)) | (u64(rest != 0) << (width - 1));
+    const tail = fields.length - 1 - scalars;
+    if (tail == 2 ? operands.length < scalars : operands.length != scalars) return false;
+    // Every abbreviation's scalars fit one word, or else the record is left to a later one.
+    let head = u64(index + StandardId.FirstAbbreviation);
+    let bits = u64(this.format.idWidth);
+    for (let at = i32(encodingOf(unchecked(fields[0])) == Encoding.Literal); at <= scalars; at++) {
+      const field = unchecked(fields[at]);
+      const width = valueOf(field);
+      let value = at == 0 ? u64(record.code) : operands[at - 1];
+      if (encodingOf(field) == Encoding.Vbr) {
+        for (const more = u64(1) << (width - 1); value >= more; value >>= width - 1, bits += width) {
+          head |= ((value & (more - 1)) | more) << bits;
         }
-        pending |= value << bits;
+      } else if (value >> width != 0) return false;
+      head |= value << bits;
+      bits += width;
+    }
+    if (bits > PEEK_BITS && tail != 1) return false;
+    if (tail == 2) return this.writeArray(head, bits, operands, scalars, unchecked(fields[fields.length - 1]));
+    if (tail == 1) this.writeBlob(index, fields, record);
+    else
+      this.commit(
+        this.output.data + this.output.length,
+        this.pending | (head << this.pendingBits),
+        this.pendingBits + bits,
+      );
+    return true;
+  }
+
+  /** Writes `head`, a count, and the operands from `from` on. Returns false, with nothing written, if one is too wide. */
+  private writeArray(head: u64, headBits: u64, operands: List<u64>, from: i32, element: u64): bool {
+    let out = this.output.data + this.output.length;
+    let pending = this.pending | (head << this.pendingBits);
+    let bits = this.pendingBits + headBits;
+    let value = u64(operands.length - from);
+    let width: u64 = 6;
+    let limit: u64 = 32;
+    const elementWidth = valueOf(element);
+    const elementLimit = u64(1) << (elementWidth - u64(encodingOf(element) == Encoding.Vbr));
+    for (let next = operands.data + (usize(from) << 3), end = operands.data + (usize(operands.length) << 3); ;) {
+      store<u64>(out, pending);
+      out += usize(bits >> 3);
+      pending >>= bits & 56;
+      bits &= 7;
+      if (value >= limit) {
+        if (limit >> width != 0) return false;
+        pending |= ((value & (limit - 1)) | limit) << bits;
         bits += width;
-        store<u64>(out, pending);
-        out += usize(bits >> 3);
-        pending >>= bits & 56;
-        bits &= 7;
-        value = rest;
-      } while (value != 0);
+        value >>= width - 1;
+        continue;
+      }
+      pending |= value << bits;
+      bits += width;
+      if (next == end) break;
+      value = load<u64>(next);
+      next += 8;
+      width = elementWidth;
+      limit = elementLimit;
     }
     this.commit(out, pending, bits);
-    if (hasBlob) this.writeBlob(record.blob);
     return true;
   }
 
   @inline private commit(out: usize, pending: u64, bits: u64): void {
-    this.output.length = i32(out - this.output.data);
-    this.pending = pending;
-    this.pendingBits = bits;
+    store<u64>(out, pending);
+    this.output.length = i32(out - this.output.data) + i32(bits >> 3);
+    this.pending = pending >> (bits & 56);
+    this.pendingBits = bits & 7;
   }
 
-  private writeBlob(blob: Span): void {
+  /** A blob has no unabbreviated form, so its scalars are written one by one, however long they are. */
+  private writeBlob(index: i32, fields: StaticArray<u64>, record: Record): void {
     const output = this.output;
+    const blob = record.blob;
+    this.fixed(index + StandardId.FirstAbbreviation, this.format.idWidth);
+    for (let at = 0; at < record.length; at++) this.vbr(record.operands[at], valueOf(fields[at + 1]));
     this.vbr(lengthOf(blob), 6);
     this.alignToWord();
     output.reserve(output.length + lengthOf(blob));

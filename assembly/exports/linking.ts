@@ -84,7 +84,7 @@ export function undefinedUses(selection: Selection): List<Span> {
   for (let id = 0; id < selection.names.length; id++) {
     const users = selection.names[id].users;
     for (let at = 0; at < users.length; at++) {
-      uses.push(selection.spellings.keys[id]);
+      uses.push(selection.spellings.key(id));
       uses.push(users[at]);
     }
   }

@@ -8,11 +8,6 @@ import { scanBody } from '../bitcode/scan-body';
 import { Catalog } from '../graph/catalog';
 import { VIEWS } from '../graph/symbols';
 
-function holds(catalog: Catalog, list: i32, section: i32): bool {
-  const at = catalog.lists.items.lowerBound(section, catalog.lists.start(list), catalog.lists.end(list));
-  return at < catalog.lists.end(list) && catalog.lists.items[at] == section;
-}
-
 function hasEdge(catalog: Catalog, user: i32, target: i32): bool {
   for (let edge = catalog.edges.start(user); edge < catalog.edges.end(user); edge++) {
     if (catalog.keyOf(catalog.edges.items[edge]) == catalog.keyOf(target)) return true;
@@ -27,9 +22,9 @@ function isCovered(catalog: Catalog, user: i32, either: i32, isDefinedHere: bool
     if (!catalog.has(user, VIEWS[view]) || target == NONE || !catalog.isDefined(target)) continue;
     const own = catalog.needs[view][user];
     const inherited = catalog.needs[view][target];
-    if (!isDefinedHere && !holds(catalog, own, catalog.homes[target])) return false;
+    if (!isDefinedHere && !catalog.lists.holds(own, catalog.homes[target])) return false;
     for (let at = catalog.lists.start(inherited); own != inherited && at < catalog.lists.end(inherited); at++) {
-      if (!holds(catalog, own, catalog.lists.items[at])) return false;
+      if (!catalog.lists.holds(own, catalog.lists.items[at])) return false;
     }
   }
   return hasEdge(catalog, user, either);

@@ -16,14 +16,14 @@ export const enum Count {
 
 /** Nanoseconds for one of each, as `bench/fit-load-cost.js` finds them for LLVM 14. */
 export const enum Nanoseconds {
-  Section = 20000,
-  Global = 2000,
-  Type = 200,
-  AttributeByte = 20,
-  VariableByte = 10,
-  Body = 3000,
-  Instruction = 300,
-  BodyByte = 10,
+  Section = 24000,
+  Global = 1900,
+  Type = 0,
+  AttributeByte = 55,
+  VariableByte = 38,
+  Body = 5000,
+  Instruction = 0,
+  BodyByte = 105,
 }
 
 /** What the host reads of a graph, for strategies of its own. */

@@ -122,6 +122,10 @@ export class Core {
     return decodeName(this.#view(span));
   }
 
+  ascii(list: Bytes): string {
+    return this.#view(this.wasm.bytesSpan(list)).toString('latin1');
+  }
+
   texts(spans: Longs): string[] {
     return Array.from(this.longs(spans), (span) => this.text(span));
   }

@@ -1,6 +1,7 @@
 // The types of what `assembly/exports/` offers. A handle is the address of an object in the core's memory.
 import type { Space } from '../abi/bitcode.js';
 import type { GraphTable, LoadTable } from '../abi/load-cost.js';
+import type { LookupTable } from '../abi/lookup.js';
 import type { Table, View } from '../abi/symbols.js';
 import type { PayloadExports } from './payload.js';
 
@@ -96,6 +97,15 @@ interface StrategyExports {
   loadTable(loads: Loads, table: LoadTable): Ints;
 }
 
+interface HeaderExports {
+  newLookup(catalog: Catalog): Handle<'lookup'>;
+  lookupTable(lookup: Handle<'lookup'>, table: LookupTable): Ints;
+  lookupPages(lookup: Handle<'lookup'>): Bytes;
+  longestAnswer(lookup: Handle<'lookup'>): number;
+  highestOf(numbers: Ints): number;
+  numbersAsText(numbers: Ints): Bytes;
+}
+
 interface CatalogExports {
   catalogOf(graph: Graph): Catalog;
   restoreMarkedOf(source: Source): void;
@@ -132,4 +142,12 @@ interface LinkingExports {
 }
 
 export interface CoreExports
-  extends ListExports, ModuleExports, PackingExports, StrategyExports, CatalogExports, LinkingExports, PayloadExports {}
+  extends
+    ListExports,
+    ModuleExports,
+    PackingExports,
+    StrategyExports,
+    HeaderExports,
+    CatalogExports,
+    LinkingExports,
+    PayloadExports {}

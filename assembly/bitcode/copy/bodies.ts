@@ -3,9 +3,10 @@ import { NONE } from '../../base/fault';
 import { Cursor } from '../../bitstream/cursor';
 import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
-import { readBody } from '../body';
+import { NameCopier, readBody } from '../body';
 import { Module } from '../module';
-import { ATTACHMENTS, CONSTANTS, FUNCTION, NAMES } from './formats';
+import { ATTACHMENTS, CONSTANTS, FUNCTION } from './formats';
+import { copyNames } from './names';
 import { Nodes } from './nodes';
 import { Remap } from './remap';
 import { Slot } from './slot';
@@ -13,7 +14,7 @@ import { Slot } from './slot';
 const mark = new Record();
 
 /** Encodes one function's body again, with the output's ids. */
-export class BodyCopier {
+export class BodyCopier extends NameCopier {
   readonly module: Module;
   nextValue: i32 = 0;
   readonly valueShift: i32;
@@ -29,6 +30,7 @@ export class BodyCopier {
     moduleValues: i32,
     readonly readsNames: bool,
   ) {
+    super();
     const remap = new Remap(slot.source);
     remap.enterBody(slot.global, moduleValues);
     this.module = slot.source.module;
@@ -57,7 +59,7 @@ export class BodyCopier {
   }
 
   enter(block: i32): void {
-    this.writer.enter(block == Block.Constants ? CONSTANTS : block == Block.Names ? NAMES : ATTACHMENTS);
+    this.writer.enter(block == Block.Constants ? CONSTANTS : ATTACHMENTS);
   }
 
   leave(block: i32): void {
@@ -66,6 +68,10 @@ export class BodyCopier {
       this.markNode = NONE;
     }
     this.writer.leave();
+  }
+
+  copyNames(cursor: Cursor): void {
+    copyNames(cursor, this.writer, this.slot.global.valueBase, this.nextValue, this.valueShift);
   }
 
   metadata(cursor: Cursor): void {

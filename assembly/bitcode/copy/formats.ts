@@ -50,10 +50,12 @@ export const CONSTANTS = new BlockFormat(
   true,
 );
 
+/** In order of the characters' width, from six bits: `copyNames` counts on that. */
 export const NAMES = new BlockFormat(
   Block.Names,
   [
     [fixed(2), LARGE, ARRAY, CHAR6],
+    [fixed(2), LARGE, ARRAY, fixed(7)],
     [fixed(2), LARGE, ARRAY, BYTE],
   ],
   true,

@@ -76,7 +76,7 @@ export class NamedLists {
 
   write(writer: Writer): void {
     for (let list = 0; list < this.names.count; list++) {
-      writer.write(record.start(MetadataCode.Name).addText(this.names.keys[list]));
+      writer.write(record.start(MetadataCode.Name).addText(this.names.key(list)));
       record.start(MetadataCode.NamedList);
       for (let at = 0; at < this.entries[list].length; at++) record.add(this.entries[list][at]);
       writer.write(record);

@@ -28,7 +28,7 @@ function writeNames(writer: Writer, format: BlockFormat, code: i32, names: Inter
   for (let id = 0; id < names.count; id++) {
     record.start(code);
     if (format == METADATA_KINDS) record.add(id);
-    writer.write(record.addText(names.keys[id]));
+    writer.write(record.addText(names.key(id)));
   }
   writer.leave();
 }
