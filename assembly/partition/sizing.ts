@@ -11,7 +11,8 @@ import { Graph } from '../graph/graph';
 import { SectionCounter } from './load-counter';
 
 const TRIALS = 48;
-const FUNCTIONS_PER_TRIAL = 3;
+const FUNCTIONS_PER_TRIAL = 4;
+const FAMILY_DISTANCE = 16;
 /** A symbol's row in each table of the index, and its record in its own section. */
 const BYTES_PER_SYMBOL = 76;
 const BYTES_PER_EDGE = 8;
@@ -46,9 +47,11 @@ export class Sizing {
     for (let first = stride / 2; first < graph.definitionCount; first += stride) {
       const trial = new Trial();
       members.clear();
-      for (let symbol = first; symbol < min(first + FUNCTIONS_PER_TRIAL, graph.definitionCount); symbol++) {
+      for (let pick = 0; pick < FUNCTIONS_PER_TRIAL; pick++) {
+        // Neighbours in pairs, since a real section mixes a few families.
+        const symbol = min(first + (pick >> 1) * FAMILY_DISTANCE + (pick & 1), graph.definitionCount - 1);
         const global = graph.globalOf(symbol);
-        const isRepeat = symbol > first && graph.nodes[symbol] == graph.nodes[symbol - 1];
+        const isRepeat = members.length > 0 && graph.nodes[symbol] == graph.nodes[members.last];
         if (!global.hasBody || isRepeat || graph.inputOf(symbol) != graph.inputOf(first)) continue;
         trial.addGlobal(graph.sourceOf(symbol), global).getsMark = true;
         members.push(symbol);
