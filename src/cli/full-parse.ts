@@ -1,8 +1,12 @@
-import yargs, { type Argv } from 'yargs';
+import yargs, { type Argv, type FallbackCompletionFunction } from 'yargs';
 import { VERSION } from '../built.js';
 import { usageError } from '../diagnostics.js';
 import { type Command, PARSER_CONFIGURATION, runCommand } from './command.js';
 import { complaintAbout } from './quick-parse.js';
+import { print } from './terminal.js';
+
+const EXIT_STATUS = 'Exit status: 0 for success, 1 for bad input or a failed check, 2 for wrong usage.';
+const GENERAL_EXAMPLES = ['bifpack pack --help', 'bifpack completion >> ~/.bashrc'];
 
 function synopsisOf(name: string, command: Command): string {
   const positionals = Object.entries(command.positionals).map(([word, { array, optional }]) => {
@@ -12,20 +16,31 @@ function synopsisOf(name: string, command: Command): string {
   return [name, ...positionals].join(' ');
 }
 
-function describeCommand(parser: Argv, name: string, command: Command): Argv {
+function describeCommand(parser: Argv, command: Command): Argv {
   for (const [word, { describe }] of Object.entries(command.positionals)) {
     parser.positional(word, { type: 'string', describe });
   }
   for (const [option, { required, ...spec }] of Object.entries(command.options)) {
     parser.option(option, { ...spec, demandOption: required ?? false });
   }
-  for (const [words, meaning] of command.examples)
-    parser.example(`$0 ${name === '$0' ? '' : `${name} `}${words}\n  ${meaning}`, '');
   return parser.check((values) => {
     const complaints = Object.entries(command.options).map(([option, spec]) => complaintAbout(option, spec, values));
     return complaints.find(Boolean) ?? true;
   });
 }
+
+/** Written here, since yargs would break a long example into lines that a shell cannot run. */
+function examplesOf(invocation: string, command: Command): string[] {
+  const lines = command.examples.flatMap(([words, meaning]) => ['', `  # ${meaning}`, `  ${invocation} ${words}`]);
+  return ['', 'Examples:', ...lines.slice(1)];
+}
+
+/** Offers flags only once one is begun, so that the shell completes file names otherwise. */
+const complete: FallbackCompletionFunction = (current, _, withDefaults, done) =>
+  withDefaults((_error, words = []) => {
+    const isWanted = (word: string) => !word.startsWith('-') || (current.startsWith('-') && !/^--.(:|$)/.test(word));
+    done(words.filter(isWanted));
+  });
 
 /** A program that is one command passes it under the name `$0`. */
 export async function fullParse(
@@ -34,14 +49,13 @@ export async function fullParse(
   words: readonly string[],
 ): Promise<number> {
   let run = () => Promise.resolve(0);
-  const parser = yargs(words)
+  const parser = yargs()
     .scriptName(program)
     .version(VERSION)
     .alias('help', 'h')
     .locale('en')
     .parserConfiguration(PARSER_CONFIGURATION)
     .wrap(Math.min(120, process.stdout.columns ?? 120))
-    .epilogue('Exit status: 0 for success, 1 for bad input or a failed check, 2 for wrong usage.')
     .strict()
     .exitProcess(false)
     .fail((message) => {
@@ -52,7 +66,7 @@ export async function fullParse(
     parser.command(
       synopsisOf(name, command),
       command.describe,
-      (inner) => describeCommand(inner, name, command),
+      (inner) => describeCommand(inner, command),
       (values) => void (run = () => runCommand(command, values)),
     );
   }
@@ -60,8 +74,21 @@ export async function fullParse(
     parser
       .demandCommand(1, 'a command is needed')
       .recommendCommands()
-      .completion('completion', 'Print a shell completion script');
+      .completion('completion', 'Print a shell completion script, for bash or zsh', complete);
   }
-  await parser.parseAsync();
+  let output = '';
+  const { help, _: positionals } = await parser.parseAsync(
+    [...words],
+    {},
+    (_error, _values, text) => void (output = text),
+  );
+  if (output) print(output.split('\n'));
+  if (help) {
+    const name = '$0' in commands ? '$0' : String(positionals[0]);
+    if (Object.hasOwn(commands, name))
+      print(examplesOf(name === '$0' ? program : `${program} ${name}`, commands[name]));
+    else print(['', 'Examples:', ...GENERAL_EXAMPLES.map((example) => `  ${example}`)]);
+    print(['', EXIT_STATUS]);
+  }
   return run();
 }
