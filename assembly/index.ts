@@ -1,5 +1,6 @@
 // Everything that the host can call. `src/core/` has a typed face for each of these files.
 export * from './exports/catalogs';
+export * from './exports/editing';
 export * from './exports/headers';
 export * from './exports/linking';
 export * from './exports/lists';

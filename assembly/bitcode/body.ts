@@ -2,6 +2,7 @@
 //   readsNames: bool
 //   enter(block), leave(block)     around the records of each inner block
 //   metadata(cursor)               meets the body's metadata block, and must enter or skip it
+//   useLists(cursor)               optional: the same for its block of use-list orders
 //   record(block, record, cursor)  takes each record, after `walk`
 import { Block, Code, ConstantCode, FunctionCode, MetadataCode, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
@@ -43,6 +44,9 @@ function renumberInstruction(): bool {
 
 function readInnerBlock<V>(body: Global, block: i32, visitor: V): void {
   if (block == Block.Metadata) return visitor.metadata(cursor);
+  if (isDefined(visitor.useLists)) {
+    if (block == Block.UseLists) return visitor.useLists(cursor);
+  }
   if (block == Block.UseLists || (block == Block.Names && !visitor.readsNames)) return cursor.skip();
   if (visitor instanceof NameCopier && block == Block.Names) return visitor.copyNames(cursor);
   if (block != Block.Constants && block != Block.Names && block != Block.Attachments) fail(Fault.UnknownBlock, block);
@@ -66,7 +70,7 @@ function readInnerBlock<V>(body: Global, block: i32, visitor: V): void {
   visitor.leave(block);
 }
 
-function returnsValue(module: Module, type: i32): bool {
+export function returnsValue(module: Module, type: i32): bool {
   return module.types.codes[module.types.parts.item(type, 0)] != TypeCode.Void;
 }
 

@@ -5,6 +5,7 @@
 //   nextValue: i32            the id that the next value gets in the source; relative operands count back from it
 //   valueShift: i32           what to add to that for the output
 //   visit(space, id, at): i32 takes a source id, absolute and from 0, that stands at operand `at`
+//   meetsTyped(at)            optional: hears of each value operand that carries its type when it refers forward
 import { Space, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { fail, NONE } from '../base/fault';
@@ -60,6 +61,7 @@ class Operand {
   }
 
   @inline static typed<V>(record: Record, at: i32, space: Space, visitor: V): i32 {
+    if (isDefined(visitor.meetsTyped)) visitor.meetsTyped(at);
     const isForward = i32(Operand.get(record, at)) <= 0;
     Operand.relative<V>(record, at, space, visitor);
     return isForward ? Operand.absolute<V>(record, at + 1, Space.Type, 0, visitor) : at + 1;

@@ -50,6 +50,7 @@ export const enum Code {
   ValueName = 1,
   BlockName = 2,
   FunctionName = 3,
+  BlockUseOrder = 2,
   BundleTag = 1,
   SyncScope = 1,
   StringTable = 1,

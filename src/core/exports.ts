@@ -3,6 +3,7 @@ import type { Space } from '../abi/bitcode.js';
 import type { GraphTable, LoadTable } from '../abi/load-cost.js';
 import type { LookupTable } from '../abi/lookup.js';
 import type { Table, View } from '../abi/symbols.js';
+import type { EditingExports } from './editing.js';
 import type { PayloadExports } from './payload.js';
 
 export type Handle<Kind extends string = string> = number & { readonly kind: Kind };
@@ -144,6 +145,7 @@ interface LinkingExports {
 export interface CoreExports
   extends
     ListExports,
+    EditingExports,
     ModuleExports,
     PackingExports,
     StrategyExports,

@@ -1,17 +1,18 @@
-import { Block, MetadataCode, Space } from '../../../src/abi/bitcode';
+import { Block, Code, MetadataCode, Space } from '../../../src/abi/bitcode';
 import { NONE } from '../../base/fault';
 import { Cursor } from '../../bitstream/cursor';
 import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
 import { NameCopier, readBody } from '../body';
 import { Module } from '../module';
-import { ATTACHMENTS, CONSTANTS, FUNCTION } from './formats';
+import { ATTACHMENTS, CONSTANTS, FUNCTION, USE_LISTS } from './formats';
 import { copyNames } from './names';
 import { Nodes } from './nodes';
 import { Remap } from './remap';
 import { Slot } from './slot';
 
 const mark = new Record();
+const order = new Record();
 
 /** Encodes one function's body again, with the output's ids. */
 export class BodyCopier extends NameCopier {
@@ -72,6 +73,14 @@ export class BodyCopier extends NameCopier {
 
   copyNames(cursor: Cursor): void {
     copyNames(cursor, this.writer, this.slot.global.valueBase, this.nextValue, this.valueShift);
+  }
+
+  useLists(cursor: Cursor): void {
+    if (!this.slot.source.keepsBlockOrder) return cursor.skip();
+    cursor.enter();
+    this.writer.enter(USE_LISTS);
+    while (cursor.nextRecord(order)) if (order.code == Code.BlockUseOrder) this.writer.write(order);
+    this.writer.leave();
   }
 
   metadata(cursor: Cursor): void {

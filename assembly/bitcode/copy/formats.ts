@@ -34,6 +34,7 @@ export const METADATA = new BlockFormat(Block.Metadata, [
 ]);
 export const BODY_METADATA = new BlockFormat(Block.Metadata);
 export const ATTACHMENTS = new BlockFormat(Block.Attachments);
+export const USE_LISTS = new BlockFormat(Block.UseLists);
 export const BUNDLE_TAGS = new BlockFormat(Block.BundleTags);
 export const SYNC_SCOPES = new BlockFormat(Block.SyncScopes);
 export const STRING_TABLE = new BlockFormat(Block.StringTable, [[is(Code.StringTable), BLOB]]);

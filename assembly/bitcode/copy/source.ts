@@ -39,6 +39,8 @@ export class Source {
   origin: i32 = 0;
   /** Whether the output keeps all of the module's named metadata and debug lists exactly as they are. */
   isWhole: bool = false;
+  /** Whether each basic block keeps the order of its predecessors, which `llvm-dis` prints. */
+  keepsBlockOrder: bool = false;
   readonly operands: Operands;
   readonly units: DebugUnits;
   readonly anchors: Anchors;

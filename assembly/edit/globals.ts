@@ -1,0 +1,83 @@
+// Describes, changes and adds the globals of a scanned module.
+import { GlobalKind } from '../../src/abi/bitcode';
+import { Trait } from '../../src/abi/editing';
+import { Ints, ints } from '../base/list';
+import { Span } from '../base/span';
+import { Record } from '../bitstream/record';
+import { EXPLICIT_TYPE, Field, Global, layoutOf } from '../bitcode/global';
+import { Module, Release, STRING_TABLE_VERSION } from '../bitcode/module';
+import { keepRecord } from './streams';
+
+/** Through a function's visibility or a variable's section, which the oldest reader needs. */
+const SHORTEST_FUNCTION_RECORD = 10;
+const SHORTEST_VARIABLE_RECORD = 8;
+const VARIABLE_ALIGNMENT = 6;
+const record = new Record();
+const nameless = new Record();
+
+export function traitsOf(module: Module, global: Global): Ints {
+  const traits = ints(Trait.Count);
+  module.readGlobal(global, record);
+  traits[Trait.Kind] = global.kind;
+  traits[Trait.Type] = global.type;
+  traits[Trait.AddressSpace] = global.addressSpace;
+  traits[Trait.Linkage] = global.linkage;
+  traits[Trait.CallingConvention] = global.callingConvention;
+  traits[Trait.Attributes] = record.field(layoutOf(global.kind).attributes) - 1;
+  traits[Trait.Target] = global.target;
+  traits[Trait.IsDefinition] = i32(global.isDefinition);
+  traits[Trait.IsConstant] = i32(global.isConstant);
+  return traits;
+}
+
+function keepGlobal(module: Module, global: Global): void {
+  global.describe(record);
+  nameless.start(record.code).operands.append(record.operands, Field.Type);
+  global.locator = keepRecord(module, module.version >= STRING_TABLE_VERSION ? record : nameless);
+}
+
+export function setTraits(module: Module, global: Global, traits: Ints): void {
+  module.readGlobal(global, record);
+  record.setField(Field.Linkage, traits[Trait.Linkage]);
+  if (global.kind == GlobalKind.Function) {
+    record.setField(Field.CallingConvention, traits[Trait.CallingConvention]);
+    record.setField(Field.IsDeclaration, 1 - traits[Trait.IsDefinition]);
+    record.setField(layoutOf(global.kind).attributes, traits[Trait.Attributes] + 1);
+  } else if (global.kind == GlobalKind.Variable) {
+    record.setField(Field.Initializer, traits[Trait.Target] + 1);
+    record.setField(Field.VariableFlags, (record.field(Field.VariableFlags) & ~1) | traits[Trait.IsConstant]);
+  }
+  keepGlobal(module, global);
+}
+
+/** Adds an external declaration. `alignment` is a variable's, as its logarithm plus one. */
+export function addDeclaration(
+  module: Module,
+  kind: GlobalKind,
+  name: Span,
+  type: i32,
+  space: i32,
+  alignment: i32,
+): Global {
+  const global = new Global(kind, module.globals.length, module.valueGlobals.length);
+  global.name = module.arena.keep(name);
+  record.start(layoutOf(kind).code);
+  if (kind == GlobalKind.Function) {
+    // Left out, the address space would be the data layout's default for functions.
+    const hasSpace = module.release >= Release.FunctionAddressSpaces;
+    record.operands.grow(hasSpace ? Field.FunctionAddressSpace + 1 : SHORTEST_FUNCTION_RECORD, 0);
+    record.setField(Field.IsDeclaration, 1);
+    record.setField(Field.FunctionAddressSpace, space);
+  } else {
+    record.operands.grow(SHORTEST_VARIABLE_RECORD, 0);
+    record.setField(Field.VariableFlags, (space << 2) | EXPLICIT_TYPE);
+    record.setField(VARIABLE_ALIGNMENT, alignment);
+  }
+  record.setField(Field.Type, type);
+  keepGlobal(module, global);
+  module.globals.push(global);
+  module.valueLocators.push(global.locator);
+  module.valueTypes.push(type);
+  module.valueGlobals.push(global.index);
+  return global;
+}
