@@ -35,3 +35,29 @@ export type { Comparison, CostlySection, LoadFigures, Spread, StrategyResult } f
 export type { GraphSymbol, LibraryGraph, Plan, Strategy } from './strategy/custom.js';
 export type { SplitOptions, StrategyName } from './strategy/planner.js';
 export type { Program } from './strategy/workload.js';
+export { createModule, type ModuleOptions, readModule } from './api/module.js';
+export type { Attachments } from './ir/attachments.js';
+export type { Attribute, AttributePlace, Attributes } from './ir/attributes.js';
+export { BasicBlock } from './ir/block.js';
+export { IRBuilder } from './ir/builder.js';
+export { CallInstruction, type OperandBundle } from './ir/call.js';
+export { Constant, type ConstantKind } from './ir/constant.js';
+export type { Constants } from './ir/constants.js';
+export type { BuilderOptions } from './ir/emitter.js';
+export { IRFunction } from './ir/function.js';
+export { GlobalValue, GlobalVariable, type Linkage } from './ir/global.js';
+export type { BinaryOperation, MemoryOptions } from './ir/instruction-builder.js';
+export { type DebugLocation, Instruction, PhiInstruction } from './ir/instruction.js';
+export { Metadata, type MetadataKind } from './ir/metadata.js';
+export type { FunctionOptions, Module, VariableOptions } from './ir/module.js';
+export type { Nodes } from './ir/nodes.js';
+export {
+  CallingConvention,
+  type Cast,
+  type FastMathFlag,
+  type FloatPredicate,
+  type IntegerPredicate,
+} from './ir/opcodes.js';
+export type { Type, TypeKind } from './ir/type.js';
+export type { Types } from './ir/types.js';
+export { Argument, Value } from './ir/value.js';

@@ -1,0 +1,50 @@
+import { usageError } from '../diagnostics.js';
+import { type Input, openInput, type ReadOptions } from '../files/read.js';
+import type { ByteSource } from '../input/byte-source.js';
+import { bitcodeOf } from '../input/format.js';
+import { Module } from '../ir/module.js';
+import { checkOptionNames } from '../options.js';
+
+export interface ModuleOptions {
+  /** The major version of the oldest LLVM that must read it, from 5 to 22. Pointers are opaque from 15 on. */
+  readonly llvm: number;
+  readonly triple?: string;
+  readonly dataLayout?: string;
+  readonly sourceFileName?: string;
+}
+
+const OLDEST_RELEASE = 5;
+const NEWEST_RELEASE = 22;
+
+/** @internal */
+export function moduleOf(file: ByteSource): Module {
+  return new Module((core) => core.scan(bitcodeOf(file)));
+}
+
+/** Opens bitcode for reading and editing. A function's body is decoded only when it is asked for. */
+export function readModule(input: Input, options: ReadOptions = {}): Module {
+  checkOptionNames(options, { llvmAs: 'string' });
+  return moduleOf(openInput(input, 'module', options));
+}
+
+/** Starts an empty module. */
+export function createModule(options: ModuleOptions): Module {
+  checkOptionNames(options, { llvm: true, triple: 'string', dataLayout: 'string', sourceFileName: 'string' });
+  const { llvm, triple = '', dataLayout = '', sourceFileName = '' } = options;
+  if (!Number.isInteger(llvm) || llvm < OLDEST_RELEASE || llvm > NEWEST_RELEASE) {
+    throw usageError(`the option "llvm" is ${llvm}; it must be a release from ${OLDEST_RELEASE} to ${NEWEST_RELEASE}`);
+  }
+  return new Module((core) => {
+    const [producer, ...target] = [`LLVM${llvm}.0.0`, triple, dataLayout, sourceFileName].map((text) =>
+      core.newName(text),
+    );
+    return core.wasm.emptySource(
+      core.addFile(sourceFileName || 'module'),
+      llvm * 100,
+      producer,
+      target[0],
+      target[1],
+      target[2],
+    );
+  });
+}

@@ -1,0 +1,54 @@
+import { Space } from '../abi/bitcode.js';
+import type { Reference } from '../core/editing.js';
+import type { Metadata } from './metadata.js';
+import { checkName, misuse } from './misuse.js';
+import type { Field, Store } from './store.js';
+
+/** The metadata attached to an instruction or global. A global may have several nodes of one kind. */
+export class Attachments {
+  readonly #store: Store;
+  readonly #onChange: () => void;
+  #entries: (readonly [kind: string, node: Metadata])[] = [];
+
+  /** @internal */
+  constructor(store: Store, onChange: () => void) {
+    this.#store = store;
+    this.#onChange = onChange;
+  }
+
+  /** The first node of a kind, such as `fpmath`. */
+  get(kind: string): Metadata | undefined {
+    return this.#entries.find(([known]) => known === kind)?.[1];
+  }
+
+  /** Replaces whatever is attached under this kind. */
+  set(kind: string, node: Metadata): void {
+    if (checkName(kind) === '') throw misuse('a metadata kind needs a name');
+    if (kind === 'dbg') throw misuse("!dbg cannot be attached; set an instruction's debugLocation instead");
+    this.#store.nodes.checkNode(node);
+    this.delete(kind);
+    this.#entries.push([kind, node]);
+  }
+
+  delete(kind: string): void {
+    this.#onChange();
+    this.#entries = this.#entries.filter(([known]) => known !== kind);
+  }
+
+  entries(): (readonly [kind: string, node: Metadata])[] {
+    return [...this.#entries];
+  }
+
+  /** @internal Takes a record's kinds and nodes, by turns. */
+  load(pairs: readonly Field[]): void {
+    const kinds = this.#store.vocabulary(Space.MetadataKind);
+    for (let at = 0; at < pairs.length; at += 2) {
+      this.#entries.push([kinds[(pairs[at] as Reference).id], pairs[at + 1] as Metadata]);
+    }
+  }
+
+  /** @internal The reverse of `load`. */
+  get pairs(): Field[] {
+    return this.#entries.flatMap(([kind, node]) => [this.#store.referToWord(Space.MetadataKind, kind), node]);
+  }
+}

@@ -1,0 +1,103 @@
+import type { ListedRecord } from '../core/editing.js';
+import { Attachments } from './attachments.js';
+import type { BasicBlock } from './block.js';
+import type { IRFunction } from './function.js';
+import { Instruction } from './instruction.js';
+import { Metadata } from './metadata.js';
+import { misuse } from './misuse.js';
+import type { Field, Store } from './store.js';
+import { Argument, LocalValue, Value } from './value.js';
+
+/** A record of a function's block that is no instruction. */
+export interface SideRecord {
+  readonly code: number;
+  readonly fields: Field[];
+}
+
+/** The decoded inside of one function. */
+export class Body {
+  readonly function: IRFunction;
+  readonly store: Store;
+  readonly arguments: Argument[];
+  readonly blocks: BasicBlock[] = [];
+  readonly attachments: Attachments;
+  readonly names = new Set<string>();
+  /** The metadata that stands for each argument or instruction, as in debug information. */
+  readonly wrappers = new Map<Value, Metadata[]>();
+  /** The functions that take the address of one of its blocks. */
+  readonly addressUsers: SideRecord[] = [];
+  /** The order of each block's predecessors, which holds until an edge changes. */
+  blockOrders: ListedRecord[] = [];
+  /** Whether it must be encoded again, rather than copied. */
+  isChanged = false;
+  #lastSuffix = 0;
+  /** Made at the first need. It may still list instructions that have stopped using a value. */
+  #users: Map<Field, Set<Instruction>> | undefined;
+
+  constructor(owner: IRFunction) {
+    this.function = owner;
+    this.store = owner.store;
+    this.arguments = owner.valueType.parameters.map((type) => new Argument(this, type));
+    this.attachments = new Attachments(this.store, () => this.touch());
+  }
+
+  touch(): void {
+    this.isChanged = true;
+    this.store.globals.changed.add(this.function);
+  }
+
+  /** To call when an instruction comes, goes or gets other operands. */
+  note(instruction: Instruction): void {
+    this.touch();
+    if (instruction.isTerminator) this.blockOrders = [];
+    if (this.#users) addUses(this.#users, instruction);
+  }
+
+  rename(value: LocalValue, wanted: string): void {
+    this.touch();
+    this.names.delete(value.ownName);
+    value.ownName = wanted;
+    while (this.names.has(value.ownName)) value.ownName = `${wanted}${++this.#lastSuffix}`;
+    if (wanted !== '') this.names.add(value.ownName);
+  }
+
+  /** Refuses what an instruction of this function cannot use. */
+  checkOperand<T extends Value>(what: string, operand: T): T {
+    const value = this.store.own(what, operand, Value);
+    const inner = value instanceof Metadata ? value.value : value;
+    if (inner instanceof LocalValue && inner.body !== this) throw misuse(`${what} belongs to ${inner.function}`);
+    if (inner instanceof Instruction && inner.isErased) throw misuse(`${what} has been erased`);
+    if (value.type.kind === 'void') throw misuse(`${what} has type void`);
+    return operand;
+  }
+
+  usersOf(value: LocalValue): Instruction[] {
+    if (!this.#users) {
+      this.#users = new Map();
+      for (const instruction of this.function.instructions) addUses(this.#users, instruction);
+    }
+    return [...(this.#users.get(value) ?? [])].filter((user) => !user.isErased && user.inputs.includes(value));
+  }
+
+  replaceUses(old: LocalValue, replacement: Value): void {
+    if (this.checkOperand('the replacement', replacement).type !== old.type) {
+      throw misuse(`${replacement} cannot replace ${old}`);
+    }
+    for (const user of this.usersOf(old)) if (user !== replacement) user.replaceInput(old, replacement);
+    this.rewrap(old, replacement);
+  }
+
+  rewrap(old: LocalValue, replacement: Value): void {
+    const wrappers = this.wrappers.get(old) ?? [];
+    for (const wrapper of wrappers) wrapper.fields[1] = replacement;
+    this.wrappers.delete(old);
+    this.wrappers.set(replacement, [...(this.wrappers.get(replacement) ?? []), ...wrappers]);
+    this.touch();
+  }
+}
+
+function addUses(users: Map<Field, Set<Instruction>>, instruction: Instruction): void {
+  for (const input of instruction.inputs) {
+    if (input instanceof LocalValue) users.set(input, (users.get(input) ?? new Set()).add(instruction));
+  }
+}

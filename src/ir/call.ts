@@ -1,0 +1,87 @@
+import { FunctionCode, Space } from '../abi/bitcode.js';
+import type { Reference } from '../core/editing.js';
+import { Attributes } from './attributes.js';
+import type { BasicBlock } from './block.js';
+import { Instruction, PhiInstruction } from './instruction.js';
+import { CallFlag, checkCallingConvention } from './opcodes.js';
+import type { Field } from './store.js';
+import { Type } from './type.js';
+import { Value } from './value.js';
+
+export interface OperandBundle {
+  readonly tag: string;
+  readonly inputs: readonly Value[];
+}
+
+/** A `call`, `invoke` or `callbr`. */
+export class CallInstruction extends Instruction {
+  /** The signature that it calls with. */
+  get functionType(): Type {
+    return this.fields[this.#calleePlace - 1] as Type;
+  }
+
+  /** A function, or any other pointer. A new one must have the type of the old. */
+  get callee(): Value {
+    return this.fields[this.#calleePlace] as Value;
+  }
+
+  set callee(callee: Value) {
+    this.setField(this.#calleePlace, callee);
+  }
+
+  get arguments(): Value[] {
+    return this.fields.slice(this.#calleePlace + 1) as Value[];
+  }
+
+  /** It must be the callee's, or the call's behaviour is undefined. */
+  get callingConvention(): number {
+    return (this.#flags >> this.#conventionShift) & CallFlag.ConventionMask;
+  }
+
+  set callingConvention(convention: number) {
+    const difference = checkCallingConvention(convention) ^ this.callingConvention;
+    this.fields[1] = this.#flags ^ (difference << this.#conventionShift);
+    this.body.touch();
+  }
+
+  /** The call's own, without the callee's. */
+  get attributes(): Attributes {
+    return this.fields[0] instanceof Attributes ? this.fields[0] : this.store.attributes.empty;
+  }
+
+  set attributes(list: Attributes) {
+    this.fields[0] = this.store.own('the list', list, Attributes).checkFits(this.arguments.length);
+    this.body.touch();
+  }
+
+  get operandBundles(): OperandBundle[] {
+    const tags = this.store.vocabulary(Space.BundleTag);
+    return this.bundles.map(({ fields }) => {
+      return { tag: tags[(fields[0] as Reference).id], inputs: fields.filter((field) => field instanceof Value) };
+    });
+  }
+
+  /** @internal */
+  override get fastMathBits(): number {
+    return this.code === FunctionCode.Call && this.#flags & CallFlag.HasFastMath ? Number(this.fields[2]) : 0;
+  }
+
+  get #flags(): number {
+    return Number(this.fields[1]);
+  }
+
+  get #conventionShift(): number {
+    return this.code === FunctionCode.Invoke ? 0 : CallFlag.ConventionShift;
+  }
+
+  get #calleePlace(): number {
+    return this.fields.findIndex((field) => field instanceof Type) + 1;
+  }
+}
+
+/** @internal An instruction of the class that its code calls for. It is not yet in the block's list. */
+export function newInstruction(block: BasicBlock, code: FunctionCode, fields: Field[], type: Type): Instruction {
+  const isCall = code === FunctionCode.Call || code === FunctionCode.Invoke || code === FunctionCode.CallBranch;
+  const Class = isCall ? CallInstruction : code === FunctionCode.Phi ? PhiInstruction : Instruction;
+  return new Class(block, code, fields, type);
+}

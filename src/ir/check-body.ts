@@ -1,0 +1,64 @@
+// The rules that hold only for a finished function. What one instruction can get wrong is refused when it is made.
+import { BifpackError } from '../diagnostics.js';
+import type { BasicBlock } from './block.js';
+import type { Body } from './body.js';
+import { Dominators } from './dominators.js';
+import { Instruction, PhiInstruction } from './instruction.js';
+import type { Value } from './value.js';
+
+function faultOfShape(block: BasicBlock): string | undefined {
+  if (!block.terminator) return `${block} does not end in a terminator`;
+  for (const [at, instruction] of block.list.entries()) {
+    const before = block.list[at - 1];
+    if (before?.isTerminator) return `${instruction} follows the terminator of ${block}`;
+    if (instruction instanceof PhiInstruction && before && !(before instanceof PhiInstruction)) {
+      return `${instruction} is not at the start of ${block}`;
+    }
+  }
+  return undefined;
+}
+
+function faultOfPhi(phi: PhiInstruction, predecessors: readonly BasicBlock[]): string | undefined {
+  const edges = new Map<BasicBlock, number>();
+  const values = new Map<BasicBlock, Value>();
+  for (const block of predecessors) edges.set(block, (edges.get(block) ?? 0) + 1);
+  for (const { value, block } of phi.incoming) {
+    if ((values.get(block) ?? value) !== value) return `${phi} has two different values for ${block}`;
+    values.set(block, value);
+    edges.set(block, (edges.get(block) ?? 0) - 1);
+  }
+  const [block, missing = 0] = [...edges].find(([, count]) => count !== 0) ?? [];
+  return block && `${phi} has ${missing > 0 ? 'fewer' : 'more'} values for ${block} than there are edges from it`;
+}
+
+function faultOfUses(block: BasicBlock, dominators: Dominators): string | undefined {
+  const done = new Set<Instruction>();
+  for (const user of block.list) {
+    const uses = user instanceof PhiInstruction ? user.incoming : user.inputs.map((value) => ({ value, block }));
+    for (const { value, block: where } of uses) {
+      if (!(value instanceof Instruction) || !dominators.isReachable(where)) continue;
+      const isEarly = !(user instanceof PhiInstruction) && value.block === block && !done.has(value);
+      if (isEarly || !dominators.dominates(value.block, where))
+        return `${user} can be reached before ${value}, which it uses`;
+    }
+    done.add(user);
+  }
+  return undefined;
+}
+
+export function checkBody({ blocks, function: owner, store }: Body): void {
+  const refuse = (fault: string | undefined) => {
+    if (fault) throw new BifpackError('invalid-ir', `${owner}: ${fault}`, { file: store.file, symbol: owner.name });
+  };
+  const predecessors = new Map<BasicBlock, BasicBlock[]>(blocks.map((block) => [block, []]));
+  for (const block of blocks) {
+    refuse(faultOfShape(block));
+    for (const successor of block.successors) predecessors.get(successor)?.push(block);
+  }
+  if (predecessors.get(blocks[0])?.length) refuse('a branch leads to the first block');
+  const dominators = new Dominators(blocks[0], predecessors);
+  for (const [block, before] of predecessors) {
+    for (const phi of block.list) if (phi instanceof PhiInstruction) refuse(faultOfPhi(phi, before));
+    refuse(faultOfUses(block, dominators));
+  }
+}

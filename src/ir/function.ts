@@ -1,0 +1,83 @@
+import { Trait } from '../abi/editing.js';
+import { NONE } from '../core/core.js';
+import type { Attachments } from './attachments.js';
+import { Attributes } from './attributes.js';
+import { BasicBlock } from './block.js';
+import { Body } from './body.js';
+import { GlobalValue } from './global.js';
+import type { Instruction } from './instruction.js';
+import { checkName, misuse } from './misuse.js';
+import { checkCallingConvention } from './opcodes.js';
+import { readBody } from './read-body.js';
+import type { Type } from './type.js';
+import type { Argument } from './value.js';
+import { writeBody } from './write-body.js';
+
+/** A function. Its body is decoded when its arguments, blocks or metadata are first asked for. */
+export class IRFunction extends GlobalValue {
+  #body: Body | undefined;
+
+  get returnType(): Type {
+    return this.valueType.result as Type;
+  }
+
+  /** LLVM's number for it; `CallingConvention` names the common ones. */
+  get callingConvention(): number {
+    return this.traits[Trait.CallingConvention];
+  }
+
+  set callingConvention(convention: number) {
+    this.setTrait(Trait.CallingConvention, checkCallingConvention(convention));
+  }
+
+  get attributes(): Attributes {
+    const id = this.traits[Trait.Attributes];
+    return id === NONE ? this.store.attributes.empty : this.store.attributes.at(id);
+  }
+
+  set attributes(list: Attributes) {
+    this.store.own('the list', list, Attributes).checkFits(this.valueType.parameters.length);
+    this.setTrait(Trait.Attributes, list.isEmpty ? NONE : this.store.attributes.idOf(list));
+  }
+
+  get arguments(): Argument[] {
+    return [...this.body.arguments];
+  }
+
+  get blocks(): BasicBlock[] {
+    return [...this.body.blocks];
+  }
+
+  /** The instructions of all its blocks. Like every list here it is a copy, so it is safe to edit while looping. */
+  get instructions(): Instruction[] {
+    return this.body.blocks.flatMap((block) => block.list);
+  }
+
+  override get metadata(): Attachments {
+    return this.isDeclaration ? super.metadata : this.body.attachments;
+  }
+
+  /** Adds an empty block after the last. The first one makes a declaration a definition. */
+  appendBlock(name = ''): BasicBlock {
+    checkName(name);
+    if (this.name.startsWith('llvm.')) throw misuse(`${this} is an intrinsic, and cannot have a body`);
+    const { body } = this;
+    if (this.isDeclaration) body.attachments.load(super.metadata.pairs);
+    this.setTrait(Trait.IsDefinition, 1);
+    const block = new BasicBlock(body);
+    body.blocks.push(block);
+    block.name = name;
+    return block;
+  }
+
+  /** @internal */
+  get body(): Body {
+    return (this.#body ??= this.isDeclaration ? new Body(this) : readBody(new Body(this)));
+  }
+
+  /** @internal */
+  override save(): void {
+    super.save();
+    if (this.#body?.isChanged && !this.isDeclaration) writeBody(this.#body);
+  }
+}

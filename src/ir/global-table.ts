@@ -1,0 +1,50 @@
+import { GlobalKind, type Space } from '../abi/bitcode.js';
+import { Trait } from '../abi/editing.js';
+import { IRFunction } from './function.js';
+import { GlobalValue, GlobalVariable } from './global.js';
+import type { Store } from './store.js';
+
+/** The globals that have been asked for, by value id. */
+export class GlobalTable {
+  /** Those whose record, attachments or body the core must be given again. */
+  readonly changed = new Set<GlobalValue>();
+  readonly #byId = new Map<number, GlobalValue>();
+
+  constructor(private readonly store: Store) {}
+
+  at(id: number): GlobalValue {
+    const { store } = this;
+    let global = this.#byId.get(id);
+    if (global) return global;
+    const traits = store.core.ints(store.wasm.globalTraits(store.editor, id));
+    const kind = traits[Trait.Kind];
+    const Class =
+      kind === GlobalKind.Function ? IRFunction : kind === GlobalKind.Variable ? GlobalVariable : GlobalValue;
+    global = new Class(store, id, traits);
+    this.#byId.set(id, global);
+    return global;
+  }
+
+  ofKind(kind: GlobalKind): GlobalValue[] {
+    const { core, wasm, editor } = this.store;
+    return Array.from(core.ints(wasm.globalsOfKind(editor, kind)), (id) => this.at(id));
+  }
+
+  save(): void {
+    for (const global of this.changed) {
+      global.save();
+      this.changed.delete(global);
+    }
+  }
+
+  /** For each id, the functions that use it, in the module's order. No body is decoded for this. */
+  usersOf(space: Space, ids: readonly number[]): IRFunction[][] {
+    const { store } = this;
+    const users = new Map(ids.map((id) => [id, new Set<IRFunction>()]));
+    if (ids.length === 0) return [];
+    this.save();
+    const pairs = store.core.ints(store.wasm.usersOf(store.editor, space, store.ints(ids)));
+    for (let at = 0; at < pairs.length; at += 2) users.get(pairs[at])?.add(this.at(pairs[at + 1]) as IRFunction);
+    return ids.map((id) => [...(users.get(id) ?? [])]);
+  }
+}

@@ -1,0 +1,162 @@
+import { GlobalKind } from '../abi/bitcode.js';
+import { Core, NONE } from '../core/core.js';
+import type { Source } from '../core/exports.js';
+import { checkOptionNames, type KnownOptions } from '../options.js';
+import { Store } from './store.js';
+import { Constant } from './constant.js';
+import type { Constants } from './constants.js';
+import { IRFunction } from './function.js';
+import { encodeLinkage, type GlobalValue, GlobalVariable, type Linkage } from './global.js';
+import type { Metadata } from './metadata.js';
+import { checkName, encodeAlignment, misuse } from './misuse.js';
+import type { Nodes } from './nodes.js';
+import { checkCallingConvention } from './opcodes.js';
+import { Type } from './type.js';
+import type { Types } from './types.js';
+
+export interface FunctionOptions {
+  /** Default: `external`. */
+  readonly linkage?: Linkage;
+  /** Default: C. */
+  readonly callingConvention?: number;
+}
+
+export interface VariableOptions {
+  /** Default: `external`. */
+  readonly linkage?: Linkage;
+  /** Without one, the variable is a declaration. */
+  readonly initializer?: Constant;
+  readonly isConstant?: boolean;
+  readonly addressSpace?: number;
+  /** In bytes. */
+  readonly align?: number;
+}
+
+const VARIABLE_OPTIONS: KnownOptions<VariableOptions> = {
+  linkage: 'string',
+  initializer: true,
+  isConstant: 'boolean',
+  addressSpace: true,
+  align: true,
+};
+
+/** A module of LLVM IR to read and change. `readModule` and `createModule` make one. */
+export class Module {
+  readonly types: Types;
+  readonly constants: Constants;
+  readonly metadata: Nodes;
+  /** The major version of the LLVM release whose bitcode it is. */
+  readonly llvm: number;
+  readonly triple: string;
+  readonly dataLayout: string;
+  /** @internal */
+  readonly store: Store;
+  #hasBeenWritten = false;
+
+  /** @internal */
+  constructor(open: (core: Core) => Source) {
+    const core = new Core();
+    this.store = core.guard(() => new Store(this, core, open(core)));
+    ({ types: this.types, constants: this.constants, nodes: this.metadata, release: this.llvm } = this.store);
+    ({ triple: this.triple, dataLayout: this.dataLayout } = this.store);
+  }
+
+  /** Definitions and declarations, in the module's order. */
+  get functions(): IRFunction[] {
+    return this.store.globals.ofKind(GlobalKind.Function) as IRFunction[];
+  }
+
+  get variables(): GlobalVariable[] {
+    return this.store.globals.ofKind(GlobalKind.Variable) as GlobalVariable[];
+  }
+
+  /** The function, variable, alias or ifunc of this name. */
+  getGlobal(name: string): GlobalValue | undefined {
+    const { store } = this;
+    const id = store.wasm.findGlobal(store.editor, store.name(checkName(name)));
+    return id === NONE ? undefined : store.globals.at(id);
+  }
+
+  getFunction(name: string): IRFunction | undefined {
+    const global = this.getGlobal(name);
+    return global instanceof IRFunction ? global : undefined;
+  }
+
+  getVariable(name: string): GlobalVariable | undefined {
+    const global = this.getGlobal(name);
+    return global instanceof GlobalVariable ? global : undefined;
+  }
+
+  /** Declares a function after the last one; `appendBlock` gives it a body. The name must be free. */
+  addFunction(name: string, type: Type, options: FunctionOptions = {}): IRFunction {
+    checkOptionNames(options, { linkage: 'string', callingConvention: true });
+    const { linkage = 'external', callingConvention = 0 } = options;
+    if (this.store.own('the type', type, Type).kind !== 'function') throw misuse(`${type} is not a function type`);
+    checkCallingConvention(callingConvention);
+    const added = this.#declare(
+      GlobalKind.Function,
+      name,
+      type,
+      linkage,
+      this.store.addressSpaceFor('P'),
+    ) as IRFunction;
+    added.callingConvention = callingConvention;
+    return added;
+  }
+
+  /** The name must be free. */
+  addVariable(name: string, type: Type, options: VariableOptions = {}): GlobalVariable {
+    checkOptionNames(options, VARIABLE_OPTIONS);
+    const { linkage = 'external', initializer, isConstant = false, addressSpace = 0, align } = options;
+    this.types.sized('the type', type);
+    if (initializer !== undefined && this.store.own('the initializer', initializer, Constant).type !== type) {
+      throw misuse(`a variable of type ${type} cannot start as ${initializer}`);
+    }
+    const added = this.#declare(GlobalKind.Variable, name, type, linkage, addressSpace, align) as GlobalVariable;
+    added.initializer = initializer;
+    added.isConstant = isConstant;
+    return added;
+  }
+
+  /** The lists of named metadata, such as `llvm.ident`. */
+  get namedMetadata(): Map<string, Metadata[]> {
+    const { store } = this;
+    const { core, wasm, editor } = store;
+    const idsOf = (name: string) => core.ints(wasm.namedListNodes(editor, store.name(name)));
+    const names = core.texts(wasm.namedListNames(editor));
+    return new Map(names.map((name) => [name, Array.from(idsOf(name), (id) => store.nodes.at(id))]));
+  }
+
+  /** Adds a node to a list of named metadata, which need not exist yet. */
+  addNamedMetadata(name: string, node: Metadata): void {
+    const { store } = this;
+    if (checkName(name) === '') throw misuse('named metadata needs a name');
+    const id = store.nodes.idOf(store.nodes.checkNode(node));
+    store.wasm.appendToNamedList(store.editor, store.name(name), id);
+  }
+
+  /** The module as bitcode of its own release. It throws if a changed function is unfinished. Editing can go on. */
+  write(): Uint8Array {
+    const { core, wasm, editor, globals } = this.store;
+    return core.guard(() => {
+      if (this.#hasBeenWritten) core.collect();
+      this.#hasBeenWritten = true;
+      globals.save();
+      return core.bytes(wasm.writeEdited(editor));
+    });
+  }
+
+  #declare(kind: GlobalKind, name: string, type: Type, linkage: Linkage, space: number, align?: number): GlobalValue {
+    const { store } = this;
+    if (this.getGlobal(name)) throw misuse(`the module has a @${name} already`);
+    // Each of these throws on a bad argument, before anything is added.
+    encodeLinkage(linkage);
+    this.types.pointer(type, space);
+    const alignment = encodeAlignment(align);
+    const added = store.globals.at(
+      store.wasm.appendGlobal(store.editor, kind, store.name(name), type.id, space, alignment),
+    );
+    added.linkage = linkage;
+    return added;
+  }
+}

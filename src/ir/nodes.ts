@@ -1,0 +1,74 @@
+import { Block, MetadataCode, Space } from '../abi/bitcode.js';
+import { encodeName } from '../text/names.js';
+import { Constant } from './constant.js';
+import { Metadata } from './metadata.js';
+import { misuse } from './misuse.js';
+import type { Store } from './store.js';
+
+/** Makes the metadata of one module. */
+export class Nodes {
+  readonly #store: Store;
+  readonly #byId = new Map<number, Metadata>();
+
+  /** @internal */
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  string(text: string): Metadata {
+    if (typeof text !== 'string') throw misuse(`${text} is not a string`);
+    return new Metadata(this.#store, MetadataCode.String, [...encodeName(text)]);
+  }
+
+  /** A node such as `!{!"text", i32 1, null}`. Strings and constants are made into metadata. */
+  tuple(operands: readonly (Metadata | Constant | string | null)[]): Metadata {
+    const store = this.#store;
+    const fields = operands.map((operand) => {
+      if (operand === null) return 0;
+      if (typeof operand === 'string') return this.string(operand);
+      if (operand instanceof Constant) {
+        return new Metadata(store, MetadataCode.Value, [store.own('an operand', operand, Constant).type, operand]);
+      }
+      if (store.own('an operand', operand, Metadata).isLocal) throw misuse("a tuple cannot hold a function's values");
+      return operand;
+    });
+    return new Metadata(store, MetadataCode.Tuple, fields);
+  }
+
+  /** @internal Refuses what cannot be attached or listed. */
+  checkNode(node: Metadata): Metadata {
+    const { kind, isLocal } = this.#store.own('the node', node, Metadata);
+    if (kind === 'string' || kind === 'value' || isLocal) throw misuse(`${node} must be inside a tuple here`);
+    return node;
+  }
+
+  /** @internal */
+  at(id: number): Metadata {
+    const store = this.#store;
+    let node = this.#byId.get(id);
+    if (node) return node;
+    const { code, operands } = store.entry(Space.Metadata, id);
+    node = new Metadata(store, code, () => operands.map((operand) => store.resolve(operand)));
+    node.id = id;
+    this.#byId.set(id, node);
+    return node;
+  }
+
+  /** @internal The core gets the node, and all that it reaches, as the module's own even if a body held them before. */
+  idOf(root: Metadata): number {
+    if (root.id !== undefined) return root.id;
+    const store = this.#store;
+    const reached = new Set([root]);
+    for (const { fields } of reached) {
+      for (const field of fields) if (field instanceof Metadata && field.id === undefined) reached.add(field);
+    }
+    const nodes = [...reached].sort((a, b) => a.serial - b.serial);
+    const first = store.count(Space.Metadata);
+    for (const [at, node] of nodes.entries()) this.#byId.set((node.id = first + at), node);
+    const records = nodes.map(({ code, fields }) => {
+      return { block: Block.Metadata, code, operands: fields.map((field) => store.refer(field)) };
+    });
+    store.wasm.appendNodes(store.editor, store.listing(records));
+    return first + nodes.indexOf(root);
+  }
+}
