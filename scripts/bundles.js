@@ -1,6 +1,6 @@
 // What esbuild makes of the compiled library.
 import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
 const FOR_NODE = { bundle: true, platform: 'node', format: 'esm', logLevel: 'error' };
@@ -44,15 +44,44 @@ export async function bundleWorkers(constants) {
   appendFileSync(outfile, licencesOf(await build({ ...FOR_NODE, ...WITH_REQUIRE, stdin, outfile, metafile: true })));
 }
 
-/** Node takes longer to find and link a command's many small modules than the command takes to run. */
+/** Leaves the two large texts where they are, rather than copying them into each command. */
+const SHARED_TEXTS = {
+  name: 'shared-texts',
+  setup(hooks) {
+    hooks.onResolve({ filter: /^\..*\/built\.js$/ }, () => ({ path: '../built.js', external: true }));
+    hooks.onResolve({ filter: /^\.\/bundled\.js$/ }, () => ({ path: '../workers/bundled.js', external: true }));
+  },
+};
+
+function bundleProgram(name, entry) {
+  const names = { outdir: 'dist/commands', entryNames: name, chunkNames: `${name}-[hash]` };
+  return build({ ...FOR_NODE, ...entry, ...names, splitting: true, packages: 'external', plugins: [SHARED_TEXTS] });
+}
+
+function entryFor(name) {
+  const contents = `import { main } from './dist/cli/main.js';
+    import * as command from './dist/cli/commands/${name}.js';
+    await main('bifpack', { '${name}': async () => command });`;
+  return { stdin: { contents, resolveDir: '.' } };
+}
+
+/**
+ * Node takes longer to find and link many small modules than a command takes to run. So each command gets a bundle of
+ * its own: code that they shared would be cut into more pieces by every new command.
+ */
 export async function bundleCommands() {
   rmSync('dist/commands', { recursive: true, force: true });
-  await build({
-    ...FOR_NODE,
-    entryPoints: ['dist/bin/bifpack.js', 'dist/bin/bif-manager.js'],
-    outdir: 'dist/commands',
-    splitting: true,
-    packages: 'external',
+  const names = readdirSync('src/cli/commands')
+    .map((file) => basename(file, '.ts'))
+    .filter((name) => name !== 'bif-manager');
+  await Promise.all([
+    ...names.map((name) => bundleProgram(name, entryFor(name))),
+    bundleProgram('all', { entryPoints: ['dist/bin/bifpack.js'] }),
+    bundleProgram('bif-manager', { entryPoints: ['dist/bin/bif-manager.js'] }),
+  ]);
+  const choice = `${JSON.stringify(names)}.includes(process.argv[2]) ? process.argv[2] : 'all'`;
+  writeFileSync('dist/commands/bifpack.js', `#!/usr/bin/env node\nawait import(\`./\${${choice}}.js\`);\n`, {
+    mode: 0o755,
   });
 }
 
