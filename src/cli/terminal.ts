@@ -2,6 +2,8 @@
 import type { Diagnostic } from '../diagnostics.js';
 import { printable } from '../text/names.js';
 
+export { formatBytes } from '../text/bytes.js';
+
 type Cell = string | number;
 
 function write(stream: NodeJS.WriteStream, text: string | Uint8Array): void {
@@ -38,11 +40,6 @@ export function note(line: string): void {
 
 export function warn(warnings: readonly Diagnostic[]): void {
   for (const { code, message } of warnings) note(`warning: ${message} [${code}]`);
-}
-
-export function formatBytes(bytes: number): string {
-  if (bytes < 1000) return `${Math.round(bytes)} B`;
-  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
 /** Aligns columns. A heading that starts with `>` is set to the right, as is its column. */

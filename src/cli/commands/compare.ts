@@ -1,6 +1,7 @@
 import { compare } from '../../api/compare.js';
 import type { StrategyChoice } from '../../api/strategy.js';
 import { renderCsv } from '../../compare/csv.js';
+import { renderHtml } from '../../compare/html/page.js';
 import type { Comparison, LoadFigures } from '../../compare/report.js';
 import { usageError } from '../../diagnostics.js';
 import { expandLists } from '../../files/read.js';
@@ -63,21 +64,31 @@ export default defineCommand({
     measure: { type: 'boolean', describe: "Also time real imports; needs a C++ compiler and LLVM's headers" },
     'llvm-config': { type: 'string', describe: 'The llvm-config of the LLVM to measure with' },
     csv: { type: 'string', mayBeEmpty: true, describe: 'Print the result as CSV, or write it to this file' },
+    html: { type: 'string', describe: 'Write a page with plots to this file' },
     ...JSON_OPTION,
     ...VIEW_OPTION,
     ...LIBRARY_OPTIONS,
   },
   examples: [
     ['main.bc --size32 size32.bc --size64 size64.bc --workload kernels.jsonl', 'Every strategy, on your own programs'],
+    ['libclc.bc --measure --html report.html', 'Times from your own LLVM, with plots'],
     ['libclc.bc --strategy sequential family --section-size 10 100 1000 --csv', 'Two strategies at three sizes'],
   ],
-  run({ inputs, json, csv, strategy, ...options }) {
+  run({ inputs, json, csv, html, strategy, ...options }) {
     if (json && csv === '') throw usageError('--json and --csv cannot both print; give --csv a file');
     const mains = expandLists(inputs);
     const read = [...mains, options.size32, options.size64, options.workload].filter((path) => path !== undefined);
-    checkOutputs(csv ? [csv] : [], read);
+    if (html === '') throw usageError('--html needs a file');
+    const files = [
+      ...(csv ? [{ path: csv, render: renderCsv }] : []),
+      ...(html ? [{ path: html, render: renderHtml }] : []),
+    ];
+    checkOutputs(
+      files.map(({ path }) => path),
+      read,
+    );
     const report = compare(mains, { ...options, strategy: strategy as StrategyChoice[] | undefined });
-    writeOutputs(csv ? [{ path: csv, content: renderCsv(report) }] : []);
+    writeOutputs(files.map(({ path, render }) => ({ path, content: render(report) })));
     warn(report.warnings);
     if (report.workload === null) note('note: no --workload was given, so every builtin alone stands for a program');
     if (json) printJson(report);
