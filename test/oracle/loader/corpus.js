@@ -6,8 +6,6 @@ import { fixturePath } from '../../support/fixtures.js';
 import { corpus, run, verify } from '../../support/llvm.js';
 import { assertLoadsAsLink, build, load, save, savePackage } from './harness.js';
 
-const SPLIT = { sectionSize: 12 };
-
 function compileKernel(name, clang, flags) {
   const language = ['-cl-std=CL1.2', '-Xclang', '-finclude-default-header', '-nogpulib', '-O1', '-w'];
   const args = [...language, ...flags, '-c', '-emit-llvm', fixturePath(`kernels/${name}.cl`), '-o', '-'];
@@ -43,7 +41,7 @@ function testKernels(t, { llvm, clang = llvm, flags, libraries, packages, kernel
 
 t.test('IGC', async (t) => {
   const [main, size32, size64] = ['main', 'size32', 'size64'].map((name) => corpus(`igc/${name}.bc`));
-  const packages = [savePackage(main, { size32, size64, ...SPLIT })];
+  const packages = [savePackage(main, { size32, size64 })];
   const common = { llvm: 14, packages, kernels: ['blur', 'reduce'] };
   testKernels(t, { ...common, flags: ['-target', 'spir64'], libraries: [main, size64] });
   testKernels(t, { ...common, flags: ['-target', 'spir'], libraries: [main, size32] });
@@ -80,7 +78,7 @@ t.test('IGC', async (t) => {
 for (const llvm of [14, 22]) {
   t.test(`libclc ${llvm}`, async (t) => {
     const libraries = [corpus(`libclc-${llvm}/nvptx64--nvidiacl.bc`)];
-    const packages = [savePackage(libraries, SPLIT)];
+    const packages = [savePackage(libraries)];
     testKernels(t, { llvm, flags: ['-target', 'nvptx64-nvidia-nvcl'], libraries, packages });
   });
 }
@@ -89,6 +87,6 @@ t.test('ROCm, as one package for each library', async (t) => {
   const controls = ['isa_version_900', 'wavefrontsize64_on', 'finite_only_off', 'daz_opt_off', 'abi_version_400'];
   const names = [...controls.map((name) => `oclc_${name}`), 'ockl', 'ocml', 'opencl'];
   const libraries = names.map((name) => corpus(`rocm/${name}.bc`));
-  const packages = libraries.map((library) => savePackage(library, SPLIT));
+  const packages = libraries.map((library) => savePackage(library));
   testKernels(t, { llvm: 22, clang: 15, flags: ['-target', 'amdgcn-amd-amdhsa', '-mcpu=gfx900'], libraries, packages });
 });

@@ -137,3 +137,17 @@ t.test('a struct keeps its name although an earlier section left it behind', asy
   const { printed } = assertLoadsAsLink(t, 14, assemble('', 14), packages, { require: ['a'] });
   t.strictSame([...printed.types.keys()], ['image']);
 });
+
+t.test('copies become one, and come from a section that is read anyway', async (t) => {
+  const caller = (name) => `define i32 @${name}() { %v = call i32 @helper()  ret i32 %v }`;
+  const library = `
+    define internal i32 @leaf() { ret i32 1 }
+    define i32 @helper() { %v = call i32 @leaf()  ret i32 %v }
+    ${['a', 'b'].map(caller).join('\n')}`;
+  const strategy = () => ({ sections: [['helper', 'leaf'], ['a'], ['b']], copied: ['helper', 'leaf'] });
+  const packages = [savePackage(assemble(library, 14), { strategy })];
+  const loadFor = (...require) => assertLoadsAsLink(t, 14, assemble('', 14), packages, { require });
+  t.match(loadFor('helper'), { definitions: 2, sectionsRead: 1 });
+  t.match(loadFor('helper', 'b'), { definitions: 3, sectionsRead: 1 });
+  t.match(loadFor('a', 'b'), { definitions: 4, sectionsRead: 2 });
+});
