@@ -78,7 +78,6 @@ export default defineCommand({
     if (json && csv === '') throw usageError('--json and --csv cannot both print; give --csv a file');
     const mains = expandLists(inputs);
     const read = [...mains, options.size32, options.size64, options.workload].filter((path) => path !== undefined);
-    if (html === '') throw usageError('--html needs a file');
     const files = [
       ...(csv ? [{ path: csv, render: renderCsv }] : []),
       ...(html ? [{ path: html, render: renderHtml }] : []),
