@@ -61,3 +61,14 @@ export {
 export type { Type, TypeKind } from './ir/type.js';
 export type { Types } from './ir/types.js';
 export { Argument, Value } from './ir/value.js';
+export { type AccuracyOptions, resolveAccuracy } from './api/accuracy.js';
+export { type FlagInfo, type FlagOptions, type FlagResult, listFlags, resolveFlags } from './api/flags.js';
+export {
+  type AccuracyDiagnostic,
+  AccuracyError,
+  type AccuracyResult,
+  type AccuracyRewrite,
+} from './passes/accuracy-report.js';
+export type { AccuracyLevel, AccuracyTable } from './passes/accuracy-table.js';
+export type { FlagPreset, FlagSettings, FlagValues } from './passes/flag-values.js';
+export type { ResolvedFlag } from './passes/flags.js';

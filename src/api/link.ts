@@ -1,14 +1,23 @@
 import { usageError } from '../diagnostics.js';
 import { type Input, openInput, type ReadOptions } from '../files/read.js';
 import type { LinkResult } from '../link/import.js';
-import { linkKernel, type LinkSettings } from '../link/link.js';
+import type { LinkSettings } from '../link/link.js';
 import { checkOptionNames, type KnownOptions, listOf } from '../options.js';
 import { OpenLibrary, readContents } from '../package/open-library.js';
+import type { AccuracyTable } from '../passes/accuracy-table.js';
+import type { FlagPreset, FlagSettings } from '../passes/flag-values.js';
+import { linkWithPasses } from '../passes/link-passes.js';
 import type { Package } from './package.js';
 
-export interface LinkOptions extends LinkSettings, ReadOptions {
+export interface LinkOptions extends LinkSettings, FlagSettings, ReadOptions {
   /** Where several define a name, a strong definition beats a weak one, and otherwise the first wins. */
   readonly libraries: readonly (Package | Input)[];
+  /** First point calls that state an error budget at the variant that fits, as `resolveAccuracy` does. */
+  readonly accuracy?: boolean;
+  /** The variants for `accuracy`, or a JSON file of them. Default: IGC's. */
+  readonly table?: AccuracyTable | Input;
+  /** Afterwards give the flags this preset's values, as `resolveFlags` does. `set` or `values` alone imply `vc`. */
+  readonly flags?: FlagPreset;
 }
 
 const LINK_OPTIONS: KnownOptions<LinkOptions> = {
@@ -18,6 +27,11 @@ const LINK_OPTIONS: KnownOptions<LinkOptions> = {
   noUndefined: 'boolean',
   allowUndefined: true,
   allowMismatch: 'boolean',
+  accuracy: 'boolean',
+  table: true,
+  flags: 'string',
+  set: true,
+  values: true,
   llvmAs: 'string',
 };
 
@@ -57,7 +71,7 @@ export function link(kernel: Input, options: LinkOptions): LinkResult {
       temporary.push(new OpenLibrary(readContents(openInput(library as Input, `library ${at + 1}`, options))));
       return temporary[temporary.length - 1];
     });
-    return linkKernel(file, libraries, settings);
+    return linkWithPasses(file, libraries, settings);
   } finally {
     for (const library of temporary) library.close();
   }

@@ -1,8 +1,6 @@
 import { usageError } from '../diagnostics.js';
 import { type Input, openInput, type ReadOptions } from '../files/read.js';
-import type { ByteSource } from '../input/byte-source.js';
-import { bitcodeOf } from '../input/format.js';
-import { Module } from '../ir/module.js';
+import { Module, moduleOf } from '../ir/module.js';
 import { checkOptionNames } from '../options.js';
 
 export interface ModuleOptions {
@@ -15,11 +13,6 @@ export interface ModuleOptions {
 
 const OLDEST_RELEASE = 5;
 const NEWEST_RELEASE = 22;
-
-/** @internal */
-export function moduleOf(file: ByteSource): Module {
-  return new Module((core) => core.scan(bitcodeOf(file)));
-}
 
 /** Opens bitcode for reading and editing. A function's body is decoded only when it is asked for. */
 export function readModule(input: Input, options: ReadOptions = {}): Module {

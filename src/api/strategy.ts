@@ -1,7 +1,7 @@
 // Reads what options say about strategies, plans and workloads.
 import { resolve } from 'node:path';
 import { fileError, usageError } from '../diagnostics.js';
-import { type Input, nameOfInput, openInput, type ReadOptions, readText } from '../files/read.js';
+import { type Input, isInput, nameOfInput, openInput, type ReadOptions, readText } from '../files/read.js';
 import { checkCount, checkOptionNames, listOf } from '../options.js';
 import type { Choice, Workload } from '../strategy/choice.js';
 import { type Plan, planOf, type Strategy } from '../strategy/custom.js';
@@ -35,10 +35,6 @@ export function choiceOf(strategy: StrategyChoice, hasWorkload: boolean): Choice
   }
   if (strategy === 'profile' && !hasWorkload) throw usageError('the strategy "profile" needs --workload');
   return strategy;
-}
-
-function isInput(value: unknown): value is Input {
-  return typeof value === 'string' || value instanceof Uint8Array || Object.hasOwn(Object(value), 'bytes');
 }
 
 /** @internal */

@@ -5,6 +5,8 @@ await main('bifpack', {
   pack: () => import('../cli/commands/pack.js'),
   batch: () => import('../cli/commands/batch.js'),
   link: () => import('../cli/commands/link.js'),
+  flags: () => import('../cli/commands/flags.js'),
+  accuracy: () => import('../cli/commands/accuracy.js'),
   extract: () => import('../cli/commands/extract.js'),
   inspect: () => import('../cli/commands/inspect.js'),
   deps: () => import('../cli/commands/deps.js'),

@@ -71,6 +71,11 @@ export function openInput(input: Input, fallbackName: string, { llvmAs = 'llvm-a
 }
 
 /** @internal */
+export function isInput(value: unknown): value is Input {
+  return typeof value === 'string' || value instanceof Uint8Array || Object.hasOwn(Object(value), 'bytes');
+}
+
+/** @internal */
 export function nameOfInput(input: Input, fallbackName: string): string {
   return typeof input === 'string' ? input : input instanceof Uint8Array ? fallbackName : input.name;
 }

@@ -2,6 +2,7 @@ import { FunctionCode, Space } from '../abi/bitcode.js';
 import type { Reference } from '../core/editing.js';
 import { Attributes } from './attributes.js';
 import type { BasicBlock } from './block.js';
+import type { GlobalValue } from './global.js';
 import { Instruction, PhiInstruction } from './instruction.js';
 import { CallFlag, checkCallingConvention } from './opcodes.js';
 import type { Field } from './store.js';
@@ -59,6 +60,12 @@ export class CallInstruction extends Instruction {
     return this.bundles.map(({ fields }) => {
       return { tag: tags[(fields[0] as Reference).id], inputs: fields.filter((field) => field instanceof Value) };
     });
+  }
+
+  /** @internal Calls a function whose signature may differ from the old one, as long as the arguments fit it. */
+  retarget(callee: GlobalValue): void {
+    this.fields.splice(this.#calleePlace - 1, 2, callee.valueType, callee);
+    this.body.touch();
   }
 
   /** @internal */

@@ -127,6 +127,8 @@ export class Emitter {
     instruction.bundles = bundles;
     if (fpMath && takesFpMath && type.scalar.kind === 'float') instruction.metadata.set('fpmath', fpMath);
     if (type.kind !== 'void') instruction.name = name;
+    // As in LLVM, it goes after the debug records that stand at the insertion point.
+    if (this.#before && code !== FunctionCode.Phi) instruction.debugRecords = this.#before.debugRecords.splice(0);
     place.list.splice(this.#before ? place.list.lastIndexOf(this.#before) : place.list.length, 0, instruction);
     place.body.note(instruction);
     return instruction;

@@ -37,14 +37,12 @@ export class GlobalTable {
     }
   }
 
-  /** For each id, the functions that use it, in the module's order. No body is decoded for this. */
-  usersOf(space: Space, ids: readonly number[]): IRFunction[][] {
+  /** The functions whose bodies use any of these attribute lists or metadata kinds. No body is decoded for this. */
+  usersOf(space: Space.AttributeList | Space.MetadataKind, ids: readonly number[]): IRFunction[] {
     const { store } = this;
-    const users = new Map(ids.map((id) => [id, new Set<IRFunction>()]));
     if (ids.length === 0) return [];
     this.save();
-    const pairs = store.core.ints(store.wasm.usersOf(store.editor, space, store.ints(ids)));
-    for (let at = 0; at < pairs.length; at += 2) users.get(pairs[at])?.add(this.at(pairs[at + 1]) as IRFunction);
-    return ids.map((id) => [...(users.get(id) ?? [])]);
+    const users = store.core.ints(store.wasm.usersOf(store.editor, space, store.ints(ids)));
+    return Array.from(users, (id) => this.at(id) as IRFunction);
   }
 }

@@ -1,6 +1,8 @@
 import { GlobalKind } from '../abi/bitcode.js';
 import { Core, NONE } from '../core/core.js';
 import type { Source } from '../core/exports.js';
+import type { ByteSource } from '../input/byte-source.js';
+import { bitcodeOf } from '../input/format.js';
 import { checkOptionNames, type KnownOptions } from '../options.js';
 import { Store } from './store.js';
 import { Constant } from './constant.js';
@@ -159,4 +161,9 @@ export class Module {
     added.linkage = linkage;
     return added;
   }
+}
+
+/** @internal */
+export function moduleOf(file: ByteSource): Module {
+  return new Module((core) => core.scan(bitcodeOf(file)));
 }

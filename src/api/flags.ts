@@ -1,0 +1,64 @@
+import { type Input, isInput, openInput, type ReadOptions } from '../files/read.js';
+import { read } from '../input/byte-source.js';
+import { moduleOf } from '../ir/module.js';
+import { checkOptionNames } from '../options.js';
+import { OpenLibrary, readContents } from '../package/open-library.js';
+import { flagsReadBy } from '../passes/flag-readers.js';
+import { type FlagPreset, type FlagSettings, flagValuesOf } from '../passes/flag-values.js';
+import { numberOf, otherFlagsAmong, type ResolvedFlag, setFlags } from '../passes/flags.js';
+import { flagOfGlobal } from '../passes/known-flags.js';
+import { libraryOf } from './link.js';
+import type { Package } from './package.js';
+
+export interface FlagOptions extends FlagSettings, ReadOptions {
+  /** Default: `vc`. */
+  readonly preset?: FlagPreset;
+}
+
+export interface FlagResult {
+  /** The input itself if it has none of the flags. */
+  readonly bitcode: Uint8Array;
+  readonly resolved: readonly ResolvedFlag[];
+  /** The globals that are named like flags and still have no value, such as ROCm's that were not set. */
+  readonly unresolved: readonly string[];
+}
+
+export interface FlagInfo {
+  /** The global's name. */
+  readonly name: string;
+  /** As LLVM prints it. */
+  readonly type: string;
+  /** Null while it is only declared. */
+  readonly value: number | null;
+  /** The functions, and any other globals, that name it themselves. */
+  readonly readers: readonly string[];
+}
+
+/** Gives values to the constants that a builtin library reads and does not define. Run it after linking. */
+export function resolveFlags(input: Input, options: FlagOptions = {}): FlagResult {
+  checkOptionNames(options, { preset: 'string', values: true, set: true, llvmAs: 'string' });
+  const file = openInput(input, 'module', options);
+  const module = moduleOf(file);
+  const { variables } = module;
+  const resolved = setFlags(
+    module,
+    flagValuesOf(options.preset ?? 'vc', options, () => otherFlagsAmong(variables)),
+  );
+  const unresolved = variables.filter(({ name, isDeclaration }) => isDeclaration && flagOfGlobal(name));
+  return {
+    bitcode: resolved.length > 0 ? module.write() : read(file),
+    resolved,
+    unresolved: unresolved.map(({ name }) => name),
+  };
+}
+
+/** The flags that a module, archive or package reads, sorted by name. */
+export function listFlags(library: Input | Package, options: ReadOptions = {}): FlagInfo[] {
+  checkOptionNames(options, { llvmAs: 'string' });
+  const open = isInput(library)
+    ? new OpenLibrary(readContents(openInput(library, 'library', options)))
+    : libraryOf(library);
+  return flagsReadBy(open).map(({ variable: { name, valueType, initializer }, readers }) => {
+    return { name, type: String(valueType), value: numberOf(initializer) ?? null, readers };
+  });
+}

@@ -1,0 +1,38 @@
+import { resolveAccuracy } from '../../api/accuracy.js';
+import { checkOutputs, writeOutputs } from '../../files/write.js';
+import { AccuracyError, distinctWarnings } from '../../passes/accuracy-report.js';
+import { defineCommand } from '../command.js';
+import { filesAmong, TABLE_OPTION } from '../pass-options.js';
+import { JSON_OPTION, LLVM_AS_OPTION, outputOption } from '../shared-options.js';
+import { note, print, printJson, warn } from '../terminal.js';
+
+function reportFailure({ errors, result: { rewrites, warnings } }: AccuracyError, json: boolean | undefined): void {
+  warn(distinctWarnings(warnings));
+  for (const { code, message } of errors) note(`bifpack: error: ${message} [${code}]`);
+  if (json) printJson({ rewrites, warnings, errors });
+}
+
+export default defineCommand({
+  describe: 'Point math calls that state an error budget at the variant that fits',
+  positionals: { input: { describe: 'The program before linking, as bitcode or .ll' } },
+  options: { ...outputOption('The module to write'), ...TABLE_OPTION, ...JSON_OPTION, ...LLVM_AS_OPTION },
+  examples: [
+    ['kernel.bc -o picked.bc', "Pick among IGC's variants"],
+    ['kernel.bc -o picked.bc --table libm.json --json', 'Pick among your own, and list each call that changes'],
+  ],
+  run({ input, output, json, ...options }) {
+    checkOutputs([output], [input, ...filesAmong(options)]);
+    try {
+      const { bitcode, rewrites, warnings } = resolveAccuracy(input, options);
+      writeOutputs([{ path: output, content: bitcode }]);
+      warn(distinctWarnings(warnings));
+      if (json) printJson({ rewrites, warnings, errors: [] });
+      else print(`${output}: ${rewrites.length} calls rewritten`);
+      return 0;
+    } catch (error) {
+      if (!(error instanceof AccuracyError)) throw error;
+      reportFailure(error, json);
+      return 1;
+    }
+  },
+});

@@ -1,0 +1,29 @@
+import { type BifpackError, fileError, usageError } from '../diagnostics.js';
+import { isInput, nameOfInput, readText } from '../files/read.js';
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+/** Makes the error for a fault in some settings: bad input if they come from a file, and otherwise wrong usage. */
+export type Complain = (cause: string) => BifpackError;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Takes an option that is an object, or a JSON file that holds one. */
+export function objectOf(given: unknown, option: string, code: string): [JsonObject, Complain] {
+  if (!isInput(given)) {
+    if (isObject(given)) return [given, (cause) => usageError(`${option}: ${cause}`)];
+    throw usageError(`the option "${option}" must be an object or a JSON file`);
+  }
+  const complain: Complain = (cause) => fileError(code, nameOfInput(given, option), cause);
+  const text = readText(given, option);
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(text);
+  } catch (error) {
+    throw complain(text.includes('\0') ? 'this is not UTF-8 text' : `this is not JSON: ${(error as Error).message}`);
+  }
+  if (!isObject(parsed)) throw complain('the JSON must be an object');
+  return [parsed, complain];
+}
