@@ -3,28 +3,12 @@ import t from 'tap';
 import { openPackage } from '../../../dist/index.js';
 import { execute } from '../../support/cli.js';
 import { fixturePath } from '../../support/fixtures.js';
+import { compileKernel, repeatedLink } from '../../support/llvm-link.js';
 import { corpus, run, verify } from '../../support/llvm.js';
 import { assertLoadsAsLink, build, load, save, savePackage } from './harness.js';
 
-function compileKernel(name, clang, flags) {
-  const language = ['-cl-std=CL1.2', '-Xclang', '-finclude-default-header', '-nogpulib', '-O1', '-w'];
-  const args = [...language, ...flags, '-c', '-emit-llvm', fixturePath(`kernels/${name}.cl`), '-o', '-'];
-  return Buffer.from(run('clang', clang, args).stdout, 'latin1');
-}
-
 function exportedBy(path, llvm) {
   return run('llvm-nm', llvm, ['--defined-only', '--extern-only', '--format=just-symbols', path]).stdout;
-}
-
-function exportedByRepeatedLink(kernel, libraries, llvm) {
-  let [path, names] = [save(kernel), ''];
-  for (;;) {
-    const next = save('');
-    run('llvm-link', llvm, ['--only-needed', path, ...libraries, '-o', next]);
-    const nextNames = exportedBy(next, llvm);
-    if (nextNames === names) return names;
-    [path, names] = [next, nextNames];
-  }
 }
 
 function testKernels(t, { llvm, clang = llvm, flags, libraries, packages, kernels = ['waves', 'reduce'] }) {
@@ -33,7 +17,11 @@ function testKernels(t, { llvm, clang = llvm, flags, libraries, packages, kernel
       const kernel = compileKernel(name, clang, flags);
       const { bitcode, definitions } = assertLoadsAsLink(t, llvm, kernel, packages);
       t.ok(definitions > 5);
-      t.equal(exportedBy(save(bitcode), llvm), exportedByRepeatedLink(kernel, libraries, llvm), 'as llvm-link');
+      t.equal(
+        exportedBy(save(bitcode), llvm),
+        exportedBy(save(repeatedLink(t, kernel, libraries, llvm)), llvm),
+        'as llvm-link',
+      );
       t.match(load(llvm, bitcode, packages), { definitions: 0, sectionsRead: 0 }, 'a second import does nothing');
     });
   }
