@@ -19,6 +19,9 @@ export const repository = (path) => fileURLToPath(new URL(`../${path}`, import.m
 export const bifpack = (...words) => [process.execPath, repository('dist/commands/bifpack.js'), ...words];
 export const bifManager = (...words) => [process.execPath, repository('dist/commands/bif-manager.js'), ...words];
 
+/** It calls nine builtins, the median of the real programs. */
+export const MEDIAN_KERNEL = repository('test/fixtures/kernels/waves.14.bc');
+
 export const igcModules = () => ['main', 'size32', 'size64'].map((name) => corpus(`igc/${name}.bc`));
 
 export function igcArguments() {
@@ -58,6 +61,12 @@ export function bestTimes(rounds, ...subjects) {
     });
   }
   return best;
+}
+
+/** For work of a millisecond or so: the mean of 200 calls, garbage collection included, in the best of five rounds. */
+export function meanTime(work) {
+  const CALLS = 200;
+  return bestTimes(5, () => Array.from({ length: CALLS }, work))[0] / CALLS;
 }
 
 /** A process's peak resident memory in megabytes. */
