@@ -17,6 +17,8 @@ import { walk } from './walk';
 
 const MAGIC_BYTES = 4;
 const SMALLEST_BLOCK_BITS: u64 = 96;
+/** Past this many, the rest are counted first: too many are then refused before they have taken the memory. */
+const GLOBALS_ON_TRUST = 500000;
 const cursor = new Cursor();
 const record = new Record();
 
@@ -43,6 +45,20 @@ export function stringAt(module: Module, record: Record, at: i32): Span {
   if (module.stringTable == 0) fail(Fault.Truncated);
   if (offset + length > u64(lengthOf(module.stringTable))) fail(Fault.MalformedRecord, record.code);
   return spanOf(startOf(module.stringTable) + usize(offset), i32(length));
+}
+
+function countGlobalsAhead(): i32 {
+  const ahead = cursor.fork();
+  const found = new Record();
+  let count = 0;
+  for (let step = ahead.next(found); step != Step.End && count < Limit.Symbols; step = ahead.next(found)) {
+    const code = found.code;
+    if (step == Step.Block) ahead.skip();
+    else if (code == ModuleCode.Function || code == ModuleCode.Variable) count++;
+    else if (code == ModuleCode.Alias || code == ModuleCode.IFunc) count++;
+  }
+  Place.block = Block.Module;
+  return count;
 }
 
 class ModuleScanner {
@@ -144,7 +160,8 @@ class ModuleScanner {
   private addGlobal(kind: GlobalKind): void {
     const module = this.module;
     if (module.version < 1) fail(Fault.UnsupportedVersion, module.version);
-    checkLimit(module.globals.length + 1, Limit.Symbols);
+    if (module.globals.length == GLOBALS_ON_TRUST)
+      checkLimit(GLOBALS_ON_TRUST + 1 + countGlobalsAhead(), Limit.Symbols);
     module.normalizeGlobal(record);
     walk<Bounds>(globalPattern(record), record, this.bounds);
     this.bounds.check(Space.Type);

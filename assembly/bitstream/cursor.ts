@@ -73,6 +73,16 @@ export class Cursor {
     return this.open(abbreviations, start, start + (u64(lengthOf(bytes)) << 3));
   }
 
+  /** A second reader that goes on from here. */
+  fork(): Cursor {
+    const fork = new Cursor().open(this.abbreviations, this.position, this.end);
+    fork.idWidth = this.idWidth;
+    fork.firstActive = this.firstActive;
+    fork.active.append(this.active);
+    fork.outer.append(this.outer);
+    return fork;
+  }
+
   get bitsLeft(): u64 {
     return this.end - this.position;
   }

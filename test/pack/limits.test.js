@@ -26,6 +26,14 @@ t.test('the size of a module', async (t) => {
   assertRefused(t, capped(cwd, PACK), 'in: over the limit of 1,000,000,000 bytes');
 });
 
+t.test('the symbols of a library', async (t) => {
+  const declaredVariable = [0, 0, 2, 2, 0, 0, 0, 0];
+  const declaring = (count) =>
+    scratch(t, { in: tinyModule([], { inModule: (out) => out.repeated(7, declaredVariable, count) }) });
+  assertRefused(t, capped(declaring(8_000_001), PACK, 256), 'in: over the limit of 8,000,000 symbols');
+  t.match(capped(declaring(600_000), PACK, 1024), { status: 0 }, 'counting ahead does not disturb the scan');
+});
+
 t.test('the sections of a package', async (t) => {
   const tableSize = 24 * 2_000_002;
   const cwd = scratch(t, { in: Int32Array.of(-1, 0, 0, 0, tableSize, 0) });

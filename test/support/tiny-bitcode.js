@@ -47,6 +47,13 @@ export class BitWriter {
     return this;
   }
 
+  /** One record many times, in a few bits each. It must be the first abbreviated one of its block. */
+  repeated(code, operands, times) {
+    this.fixed(DEFINE_ABBREVIATION, ID_WIDTH).vbr(operands.length + 1, 5);
+    for (const literal of [code, ...operands]) this.fixed(1, 1).vbr(literal, 8);
+    for (let at = 0; at < times; at++) this.fixed(FIRST_ABBREVIATION, ID_WIDTH);
+  }
+
   /** A record that ends in bytes. It must be the first abbreviated one of its block. */
   blob(code, bytes, operands = []) {
     this.fixed(DEFINE_ABBREVIATION, ID_WIDTH).vbr(operands.length + 2, 5);
