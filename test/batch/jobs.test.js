@@ -42,6 +42,14 @@ t.test('a failed job stops the others only under failFast', async (t) => {
   t.equal(await project(t, config).statuses(), 'failed failed packed');
 });
 
+t.test('a worker that dies takes only its own job with it', async (t) => {
+  const config = { jobs: [jobFor('a'), jobFor('b', { strategy: 'exits.cjs' })] };
+  t.match((await project(t, config, { 'exits.cjs': 'process.exit(3);' }).run()).jobs, [
+    { status: 'packed' },
+    { status: 'failed', error: { code: 'worker-stopped', message: /^.{1,100}$/ } },
+  ]);
+});
+
 t.test('clashing jobs are refused before anything runs, in every shard', async (t) => {
   for (const [clash, code] of [
     [{ output: 'out/../out/a.bifbc' }, 'output-twice'],

@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import t from 'tap';
 import { pack } from '../../dist/index.js';
-import { jobFor, library, project } from '../support/batch.js';
+import { library, project } from '../support/batch.js';
 import { bifpack, PLAIN_ENV, sabotaged, startBifpack } from '../support/cli.js';
 
 const BATCH = ['batch', 'batch.json', '--jobs', '1'];
@@ -54,14 +53,10 @@ t.test('after a kill every output is whole or absent, and the next run does the 
   }
 });
 
-t.test('Ctrl-C ends the run by that signal, and leaves no temporary file', async (t) => {
-  const jobs = Array.from({ length: 2000 }, (_, at) => jobFor(`job${at}`, { inputs: ['b.bc'] }));
-  const { cwd, path } = project(t, { jobs });
-  const child = startBifpack(BATCH, { cwd });
-  await once(child.stderr, 'data');
-  child.kill('SIGINT');
-  t.match(await child.ended, { signal: 'SIGINT', stdout: /^$/, stderr: /^(\[.*\n)+$/ });
-  const names = readdirSync(path('out'));
-  const count = (ending) => names.filter((name) => name.endsWith(ending)).length;
-  t.same([count('.h'), count('.bifbc')], [names.length / 2, names.length / 2]);
+t.test('Ctrl-C lets a write finish, and then ends the run by that signal', async (t) => {
+  const { cwd, path, statuses } = project(t);
+  const ended = await startBifpack(BATCH, { cwd, env: sabotaged('renameSync', 2, 'SIGINT') }).ended;
+  t.match(ended, { signal: 'SIGINT', stdout: /^$/, stderr: /^$/ });
+  t.same(readdirSync(path('out')).sort(), ['b.bifbc', 'b.h']);
+  t.match(await statuses(), /^packed \w+ packed$/);
 });

@@ -14,7 +14,8 @@ fs[call] = (...args) => {
       code: how,
       errno: -process.getBuiltinModule('node:os').constants.errno[how],
     });
-  // The signal ends the process; this thread must do no more until then.
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60_000);
+  // Time for the process to act on the signal, if it is going to cut this operation short.
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+  return real(...args);
 };
 process.getBuiltinModule('node:module').syncBuiltinESMExports();
