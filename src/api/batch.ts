@@ -19,6 +19,7 @@ export interface BatchGlobs {
   readonly defaults?: Omit<PackOptions, 'emitPlan'> | undefined;
 }
 
+/** How to run a batch. None of these changes an output. */
 export interface BatchOptions extends TaskOptions<BatchProgress> {
   /** The most worker threads. Default: one for each core. */
   readonly jobs?: number;
@@ -42,6 +43,7 @@ export interface BatchProgress extends Progress {
   readonly job: JobResult;
 }
 
+/** What became of each job. */
 export interface BatchResult {
   /** Whether no job failed. */
   readonly ok: boolean;

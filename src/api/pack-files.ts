@@ -7,6 +7,7 @@ import { formatPlan } from '../strategy/custom.js';
 import { checkJob, filesReadBy, filesWrittenBy, type PackJob } from './pack-job.js';
 import { type OnSection, packPieces } from './pack.js';
 
+/** What a pack says beside the files that it writes. */
 export interface PackReport {
   readonly summary: PackSummary;
   readonly warnings: readonly Diagnostic[];

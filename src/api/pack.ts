@@ -21,6 +21,7 @@ export interface LibraryOptions extends ReadOptions {
   readonly discardValueNames?: boolean;
 }
 
+/** The flags of the `pack` command, but for its outputs. */
 export interface PackOptions extends LibraryOptions, SplitOptions {
   /** Default: `igc`. */
   readonly headerFormat?: HeaderFormat;
@@ -36,6 +37,7 @@ export interface PackOptions extends LibraryOptions, SplitOptions {
   readonly emitPlan?: boolean;
 }
 
+/** A package and its header, in memory. */
 export interface PackResult {
   /** The content of the `.bifbc` file. */
   readonly package: Uint8Array;

@@ -8,6 +8,7 @@ import { withFile } from './system-error.js';
 /** A file's path, its bytes, or its bytes and a name for messages. A name that ends in `.ll` means textual IR. */
 export type Input = string | Uint8Array | { readonly name: string; readonly bytes: Uint8Array };
 
+/** What every function that reads modules takes. */
 export interface ReadOptions {
   /** The program that assembles `.ll` inputs. Default: `llvm-as` on `PATH`. */
   readonly llvmAs?: string;

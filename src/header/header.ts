@@ -6,6 +6,7 @@ import { igcHeader } from './igc.js';
 import type { HeaderSubject } from './subject.js';
 
 export const HEADER_FORMATS = ['igc', 'igc-graph', 'c'] as const;
+/** `igc` and `igc-graph` are for IGC's earlier and later loaders, and `c` is for any other compiler. */
 export type HeaderFormat = (typeof HEADER_FORMATS)[number];
 
 export interface HeaderStyle {

@@ -7,6 +7,7 @@ import { Planner, type Split, type SplitOptions } from '../strategy/planner.js';
 import { type LibraryFiles, ScannedLibrary } from './scanned-library.js';
 import { writePackage, type WriteOptions } from './write-package.js';
 
+/** @internal */
 export interface PackSettings extends Pick<WriteOptions, 'discardValueNames' | 'onSection'> {
   readonly stripDebug: boolean;
   readonly strategy: Choice;
@@ -30,6 +31,7 @@ export interface PackSummary {
   readonly packageBytes: number;
 }
 
+/** @internal */
 export interface Packed {
   readonly pieces: readonly Uint8Array[];
   /** Empty unless it was asked for. */
@@ -39,6 +41,7 @@ export interface Packed {
   readonly warnings: readonly Diagnostic[];
 }
 
+/** @internal */
 export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed {
   const { strategy, header, discardValueNames, onSection } = settings;
   const core = new Core();

@@ -9,7 +9,7 @@ export const CONSUMER_FILES = { 'lib.bc': library(3), 'kernel.bc': tinyModule([{
 export const CONSUMER = `
 (async () => {
   const packed = bifpack.pack('lib.bc');
-  const { jobs } = await bifpack.batch({ each: 'lib.*', outDir: 'out' });
+  const { jobs } = await bifpack.batch({ each: 'lib.b?', outDir: 'out' });
   const ids = [packed, await bifpack.packAsync('lib.bc'), jobs[0]].map(({ summary }) => summary.id);
   const opened = bifpack.openPackage(packed.package);
   const links = [opened.link('kernel.bc'), await bifpack.linkAsync('kernel.bc', { libraries: [jobs[0].output] })];
