@@ -34,6 +34,17 @@ function isLocation(module: Module, node: i32, depth: i32): bool {
   if (module.metadata.codes[node] == MetadataCode.Location) return true;
   if (module.metadata.codes[node] != MetadataCode.Tuple && module.release >= Release.NestedLoopStripping) return false;
   if (!module.metadata.isTuple(node) || depth > MAX_LOOP_NESTING) return false;
+  // Two bits for each depth. Without them, a few wide tuples that list one another would take hours.
+  const verdicts = module.metadata.verdicts.grow(module.metadata.count, 0);
+  const isKnown = 1 << (2 * depth);
+  if ((verdicts[node] & isKnown) == 0) {
+    const verdict = holdsLocations(module, node, depth) ? isKnown * 3 : isKnown;
+    verdicts[node] |= u16(verdict);
+  }
+  return (verdicts[node] & (isKnown << 1)) != 0;
+}
+
+function holdsLocations(module: Module, node: i32, depth: i32): bool {
   const tuple = tuples[depth];
   module.read(module.metadata.locators[node], tuple);
   let locations = 0;

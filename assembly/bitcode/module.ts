@@ -51,6 +51,8 @@ export class MetadataTable {
   readonly codes: List<u8> = new List<u8>();
   /** The global whose body holds the node, or NONE. */
   readonly owners: Ints = ints();
+  /** What `filter.ts` has worked out about tuples, as far as it has been asked. */
+  readonly verdicts: List<u16> = new List<u16>();
   readonly listNames: List<Span> = new List<Span>();
   readonly lists: Rows = new Rows();
 

@@ -4,6 +4,8 @@ import type { Core } from '../core/core.js';
 import type { Source } from '../core/exports.js';
 
 const MAX_DEPTH = 6;
+/** Shared out among the parts, since a few wide records that name one another spell out to gigabytes. */
+const MAX_PARTS = 4096;
 
 // prettier-ignore
 const SIMPLE_TYPES: Partial<Record<TypeCode, string>> = {
@@ -27,12 +29,12 @@ function recordOf(core: Core, source: Source, space: Space, id: number): { code:
   return { code: operands.pop() ?? 0, operands };
 }
 
-export function typeText(core: Core, source: Source, type: number, depth = 0): string {
-  if (depth > MAX_DEPTH) return '...';
+export function typeText(core: Core, source: Source, type: number, depth = 0, room = MAX_PARTS): string {
   const { code, operands } = recordOf(core, source, Space.Type, type);
+  if (depth > MAX_DEPTH || operands.length > room) return '...';
   const [first, second] = operands;
   const name = core.text(core.wasm.typeNameOf(source, type));
-  const part = (id: number) => typeText(core, source, id, depth + 1);
+  const part = (id: number) => typeText(core, source, id, depth + 1, room / operands.length);
   const space = (number = 0) => (number === 0 ? '' : ` addrspace(${number})`);
   switch (code) {
     case TypeCode.Integer:
@@ -63,12 +65,14 @@ export function operandsOfNode(core: Core, source: Source, node: number): number
   return recordOf(core, source, Space.Metadata, node).operands.map((operand) => operand - 1);
 }
 
-export function nodeText(core: Core, source: Source, node: number, depth = 0): string {
+export function nodeText(core: Core, source: Source, node: number, depth = 0, room = MAX_PARTS): string {
   if (node < 0 || depth > MAX_DEPTH) return node < 0 ? 'null' : '...';
   const { code, operands } = recordOf(core, source, Space.Metadata, node);
   if (code === MetadataCode.String) return `!"${core.text(core.wasm.nodeTextOf(source, node))}"`;
   if (code === MetadataCode.Tuple || code === MetadataCode.DistinctTuple) {
-    return `!{${operands.map((operand) => nodeText(core, source, operand - 1, depth + 1)).join(', ')}}`;
+    if (operands.length > room) return '!{...}';
+    const part = (operand: number) => nodeText(core, source, operand - 1, depth + 1, room / operands.length);
+    return `!{${operands.map(part).join(', ')}}`;
   }
   if (code !== MetadataCode.Value) return '...';
   const constant = recordOf(core, source, Space.Value, operands[1]);
@@ -76,5 +80,5 @@ export function nodeText(core: Core, source: Source, node: number, depth = 0): s
   const integer = encoded % 2 ? -(encoded - 1) / 2 : encoded / 2;
   const value =
     { [ConstantCode.Null]: 0, [ConstantCode.Integer]: integer }[constant.code] ?? `[${constant.operands.join(', ')}]`;
-  return `${typeText(core, source, operands[0])} ${value}`;
+  return `${typeText(core, source, operands[0], 0, room)} ${value}`;
 }

@@ -14,14 +14,20 @@ const textOf = ({ linkage, canonical }) => `${linkage} ${unnumbered(canonical)}`
 /** Appending globals are joined, so only what they list can be compared. */
 const definitionsOf = ({ definitions }) => definitions.filter(({ linkage }) => linkage !== 'appending');
 
-/** Spells each named struct by its elements, since a link merges those of one shape, as LLVM's does. */
-function withoutStructNames(module) {
+/**
+ * Hides what a link changes, as LLVM's does: it merges named structs of one shape, and a definition keeps no promise
+ * about its address that its declaration did not make.
+ */
+function asLinked(module) {
   const spell = (text, depth) =>
     text.replace(/%("[^"]*"|[-\w$.]+)/g, (match, name) => {
       if (!module.types.has(name) || /^\d+$/.test(name)) return match;
       return depth > 0 ? spell(module.types.get(name), depth - 1) : '...';
     });
-  const definitions = module.definitions.map((global) => ({ ...global, canonical: spell(global.canonical, 3) }));
+  const definitions = module.definitions.map((global) => ({
+    ...global,
+    canonical: spell(global.canonical, 3).replace(/^(define .*) local_unnamed_addr/, '$1'),
+  }));
   return { ...module, definitions, types: [] };
 }
 
@@ -74,7 +80,7 @@ export function compareWithLlvm(seed) {
     check('extract', [print(opened.extract({ func }).bitcode), printedLibrary], func);
     const own = printedKernel.definitions.filter(({ isLocal }) => !isLocal).map(unquoted);
     const linked = print(opened.link(kernel, { require }).bitcode);
-    check('link', [linked, printedKernel, printedLibrary].map(withoutStructNames), [...own, ...require]);
+    check('link', [linked, printedKernel, printedLibrary].map(asLinked), [...own, ...require]);
   } catch (error) {
     outcome.problems.push(error.stack);
   }

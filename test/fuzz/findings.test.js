@@ -1,12 +1,14 @@
-// What the fuzzer has found, each as the one change that causes it.
+// Inputs that once caused a trap or a hang, each cut down to its cause.
 import t from 'tap';
-import { openPackage, pack } from '../../dist/index.js';
+import { link, openPackage, pack } from '../../dist/index.js';
 import { fixture } from '../support/fixtures.js';
 import { blocksOf, readTree, writeTree } from '../support/record-tree.js';
+import { tinyModule } from '../support/tiny-bitcode.js';
 import { putTogether, takeApart } from './mutate.js';
 
-const BLOCK = { module: 8, constants: 11, function: 12, metadata: 15, types: 17 };
-const MODULE = { variable: 7, function: 8, alias: 14 };
+const BLOCK = { module: 8, constants: 11, metadata: 15, types: 17 };
+const METADATA = { string: 1, value: 2, tuple: 3, name: 4, distinct: 5, list: 10 };
+const MODULE = { variable: 7, alias: 14 };
 const [LINKAGE, APPENDING] = [5, 2];
 const PART = { symbolFlags: 8 };
 
@@ -47,4 +49,28 @@ t.test('an index that calls a function an alias', async (t) => {
     flags & KIND ? flags : flags | ALIAS,
   );
   t.throws(() => openPackage(bytes).extract({ rfunc: '' }), { code: 'damaged-package' });
+});
+
+/** A module whose flag `name` is a loop's node with 1,000 to the power of 5 leaves, in a few kilobytes. */
+function withWideFlag(globals, leaf) {
+  const wide = (node) => Array(1000).fill(node + 1);
+  const inModule = (out) => {
+    out.block(BLOCK.types, () => out.record(7, [32]));
+    out.block(BLOCK.constants, () => out.record(1, [3]).record(4, [2]));
+    out.block(BLOCK.metadata, () => {
+      out.record(METADATA.string, Buffer.from(leaf));
+      for (let node = 0; node < 4; node++) out.record(METADATA.tuple, wide(node));
+      out.record(METADATA.distinct, [6, ...wide(4)]).record(METADATA.string, Buffer.from('name'));
+      out.record(METADATA.value, [3, globals[0].calls ? 2 : 1]).record(METADATA.tuple, [8, 7, 6]);
+      out.record(METADATA.name, Buffer.from('llvm.module.flags')).record(METADATA.list, [8]);
+    });
+  };
+  return tinyModule(globals, { inModule });
+}
+
+t.test('wide tuples that list one another', async (t) => {
+  const library = withWideFlag([{ name: 'builtin' }], 'one');
+  t.equal(pack(library, { stripDebug: true }).summary.symbols, 1);
+  const kernel = withWideFlag([{ name: 'kernel', calls: ['builtin'] }], 'other');
+  t.throws(() => link(kernel, { libraries: [library] }), { code: 'module-flag-conflict' });
 });
