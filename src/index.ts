@@ -28,6 +28,7 @@ export type { ClosureInfo, Inspection, SectionInfo } from './query/inspect.js';
 export type { SymbolInfo } from './query/symbols.js';
 export type { Verification } from './query/verify.js';
 export type { Payload, PayloadFailure, ReservedBytes, SimdWidth } from './payload/layout.js';
+export { PayloadMapping } from './payload/mapping.js';
 export { type Platform, type PlatformProperties, PLATFORMS } from './payload/platforms.js';
 export { compare, type CompareOptions } from './api/compare.js';
 export { recordWorkload, type StrategyChoice } from './api/strategy.js';

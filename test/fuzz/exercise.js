@@ -1,6 +1,6 @@
 // Runs one damaged input through everything that reads such files. Whatever is thrown from here is a finding.
 import { Core } from '../../dist/core/core.js';
-import { BifpackError, link, mapPayloads, openPackage, pack } from '../../dist/index.js';
+import { BifpackError, link, mapPayloads, openPackage, pack, PayloadMapping, readModule } from '../../dist/index.js';
 import { exportedNames } from '../support/exported.js';
 import { fixture, fixturesIn, releaseOf } from '../support/fixtures.js';
 import { randomSplit } from '../support/random-split.js';
@@ -70,9 +70,29 @@ function query(random, input, { sound, kernel }) {
   return true;
 }
 
+/** Decodes every body, asks what a pass would ask, makes a change so that the body is written anew, and writes. */
+function edit(random, input) {
+  const module = readModule(input);
+  const mapping = new PayloadMapping('dg2');
+  const describe = (value) => [String(value), value?.kind, value?.element?.(0), value?.text];
+  for (const global of [...module.variables, ...module.functions]) {
+    attempt(() => [global.linkage, global.initializer, global.attributes, global.metadata.entries()].map(describe));
+  }
+  attempt(() => [...module.namedMetadata.values()].flat().map((node) => node.operands.map(describe)));
+  for (const instruction of module.functions.flatMap((each) => attempt(() => each.instructions) ?? [])) {
+    const { opcode, operands, predicate, fastMath, debugLocation, attributes, operandBundles } = instruction;
+    [opcode, ...operands, predicate, fastMath, debugLocation, attributes, operandBundles].map(describe);
+    attempt(() => mapping.isMessage(instruction) && mapping.map(instruction));
+    if (random.oneIn(4))
+      attempt(random.pick([() => instruction.erase(), () => instruction.setOperand(0, operands[0])]));
+  }
+  return module.write();
+}
+
 function exerciseBitcode(random, input, partners) {
   const { sound, kernel } = partners;
   attempt(() => mapPayloads(input, { platform: 'dg2' }));
+  attempt(() => edit(random, input));
   const [mains, sizes] = random.pick([
     [input],
     [input],

@@ -51,8 +51,8 @@ t.test('an index that calls a function an alias', async (t) => {
   t.throws(() => openPackage(bytes).extract({ rfunc: '' }), { code: 'damaged-package' });
 });
 
-/** A module whose flag `name` is a loop's node with 1,000 to the power of 5 leaves, in a few kilobytes. */
-function withWideFlag(globals, leaf) {
+/** A module of one function, whose flag is a loop's node with 1,000 to the power of 5 leaves, in a few kilobytes. */
+function withWideFlag(name, leaf) {
   const wide = (node) => Array(1000).fill(node + 1);
   const inModule = (out) => {
     out.block(BLOCK.types, () => out.record(7, [32]));
@@ -61,16 +61,16 @@ function withWideFlag(globals, leaf) {
       out.record(METADATA.string, Buffer.from(leaf));
       for (let node = 0; node < 4; node++) out.record(METADATA.tuple, wide(node));
       out.record(METADATA.distinct, [6, ...wide(4)]).record(METADATA.string, Buffer.from('name'));
-      out.record(METADATA.value, [3, globals[0].calls ? 2 : 1]).record(METADATA.tuple, [8, 7, 6]);
+      out.record(METADATA.value, [3, 1]).record(METADATA.tuple, [8, 7, 6]);
       out.record(METADATA.name, Buffer.from('llvm.module.flags')).record(METADATA.list, [8]);
     });
   };
-  return tinyModule(globals, { inModule });
+  return tinyModule([{ name }], { inModule });
 }
 
 t.test('wide tuples that list one another', async (t) => {
-  const library = withWideFlag([{ name: 'builtin' }], 'one');
+  const library = withWideFlag('builtin', 'one');
   t.equal(pack(library, { stripDebug: true }).summary.symbols, 1);
-  const kernel = withWideFlag([{ name: 'kernel', calls: ['builtin'] }], 'other');
-  t.throws(() => link(kernel, { libraries: [library] }), { code: 'module-flag-conflict' });
+  const kernel = withWideFlag('kernel', 'other');
+  t.throws(() => link(kernel, { libraries: [library], require: ['builtin'] }), { code: 'module-flag-conflict' });
 });

@@ -2,7 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import t from 'tap';
-import { mapPayloads, PLATFORMS } from '../../dist/index.js';
+import { mapPayloads, PayloadMapping, PLATFORMS, readModule } from '../../dist/index.js';
+import { answersOf, withoutWords } from '../payload/answers.js';
 import { expectedAnswer, moduleText, narrowed, randomCall } from '../payload/model.js';
 import { assemble } from '../support/llvm.js';
 import { Random } from '../support/random.js';
@@ -13,6 +14,15 @@ const recordedPlatforms = Object.keys(recorded.platforms);
 
 t.test('the presets are the recorded platforms', async (t) => {
   t.strictSame(narrowed(PLATFORMS, recorded.platforms), recorded.platforms);
+});
+
+t.test('the recorded padding', async (t) => {
+  for (const [platform, intrinsics] of Object.entries(recorded.padding)) {
+    const mapping = new PayloadMapping(platform);
+    const row = (intrinsic, isCube) => Array.from({ length: 12 }, (_, at) => mapping.pad(intrinsic, isCube, at + 1));
+    const rows = Object.keys(intrinsics).map((name) => [name, { plain: row(name, false), cube: row(name, true) }]);
+    t.strictSame(Object.fromEntries(rows), intrinsics, platform);
+  }
 });
 
 for (const release of [14, 22]) {
@@ -31,6 +41,20 @@ for (const release of [14, 22]) {
         platform,
       );
     }
+  });
+
+  t.test(`the recorded cases and suprema as instructions, from LLVM ${release}`, async (t) => {
+    const module = readModule(bitcode);
+    const callIn = (name) => module.getFunction(name).instructions[0];
+    for (const { platform, messages } of mapPayloads(bitcode, { platform: recordedPlatforms })) {
+      t.strictSame(answersOf(new PayloadMapping(platform), module), messages.map(withoutWords), platform);
+    }
+    const mapping = new PayloadMapping('tgl');
+    const suprema = recorded.supremum.map(({ a, b }) => {
+      const found = mapping.supremum(callIn(a), callIn(b));
+      return { a, b, result: found && (found === callIn(a) ? 'a' : 'b') };
+    });
+    t.strictSame(suprema, recorded.supremum);
   });
 
   t.test(`random calls on every preset, from LLVM ${release}`, async (t) => {
