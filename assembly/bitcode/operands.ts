@@ -47,6 +47,8 @@ export class Operands {
     const module = this.module;
     if (module.metadata.isString(node)) return;
     const owner = module.metadata.owners[node];
+    // The table also holds the nodes of bodies that were replaced or refused, whose ids mean nothing.
+    if (owner != NONE && (module.global(owner).usesStart == NONE || node < module.global(owner).metadataStart)) return;
     readNode(module, node, this.record);
     if (skipped != NONE) this.record.setField(skipped, 0);
     this.body = owner == NONE ? null : module.global(owner);

@@ -105,6 +105,9 @@ export class Constants {
 
   /** @internal Makes a constant of a file, whose operands `readFields` may have to make first. */
   read(type: Type, code: ConstantCode, readFields: () => Field[]): Constant {
+    if (code === ConstantCode.Aggregate && !['vector', 'array', 'struct'].includes(type.kind)) {
+      throw this.#store.malformed(`a constant of type ${type} has elements`);
+    }
     try {
       if (++this.#nesting > MAX_NESTING) {
         throw this.#store.malformed(`a constant contains itself, or is nested more than ${MAX_NESTING} deep`);

@@ -1,6 +1,6 @@
 // Inputs that once caused a trap or a hang, each cut down to its cause.
 import t from 'tap';
-import { link, openPackage, pack } from '../../dist/index.js';
+import { link, openPackage, pack, readModule } from '../../dist/index.js';
 import { fixture } from '../support/fixtures.js';
 import { blocksOf, readTree, writeTree } from '../support/record-tree.js';
 import { tinyModule } from '../support/tiny-bitcode.js';
@@ -8,6 +8,7 @@ import { putTogether, takeApart } from './mutate.js';
 
 const BLOCK = { module: 8, constants: 11, metadata: 15, types: 17 };
 const METADATA = { string: 1, value: 2, tuple: 3, name: 4, distinct: 5, list: 10 };
+const CONSTANT = { integer: 4, aggregate: 7 };
 const MODULE = { variable: 7, alias: 14 };
 const [LINKAGE, APPENDING] = [5, 2];
 const PART = { symbolFlags: 8 };
@@ -73,4 +74,19 @@ t.test('wide tuples that list one another', async (t) => {
   t.equal(pack(library, { stripDebug: true }).summary.symbols, 1);
   const kernel = withWideFlag('kernel', 'other');
   t.throws(() => link(kernel, { libraries: [library], require: ['builtin'] }), { code: 'module-flag-conflict' });
+});
+
+t.test('the nodes of a body that was refused', async (t) => {
+  const inBody = (out) => out.block(BLOCK.metadata, () => out.record(METADATA.tuple, [2 ** 30]));
+  const inModule = (out) => out.block(BLOCK.metadata, () => out.record(METADATA.value, [2, 0]));
+  const module = readModule(tinyModule([{ name: 'f' }], { inModule, inBody }));
+  t.throws(() => module.getFunction('f').instructions, { code: 'malformed-bitcode' });
+  t.throws(() => module.write(), { code: 'malformed-bitcode' });
+});
+
+t.test('an integer with elements', async (t) => {
+  const bytes = edited('payload/shader.14.bc', (records) => {
+    Object.assign(records(BLOCK.constants, CONSTANT.integer)[0], { code: CONSTANT.aggregate, operands: [0] });
+  });
+  t.throws(() => readModule(bytes).getVariable('mask').initializer, { message: /of type i32 has elements/ });
 });
