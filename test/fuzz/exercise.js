@@ -1,6 +1,16 @@
 // Runs one damaged input through everything that reads such files. Whatever is thrown from here is a finding.
 import { Core } from '../../dist/core/core.js';
-import { BifpackError, link, mapPayloads, openPackage, pack, PayloadMapping, readModule } from '../../dist/index.js';
+import {
+  BifpackError,
+  link,
+  mapPayloads,
+  openPackage,
+  pack,
+  PayloadMapping,
+  readModule,
+  resolveAccuracy,
+  resolveFlags,
+} from '../../dist/index.js';
 import { exportedNames } from '../support/exported.js';
 import { fixture, fixturesIn, releaseOf } from '../support/fixtures.js';
 import { randomSplit } from '../support/random-split.js';
@@ -8,8 +18,8 @@ import { Random } from '../support/random.js';
 import { mutateArchive, mutateBitcode, mutatePackage, takeApart } from './mutate.js';
 
 const SEEDS = fixturesIn('records', 'programs', 'kernels', 'payload').map(fixture);
-/** Those with aliases, comdats, appending globals, module flags and compile units. */
-const TANGLED_SEEDS = SEEDS.filter(({ name }) => /globals|constants|metadata|debug-info|library/.test(name));
+/** Those with aliases, comdats, appending globals, module flags, compile units and messages. */
+const TANGLED_SEEDS = SEEDS.filter(({ name }) => /globals|constants|metadata|debug-info|library|shader/.test(name));
 /** No fixture needs a tenth of this. */
 const MOST_CORE_BYTES = 64 << 20;
 /** With inputs this small and plans this sound, each of these hides a trap, a believed count or another exception. */
@@ -24,6 +34,16 @@ Core.prototype.guard = function (work) {
     if (this.wasm && this.memoryBytes > MOST_CORE_BYTES) throw new Error('runaway allocation');
   }
 };
+
+function memoize(make) {
+  const made = new Map();
+  return (key) => made.get(key) ?? made.set(key, make(key)).get(key);
+}
+
+const openSound = memoize((sound) => openPackage(sound));
+const packagesOf = memoize((sound) =>
+  [2, 1000].map((sectionSize) => takeApart(pack(sound, { strategy: 'sequential', sectionSize }).package)),
+);
 
 /** Returns the result, or nothing if the input was properly refused. */
 function attempt(work) {
@@ -66,7 +86,7 @@ function query(random, input, { sound, kernel }) {
   attempt(() => library.extract({ ...view, rfunc: '' }));
   attempt(() => library.extract({ ...view, func: name() }));
   attempt(() => library.link(kernel, linkOptions(random, library)));
-  attempt(() => (random.oneIn(2) ? library.verify() : library.diff(openPackage(sound), view)));
+  attempt(() => (random.oneIn(2) ? library.verify() : library.diff(openSound(sound), view)));
   return true;
 }
 
@@ -89,10 +109,8 @@ function edit(random, input) {
   return module.write();
 }
 
-function exerciseBitcode(random, input, partners) {
+function packAndQuery(random, input, partners) {
   const { sound, kernel } = partners;
-  attempt(() => mapPayloads(input, { platform: 'dg2' }));
-  attempt(() => edit(random, input));
   const [mains, sizes] = random.pick([
     [input],
     [input],
@@ -101,23 +119,34 @@ function exerciseBitcode(random, input, partners) {
     [sound, { size32: input }],
   ]);
   const packed = attempt(() => pack(mains, { ...packOptions(random), ...sizes }));
-  if (packed) readBack(packed.package);
-  if (random.oneIn(2)) query(random, packed && random.oneIn(2) ? packed.package : input, partners);
-  else {
-    const library = openPackage(random.pick([sound, kernel]));
-    const linked = attempt(() => link(input, { libraries: [library], ...linkOptions(random, library) }));
-    if (linked?.imported.length > 0) readBack(linked.bitcode);
-  }
-  return packed !== undefined;
+  if (packed && random.oneIn(4)) query(random, packed.package, partners);
+  else if (packed) readBack(packed.package);
+  return packed;
 }
 
-const packages = new Map();
-
-function packageOf(sound, sectionSize) {
-  const key = `${sound.name} ${sectionSize}`;
-  if (!packages.has(key)) packages.set(key, takeApart(pack(sound, { strategy: 'sequential', sectionSize }).package));
-  return packages.get(key);
+function linkAsKernel(random, input, { sound, kernel }) {
+  const library = openSound(random.pick([sound, kernel]));
+  const linked = attempt(() => link(input, { libraries: [library], ...linkOptions(random, library) }));
+  if (linked?.imported.length > 0) readBack(linked.bitcode);
+  return linked;
 }
+
+/** Each input takes one route, since most are refused by the scan that all of them share. */
+const BITCODE_ROUTES = [
+  ...Array(3).fill(packAndQuery),
+  ...Array(2).fill(linkAsKernel),
+  ...Array(2).fill((random, input) => attempt(() => edit(random, input))),
+  query,
+  (random, input) =>
+    attempt(
+      random.pick([
+        () => mapPayloads(input, { platform: 'dg2' }),
+        () => resolveAccuracy(input),
+        () => resolveFlags(input),
+      ]),
+    ),
+];
+const ROUTES = { bitcode: BITCODE_ROUTES, archive: [packAndQuery, query], package: [query] };
 
 /** The input with this number: its `kind`, its `bytes`, and `run`, which says whether a reader accepted it. */
 export function fuzzCase(seed) {
@@ -125,12 +154,11 @@ export function fuzzCase(seed) {
   const sound = random.pick(random.oneIn(2) ? SEEDS : TANGLED_SEEDS);
   const kernel = random.pick(SEEDS.filter(({ name }) => releaseOf(name) === releaseOf(sound.name)));
   const partners = { sound, kernel };
-  const kind = random.pick([...Array(12).fill('bitcode'), ...Array(7).fill('package'), 'archive']);
-  if (kind === 'package') {
-    const bytes = mutatePackage(random, packageOf(sound, random.pick([2, 1000])));
-    return { kind, from: sound.name, bytes, run: () => query(random, bytes, partners) };
-  }
-  const bytes =
-    kind === 'archive' ? mutateArchive(random, [sound.bytes, kernel.bytes]) : mutateBitcode(random, sound.bytes);
-  return { kind, from: sound.name, bytes, run: () => exerciseBitcode(random, bytes, partners) };
+  const kind = random.pick([...Array(14).fill('bitcode'), ...Array(5).fill('package'), 'archive']);
+  const bytes = {
+    bitcode: () => mutateBitcode(random, sound.bytes),
+    archive: () => mutateArchive(random, [sound.bytes, kernel.bytes]),
+    package: () => mutatePackage(random, random.pick(packagesOf(sound))),
+  }[kind]();
+  return { kind, from: sound.name, bytes, run: () => Boolean(random.pick(ROUTES[kind])(random, bytes, partners)) };
 }

@@ -77,7 +77,7 @@ t.test('wide tuples that list one another', async (t) => {
 });
 
 t.test('the nodes of a body that was refused', async (t) => {
-  const inBody = (out) => out.block(BLOCK.metadata, () => out.record(METADATA.tuple, [2 ** 30]));
+  const inBody = (out) => out.block(BLOCK.metadata, () => out.record(METADATA.tuple, [2 ** 28]));
   const inModule = (out) => out.block(BLOCK.metadata, () => out.record(METADATA.value, [2, 0]));
   const module = readModule(tinyModule([{ name: 'f' }], { inModule, inBody }));
   t.throws(() => module.getFunction('f').instructions, { code: 'malformed-bitcode' });
