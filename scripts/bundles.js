@@ -53,9 +53,20 @@ const SHARED_TEXTS = {
   },
 };
 
+/** The other packages are small, and every run loads them: finding their files would take longer than running them. */
+const LOADED_RARELY = ['yargs', 'glob', 'cli-progress'];
+
 function bundleProgram(name, entry) {
   const names = { outdir: 'dist/commands', entryNames: name, chunkNames: `${name}-[hash]` };
-  return build({ ...FOR_NODE, ...entry, ...names, splitting: true, packages: 'external', plugins: [SHARED_TEXTS] });
+  return build({
+    ...FOR_NODE,
+    ...entry,
+    ...names,
+    splitting: true,
+    external: LOADED_RARELY,
+    metafile: true,
+    plugins: [SHARED_TEXTS],
+  });
 }
 
 function entryFor(name) {
@@ -74,11 +85,12 @@ export async function bundleCommands() {
   const names = readdirSync('src/cli/commands')
     .map((file) => basename(file, '.ts'))
     .filter((name) => name !== 'bif-manager');
-  await Promise.all([
-    ...names.map((name) => bundleProgram(name, entryFor(name))),
+  const [all] = await Promise.all([
     bundleProgram('all', { entryPoints: ['dist/bin/bifpack.js'] }),
+    ...names.map((name) => bundleProgram(name, entryFor(name))),
     bundleProgram('bif-manager', { entryPoints: ['dist/bin/bif-manager.js'] }),
   ]);
+  writeFileSync('dist/commands/LICENSES.txt', licencesOf(all));
   const choice = `${JSON.stringify(names)}.includes(process.argv[2]) ? process.argv[2] : 'all'`;
   writeFileSync('dist/commands/bifpack.js', `#!/usr/bin/env node\nawait import(\`./\${${choice}}.js\`);\n`, {
     mode: 0o755,
