@@ -69,6 +69,14 @@ export function newRows(offsets: Ints, items: Ints): Rows {
   return new Rows(offsets, items);
 }
 
+export function rowOffsets(rows: Rows): Ints {
+  return rows.offsets;
+}
+
+export function rowItems(rows: Rows): Ints {
+  return rows.items;
+}
+
 export function newDemand(graph: Graph, constraints: Constraints, programs: Rows): Demand {
   return new Demand(graph, constraints, new Families(graph), programs);
 }

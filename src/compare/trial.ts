@@ -16,20 +16,21 @@ import type { Score } from './figures.js';
 
 /** Timing a program in LLVM takes a thousand times as long as estimating it. */
 const MOST_MEASURED = 200;
+const MOST_SCORED_SYMBOLS = 10_000_000;
 
 /** Each builtin of a view as a program of its own. */
-export function eachBuiltinAlone({ library }: Planner, view: View): Calls {
+export function eachBuiltinAlone(planner: Planner, view: View): Calls {
   const isBuiltin = (flags: number) =>
     flags & view &&
     flags & SymbolFlag.Defined &&
     !(flags & SymbolFlag.Local) &&
     kindOfFlags(flags) !== GlobalKind.Variable;
-  const calls = Array.from(library.table(GraphTable.Flags)).flatMap((flags, symbol) =>
+  const calls = Array.from(planner.library.table(GraphTable.Flags)).flatMap((flags, symbol) =>
     isBuiltin(flags) ? [[symbol]] : [],
   );
   if (calls.length === 0)
     throw new BifpackError('no-builtins', 'the library defines no builtin, so there is nothing to compare');
-  return calls;
+  return planner.affordable(calls, MOST_SCORED_SYMBOLS, view);
 }
 
 /** Scores splits of one library on one set of programs. */

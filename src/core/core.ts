@@ -4,7 +4,7 @@ import { CORE_BASE64 } from '../built.js';
 import { BifpackError } from '../diagnostics.js';
 import type { ByteSource } from '../input/byte-source.js';
 import { decodeName, encodeName } from '../text/names.js';
-import type { Bytes, CoreExports, Handle, Ints, Longs, Source, Span } from './exports.js';
+import type { Bytes, CoreExports, Handle, Ints, Longs, Rows, Source, Span } from './exports.js';
 import { errorOf } from './fault.js';
 
 export const NONE = -1;
@@ -136,6 +136,11 @@ export class Core {
 
   ints(list: Ints): Int32Array {
     return new Int32Array(this.#copy(this.wasm.intsSpan(list)));
+  }
+
+  rows(rows: Rows): number[][] {
+    const [offsets, items] = [this.ints(this.wasm.rowOffsets(rows)), this.ints(this.wasm.rowItems(rows))];
+    return Array.from(offsets.subarray(1), (end, row) => Array.from(items.subarray(offsets[row], end)));
   }
 
   longs(list: Longs): BigUint64Array {

@@ -88,6 +88,8 @@ interface StrategyExports {
   graphTable(graph: Graph, table: GraphTable): Ints;
   findDefinition(graph: Graph, name: Bytes, view: View): number;
   newRows(offsets: Ints, items: Ints): Rows;
+  rowOffsets(rows: Rows): Ints;
+  rowItems(rows: Rows): Ints;
   newDemand(graph: Graph, constraints: Constraints, programs: Rows): Demand;
   samplePrograms(demand: Demand, count: number, view: View): Rows;
   newSizing(graph: Graph, keepsValueNames: boolean): Sizing;

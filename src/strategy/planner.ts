@@ -41,9 +41,15 @@ const DEFAULT_SIZE_LIMIT = 1.5;
 const PLANNED_SHARE = 0.9;
 /** The strategies that are blind to who calls whom gain little from sections smaller than this. */
 const SMALLEST_BLIND_SECTION = 12;
-const PROGRAMS_TO_CHOOSE_BY = 48;
+const PROGRAMS_TO_CHOOSE_BY = 32;
+const SYMBOLS_TO_CHOOSE_BY = 100_000;
+const PROBES = 2;
 /** The last correction gives up every section that can be given up. */
 const MOST_CORRECTIONS = 3;
+
+function everyNth<T>(items: readonly T[], stride: number): T[] {
+  return items.filter((_, at) => at % Math.max(1, Math.ceil(stride)) === 0);
+}
 
 /** Runs the built-in strategies on one scanned library. What it returns lasts until the core next collects. @internal */
 export class Planner {
@@ -90,6 +96,14 @@ export class Planner {
       core.newInts([0, ...calls.map(({ length }) => (end += length))]),
       core.newInts(calls.flat()),
     );
+  }
+
+  /** All the programs, or an even sample where they would reach more than `mostSymbols` in all, as along a deep chain. */
+  affordable(calls: Calls, mostSymbols: number, view: View): Calls {
+    const { core, graph } = this.library;
+    const probes = readLoads(core, core.wasm.floorsOf(graph, this.rowsOf(everyNth(calls, calls.length / PROBES)), view));
+    const reached = probes.reduce((sum, { definitions }) => sum + definitions, 0) / probes.length;
+    return everyNth(calls, (reached * calls.length) / mostSymbols);
   }
 
   place(label: string, plan: Plan): Split {
@@ -182,11 +196,8 @@ export class Planner {
 
   #cheapest(candidates: readonly Split[], demand: Demand, calls: Calls): Split {
     const { core } = this.library;
-    const stride = Math.ceil(calls.length / PROGRAMS_TO_CHOOSE_BY);
-    const programs =
-      calls.length > 0
-        ? this.rowsOf(calls.filter((_, at) => at % stride === 0))
-        : core.wasm.samplePrograms(demand, PROGRAMS_TO_CHOOSE_BY, View.Wide);
+    const given = calls.length > 0 ? calls : core.rows(core.wasm.samplePrograms(demand, PROGRAMS_TO_CHOOSE_BY, View.Wide));
+    const programs = this.rowsOf(this.affordable(everyNth(given, given.length / PROGRAMS_TO_CHOOSE_BY), SYMBOLS_TO_CHOOSE_BY, View.Wide));
     const costs = candidates.map(({ placement }) => {
       const loads = readLoads(core, core.wasm.loadsOf(placement, programs, View.Wide, this.closesOverSections));
       return loads.reduce((sum, { estimatedMs }) => sum + estimatedMs, 0);

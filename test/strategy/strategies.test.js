@@ -95,14 +95,14 @@ t.test('profile joins what programs use together, and only that', async (t) => {
 });
 
 t.test('a chain a million deep, and one cycle through everything', async (t) => {
-  for (const [count, last] of [
-    [1e6, 'hardware'],
-    [1e5, 'f0'],
+  for (const [count, last, options] of [
+    [1e6, 'hardware', {}],
+    [1e5, 'f0', { sectionSize: 50 }],
   ]) {
     const chain = tinyModule(
       series(count, (at) => ({ name: `f${at}`, calls: [at + 1 < count ? `f${at + 1}` : last] })),
     );
-    const opened = openPackage(pack(chain).package);
+    const opened = openPackage(pack(chain, options).package);
     t.equal(opened.why('f0', `f${count - 1}`).length, count);
   }
 });
