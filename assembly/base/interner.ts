@@ -18,6 +18,13 @@ export class Interner {
     return this.entries[id * 2];
   }
 
+  clear(): void {
+    this.count = 0;
+    this.entries.clear();
+    this.buckets = null;
+    if (this.arena) this.arena!.clear();
+  }
+
   find(key: Span): i32 {
     return this.search(key, hashOf(key));
   }

@@ -101,6 +101,13 @@ export class List<T> {
     }
   }
 
+  sortDistinct(): void {
+    this.sort();
+    let kept = min(1, this.length);
+    for (let at = 1; at < this.length; at++) if (this.get(at) != this.get(kept - 1)) this.set(kept++, this.get(at));
+    this.length = kept;
+  }
+
   /** In a sorted list: the first position that holds `value` or more. */
   lowerBound(value: T, low: i32 = 0, high: i32 = this.length): i32 {
     while (low < high) {

@@ -1,19 +1,32 @@
 import { allocate, List } from './list';
 import { lengthOf, Span, spanOf, startOf } from './span';
 
+/** What is kept may be read a word at a time. */
+const SLACK = 8;
+
 /** Keeps copies of bytes at addresses that never move. */
 export class Arena {
   private chunks: ArrayBuffer[] = [];
   private next: usize = 0;
   private room: i32 = 0;
-  private chunkSize: i32 = 512;
+  private chunkSize: i32 = 256;
+
+  /** Forgets all that it keeps, and reuses its last chunk. */
+  clear(): void {
+    if (this.chunks.length == 0) return;
+    const last = this.chunks[this.chunks.length - 1];
+    this.chunks.length = 1;
+    this.chunks[0] = last;
+    this.room += i32(this.next - changetype<usize>(last));
+    this.next = changetype<usize>(last);
+  }
 
   keep(bytes: Span): Span {
     const length = lengthOf(bytes);
     if (length > this.room) {
       this.chunkSize = min(this.chunkSize * 2, 1 << 20);
       this.room = max(length, this.chunkSize);
-      const chunk = allocate(this.room);
+      const chunk = allocate(this.room + SLACK);
       this.chunks.push(chunk);
       this.next = changetype<usize>(chunk);
     }

@@ -13,6 +13,7 @@ export const UNIT_VARIABLES = 12;
  * or a debugger finds the others "optimized out"; and a variable's node does not say which unit it belongs to.
  */
 export class DebugUnits {
+  hasUnits: bool = false;
   /** For a variable's node: its unit, and its place in that unit's list. */
   private listings: Map<i32, u64> = new Map<i32, u64>();
   /** For a unit: the listed nodes that no variable carries, such as folded constants. Every copy keeps them. */
@@ -24,6 +25,7 @@ export class DebugUnits {
     let attached: Set<i32> | null = null;
     for (let unit = 0; unit < table.count; unit++) {
       if (table.codes[unit] != MetadataCode.CompileUnit || table.owners[unit] != NONE) continue;
+      this.hasUnits = true;
       if (attached == null) attached = attachedNodes(module, record);
       module.read(table.locators[unit], record);
       const list = record.field(UNIT_VARIABLES) - 1;

@@ -63,8 +63,12 @@ export function newPacker(placement: Placement, keepsValueNames: bool): Packer {
   return new Packer(placement, keepsValueNames);
 }
 
-export function writeNextSection(packer: Packer): List<u8> {
-  return packer.writeNextSection();
+export function batchSizes(packer: Packer): Ints {
+  return packer.sizes;
+}
+
+export function writeBatch(packer: Packer): List<u8> {
+  return packer.writeBatch();
 }
 
 export function packedCatalog(packer: Packer): Catalog {

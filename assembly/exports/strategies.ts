@@ -89,6 +89,14 @@ export function newSizing(graph: Graph, keepsValueNames: bool): Sizing {
   return new Sizing(graph, keepsValueNames);
 }
 
+export function functionCountOf(sizing: Sizing): i32 {
+  return max(1, sizing.functionCount);
+}
+
+export function definitionBytesOf(sizing: Sizing): f64 {
+  return sizing.definitionBytes;
+}
+
 export function baseBytesOf(sizing: Sizing): f64 {
   return sizing.baseBytes;
 }

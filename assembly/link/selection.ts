@@ -120,16 +120,14 @@ export class Selection {
   /** Follows every reference, and lists the sections to read. */
   finish(): void {
     for (; this.expanded < this.imports.length; this.expanded++) this.expand(this.imports[this.expanded]);
-    const wanted = new List<u64>();
+    const wanted = this.sections;
     wanted.append(this.assemblies);
     for (let at = 0; at < this.imports.length; at++) {
       const next = this.imports[at];
       wanted.push(pair(next.library, this.libraries[next.library].catalog.homes[next.symbol]));
     }
     if (this.kernel == null) wanted.push(pair(0, this.entrySection));
-    wanted.sort();
-    for (let at = 0; at < wanted.length; at++)
-      if (at == 0 || wanted[at] != wanted[at - 1]) this.sections.push(wanted[at]);
+    wanted.sortDistinct();
   }
 
   /** The first library's section that has the view's triple. */

@@ -6,7 +6,7 @@ import { sameBytes } from '../base/span';
 import { Copier } from '../bitcode/copy/copier';
 import { Output } from '../bitcode/copy/output';
 import { Slot } from '../bitcode/copy/slot';
-import { Source } from '../bitcode/copy/source';
+import { IdMap, Source, UNUSED } from '../bitcode/copy/source';
 import { Global } from '../bitcode/global';
 import { Catalog } from '../graph/catalog';
 import { Dictionary } from '../graph/dictionary';
@@ -14,16 +14,20 @@ import { Graph } from '../graph/graph';
 import { Placement } from '../partition/placement';
 import { Naming } from './naming';
 
+const BATCH_BYTES = 1 << 18;
+
 class Section extends Output {
   /** By slot: its entry in `Catalog.members`. */
   readonly members: Ints = ints();
-  private slotOfKey: Map<i32, Slot> = new Map<i32, Slot>();
 
   constructor(
     private graph: Graph,
     private naming: Naming,
+    /** By `Symbols.keyOf`. */
+    private slotIds: IdMap,
   ) {
     super();
+    slotIds.reset(graph.count);
   }
 
   add(symbol: i32): void {
@@ -53,7 +57,7 @@ class Section extends Output {
 
   bind(source: Source, global: Global): Slot {
     const symbol = source.symbols[global.index];
-    if (symbol != NONE && this.slotOfKey.has(this.graph.keyOf(symbol))) return this.slotOf(symbol);
+    if (symbol != NONE && this.slotIds.ids[this.graph.keyOf(symbol)] != UNUSED) return this.slotOf(symbol);
     const slot = this.addDeclaration(source, global);
     return symbol == NONE ? slot : this.name(slot, symbol);
   }
@@ -66,21 +70,26 @@ class Section extends Output {
   }
 
   private slotOf(symbol: i32): Slot {
-    return this.slotOfKey.get(this.graph.keyOf(symbol));
+    return this.slots[this.slotIds.ids[this.graph.keyOf(symbol)]];
   }
 
   private name(slot: Slot, symbol: i32): Slot {
     slot.name = this.naming.names[symbol];
-    this.slotOfKey.set(this.graph.keyOf(symbol), slot);
+    this.slotIds.use(this.graph.keyOf(symbol));
+    this.slotIds.ids[this.graph.keyOf(symbol)] = slot.id;
     this.members.grow(slot.id + 1, NONE)[slot.id] = symbol * 2 + i32(slot.isDefinition);
     return slot;
   }
 }
 
-/** Writes a placement's sections, one call for each and in order, and fills in the catalog as it goes. */
+/** Writes a placement's sections, in order, and fills in the catalog as it goes. */
 export class Packer {
   readonly catalog: Catalog = new Catalog();
+  /** Of the sections in the last batch. */
+  readonly sizes: Ints = ints();
+  private batch: List<u8> = new List<u8>();
   private naming: Naming;
+  private slotIds: IdMap = new IdMap();
 
   constructor(
     readonly placement: Placement,
@@ -97,7 +106,20 @@ export class Packer {
     catalog.setDictionary(dictionary);
   }
 
-  writeNextSection(): List<u8> {
+  /** The next few sections, end to end. */
+  writeBatch(): List<u8> {
+    this.batch.clear();
+    this.sizes.clear();
+    while (this.batch.length < BATCH_BYTES && this.catalog.sectionCount < this.placement.sectionCount) {
+      const bytes = this.writeNextSection();
+      this.sizes.push(bytes.length);
+      if (bytes.length >= BATCH_BYTES && this.batch.length == 0) return bytes;
+      this.batch.append(bytes);
+    }
+    return this.batch;
+  }
+
+  private writeNextSection(): List<u8> {
     const placement = this.placement;
     const catalog = this.catalog;
     const id = catalog.sectionCount;
@@ -123,7 +145,7 @@ export class Packer {
   private sectionOf(id: i32): Section {
     const placement = this.placement;
     const graph = placement.graph;
-    const section = new Section(graph, this.naming);
+    const section = new Section(graph, this.naming, this.slotIds);
     if (placement.entrySections.includes(id)) {
       const inputs = graph.inputs;
       const view = placement.sectionViews[id];

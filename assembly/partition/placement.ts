@@ -120,12 +120,13 @@ export class Placement {
   /** Returns the symbols that each section is the home of. */
   private numberSections(): Rows {
     const keys = this.keys;
-    const distinct = new Set<u64>().add(keyOf(View.Narrow, 0, 0)).add(keyOf(View.Wide, 0, 0));
-    for (let symbol = 0; symbol < keys.length; symbol++) if (keys[symbol] != NO_KEY) distinct.add(keys[symbol]);
-    checkLimit(distinct.size, Limit.Sections);
     const sorted = new List<u64>();
-    for (let values = distinct.values(), at = 0; at < values.length; at++) sorted.push(values[at]);
-    sorted.sort();
+    for (let view = 0; view < VIEWS.length; view++) sorted.push(keyOf(VIEWS[view], 0, 0));
+    for (let symbol = 0; symbol < keys.length; symbol++) {
+      if (keys[symbol] != NO_KEY && keys[symbol] != sorted.last) sorted.push(keys[symbol]);
+    }
+    sorted.sortDistinct();
+    checkLimit(sorted.length, Limit.Sections);
     for (let section = 0; section < sorted.length; section++) {
       const views = i32(sorted[section] >> VIEWS_SHIFT);
       this.sectionViews.push(views == 0 ? View.Both : views);
@@ -135,7 +136,8 @@ export class Placement {
     const placed = new List<u64>();
     for (let symbol = 0; symbol < keys.length; symbol++) {
       if (keys[symbol] == NO_KEY) continue;
-      this.homes[symbol] = sorted.lowerBound(keys[symbol]);
+      const isWithPrevious = symbol > 0 && keys[symbol] == keys[symbol - 1];
+      this.homes[symbol] = isWithPrevious ? this.homes[symbol - 1] : sorted.lowerBound(keys[symbol]);
       placed.push(pair(this.homes[symbol], symbol));
     }
     return Rows.fromPairs(sorted.length, placed);

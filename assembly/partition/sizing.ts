@@ -29,6 +29,8 @@ class Trial extends Output {
 }
 
 export class Sizing {
+  functionCount: i32 = 0;
+  definitionBytes: f64 = 0;
   /** What each section adds. */
   sectionBytes: f64 = BYTES_PER_SECTION;
   /** The package as one section. */
@@ -69,6 +71,8 @@ export class Sizing {
     this.sectionTime += (f64(counts[Count.Types]) * Nanoseconds.Type) / trials;
     this.sectionTime += (f64(counts[Count.AttributeBytes]) * Nanoseconds.AttributeByte) / trials;
     for (let symbol = 0; symbol < graph.count; symbol++) {
+      this.functionCount += i32(graph.isDefined(symbol) && graph.globalOf(symbol).hasBody);
+      this.definitionBytes += graph.sizes[symbol];
       this.baseBytes += graph.sizes[symbol] * (graph.globalOf(symbol).hasBody ? bodiesWritten / bodiesRead : 1);
       this.baseBytes +=
         BYTES_PER_SYMBOL + 2 * lengthOf(graph.nameOf(symbol)) + BYTES_PER_EDGE * graph.edges.size(symbol);

@@ -63,7 +63,8 @@ interface PackingExports {
   place(graph: Graph, constraints: Constraints, plan: Plan): Placement;
   sectionCountOf(placement: Placement): number;
   newPacker(placement: Placement, keepsValueNames: boolean): Packer;
-  writeNextSection(packer: Packer): Bytes;
+  writeBatch(packer: Packer): Bytes;
+  batchSizes(packer: Packer): Ints;
   sizeOfSection(packer: Packer, section: number): number;
   packedCatalog(packer: Packer): Catalog;
 }
@@ -93,6 +94,8 @@ interface StrategyExports {
   newDemand(graph: Graph, constraints: Constraints, programs: Rows): Demand;
   samplePrograms(demand: Demand, count: number, view: View): Rows;
   newSizing(graph: Graph, keepsValueNames: boolean): Sizing;
+  functionCountOf(sizing: Sizing): number;
+  definitionBytesOf(sizing: Sizing): number;
   baseBytesOf(sizing: Sizing): number;
   sectionBytesOf(sizing: Sizing): number;
   loadsOf(placement: Placement, programs: Rows, view: View, closesOverSections: boolean): Loads;

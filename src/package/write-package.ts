@@ -9,7 +9,7 @@ import type { ScannedLibrary } from './scanned-library.js';
 export interface WriteOptions {
   readonly strategy: string;
   readonly discardValueNames: boolean;
-  /** Called before each section, and once more at the end. It may throw to stop the work. */
+  /** Called before each few sections, and once more at the end. It may throw to stop the work. */
   readonly onSection?: ((done: number, total: number) => void) | undefined;
 }
 
@@ -25,22 +25,33 @@ export function writePackage(library: ScannedLibrary, placement: Placement, opti
   const count = core.wasm.sectionCountOf(placement);
   const packer = core.keep(core.wasm.newPacker(placement, !options.discardValueNames));
   // A collection costs in proportion to the library, and each section leaves some garbage.
-  const collectEvery = Math.max(256, library.symbolCount >> 6);
-  const sections: Buffer[] = [];
-  for (let id = 0; id < count; id++) {
-    options.onSection?.(id, count);
-    if (id % collectEvery === 0) core.collect();
-    sections.push(core.bytes(core.wasm.writeNextSection(packer)));
+  const collectEvery = Math.max(512, library.symbolCount >> 5);
+  const batches: Buffer[] = [];
+  const sizes: number[] = [];
+  const checksums = new Uint32Array(count);
+  for (let collectAt = 0; sizes.length < count;) {
+    options.onSection?.(sizes.length, count);
+    if (sizes.length >= collectAt) {
+      core.collect();
+      collectAt = sizes.length + collectEvery;
+    }
+    const batch = core.bytes(core.wasm.writeBatch(packer));
+    let end = 0;
+    for (const size of core.ints(core.wasm.batchSizes(packer))) {
+      checksums[sizes.push(size) - 1] = crc32(
+        new Uint8Array(batch.buffer, batch.byteOffset + (end += size) - size, size),
+      );
+    }
+    batches.push(batch);
   }
   options.onSection?.(count, count);
   core.release(packer);
 
   const catalog = core.wasm.packedCatalog(packer);
   const tables = IndexTables.read(core, catalog);
-  const extents = layOut(sections.map((section) => section.length));
-  const checksums = Uint32Array.from(sections, (section) => crc32(section));
+  const extents = layOut(sizes);
   const index = writeIndex({ facts: { ...library.facts, strategy: options.strategy }, checksums, tables });
-  const pieces = [writeTable(extents), ...sections, ...index.pieces];
+  const pieces = [writeTable(extents), ...batches, ...index.pieces];
   const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
   return { core, catalog, tables, extents, id: index.id, pieces, size };
 }

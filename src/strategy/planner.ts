@@ -1,9 +1,6 @@
-import { GlobalKind } from '../abi/bitcode.js';
-import { GraphTable } from '../abi/load-cost.js';
-import { SymbolFlag, View } from '../abi/symbols.js';
+import { View } from '../abi/symbols.js';
 import { NONE } from '../core/core.js';
 import type { Demand, Placement, Plan, Rows, Sizing } from '../core/exports.js';
-import { kindOfFlags } from '../core/index-tables.js';
 import type { ScannedLibrary } from '../package/scanned-library.js';
 import { readLoads } from './load-cost.js';
 import type { Program } from './workload.js';
@@ -54,7 +51,6 @@ function everyNth<T>(items: readonly T[], stride: number): T[] {
 /** Runs the built-in strategies on one scanned library. What it returns lasts until the core next collects. @internal */
 export class Planner {
   readonly #sizing: () => Sizing;
-  readonly #definitions: { readonly functions: number; readonly bytes: number };
 
   /** @param closesOverSections whether the loader follows the edges between sections, as that of `igc-graph` does */
   constructor(
@@ -65,14 +61,6 @@ export class Planner {
     const { core, graph } = library;
     let sizing: Sizing | undefined;
     this.#sizing = () => (sizing ??= core.keep(core.wasm.newSizing(graph, keepsValueNames)));
-    const isFunction = (flags: number) => flags & SymbolFlag.Defined && kindOfFlags(flags) === GlobalKind.Function;
-    this.#definitions = {
-      functions: Math.max(
-        1,
-        library.table(GraphTable.Flags).reduce((count, flags) => count + (isFunction(flags) ? 1 : 0), 0),
-      ),
-      bytes: library.table(GraphTable.Sizes).reduce((sum, size) => sum + size, 0),
-    };
   }
 
   /** Also returns the names that the library does not define. */
@@ -101,7 +89,10 @@ export class Planner {
   /** All the programs, or an even sample where they would reach more than `mostSymbols` in all, as along a deep chain. */
   affordable(calls: Calls, mostSymbols: number, view: View): Calls {
     const { core, graph } = this.library;
-    const probes = readLoads(core, core.wasm.floorsOf(graph, this.rowsOf(everyNth(calls, calls.length / PROBES)), view));
+    const probes = readLoads(
+      core,
+      core.wasm.floorsOf(graph, this.rowsOf(everyNth(calls, calls.length / PROBES)), view),
+    );
     const reached = probes.reduce((sum, { definitions }) => sum + definitions, 0) / probes.length;
     return everyNth(calls, (reached * calls.length) / mostSymbols);
   }
@@ -140,7 +131,10 @@ export class Planner {
     const spare = () => spareBytes ?? this.#spareBytes(options);
     const blindSize = () => {
       const sections = Math.max(1, spare() / core.wasm.sectionBytesOf(this.#sizing()) / 2);
-      return options.sectionSize ?? Math.max(SMALLEST_BLIND_SECTION, Math.ceil(this.#definitions.functions / sections));
+      return (
+        options.sectionSize ??
+        Math.max(SMALLEST_BLIND_SECTION, Math.ceil(core.wasm.functionCountOf(this.#sizing()) / sections))
+      );
     };
     switch (strategy) {
       case 'sequential':
@@ -153,7 +147,9 @@ export class Planner {
       case 'family':
         return this.place(strategy, core.wasm.planFamilies(graph, constraints, blindSize()));
       case 'size': {
-        const bytes = options.sectionBytes ?? (blindSize() * this.#definitions.bytes) / this.#definitions.functions;
+        const bytes =
+          options.sectionBytes ??
+          (blindSize() * core.wasm.definitionBytesOf(this.#sizing())) / core.wasm.functionCountOf(this.#sizing());
         return this.place(strategy, core.wasm.planBySize(graph, constraints, Math.min(Math.ceil(bytes), 2 ** 31 - 1)));
       }
       case 'call-graph':
@@ -177,7 +173,7 @@ export class Planner {
     const { core, inputBytes } = this.library;
     const sizing = this.#sizing();
     if (sectionSize !== undefined)
-      return (this.#definitions.functions / sectionSize) * core.wasm.sectionBytesOf(sizing);
+      return (core.wasm.functionCountOf(this.#sizing()) / sectionSize) * core.wasm.sectionBytesOf(sizing);
     return (sizeLimit * inputBytes - core.wasm.baseBytesOf(sizing)) * PLANNED_SHARE;
   }
 
@@ -196,8 +192,11 @@ export class Planner {
 
   #cheapest(candidates: readonly Split[], demand: Demand, calls: Calls): Split {
     const { core } = this.library;
-    const given = calls.length > 0 ? calls : core.rows(core.wasm.samplePrograms(demand, PROGRAMS_TO_CHOOSE_BY, View.Wide));
-    const programs = this.rowsOf(this.affordable(everyNth(given, given.length / PROGRAMS_TO_CHOOSE_BY), SYMBOLS_TO_CHOOSE_BY, View.Wide));
+    const given =
+      calls.length > 0 ? calls : core.rows(core.wasm.samplePrograms(demand, PROGRAMS_TO_CHOOSE_BY, View.Wide));
+    const programs = this.rowsOf(
+      this.affordable(everyNth(given, given.length / PROGRAMS_TO_CHOOSE_BY), SYMBOLS_TO_CHOOSE_BY, View.Wide),
+    );
     const costs = candidates.map(({ placement }) => {
       const loads = readLoads(core, core.wasm.loadsOf(placement, programs, View.Wide, this.closesOverSections));
       return loads.reduce((sum, { estimatedMs }) => sum + estimatedMs, 0);

@@ -1,58 +1,79 @@
-import { Code, Space } from '../../../src/abi/bitcode';
+import { Space } from '../../../src/abi/bitcode';
 import { Interner } from '../../base/interner';
+import { lengthOf, Span, startOf } from '../../base/span';
+import { StandardId } from '../../bitstream/abbreviation';
 import { Record } from '../../bitstream/record';
-import { BlockFormat, Writer } from '../../bitstream/writer';
+import { Writer } from '../../bitstream/writer';
 import { ATTRIBUTE_GROUP_PATTERN, ATTRIBUTE_LIST_PATTERN } from '../schema';
 import { ATTRIBUTE_GROUPS, ATTRIBUTE_LISTS } from './formats';
 import { RecordList } from './record-list';
 import { Remap } from './remap';
+import { INTERNERS, RECORDS } from './scratch';
 import { Source } from './source';
 
 const record = new Record();
+const encoder = new Writer();
 
-/** Records that are kept once, however many sources hold them. */
-class DistinctRecords extends RecordList {
-  private keys: Interner = new Interner();
-
-  intern(record: Record): i32 {
-    const id = this.keys.addCopy(record.operands.bytes);
-    return id == this.count ? this.add(record) : id;
-  }
-
-  write(writer: Writer, format: BlockFormat): void {
-    if (this.count == 0) return;
-    writer.enter(format);
-    for (let id = 0; id < this.count; id++) {
-      if (this.read(id, record).code == Code.AttributeGroup) record.operands[0] = id + 1;
-      writer.write(record);
-    }
-    writer.leave();
-  }
+/** A group's record after its id, as `ATTRIBUTE_GROUPS` abbreviates it, and then a 1 bit to show where that ends. */
+function encodeGroup(): Span {
+  encoder.reset();
+  encoder.vbr(record.operands[1], 6);
+  encoder.vbr(record.length - 2, 6);
+  for (let at = 2; at < record.length; at++) encoder.vbr(record.operands[at], 8);
+  encoder.fixed(1, 1);
+  encoder.alignToWord();
+  return encoder.output.bytes;
 }
 
+function bitsIn(encoded: Span): u64 {
+  return u64(lengthOf(encoded)) * 8 - clz(load<u32>(startOf(encoded) + lengthOf(encoded) - 4)) - 1;
+}
+
+/** The output's attribute groups and lists, each once however many sources hold it. */
 export class Attributes {
-  private groups: DistinctRecords = new DistinctRecords();
-  private lists: DistinctRecords = new DistinctRecords();
+  private groups: Interner = INTERNERS.take();
+  private listKeys: Interner = INTERNERS.take();
+  private lists: RecordList = RECORDS.take();
 
   /** Needs the source's types numbered. */
   number(source: Source): void {
     const module = source.module;
     const remap = new Remap(source);
     const groups = source.map(Space.AttributeGroup);
-    for (let at = 0; at < groups.used.length; at++) {
-      module.readAttributeGroup(groups.used[at], record);
-      record.operands[0] = 0;
-      groups.ids[groups.used[at]] = this.groups.intern(remap.apply(ATTRIBUTE_GROUP_PATTERN, record)) + 1;
-    }
+    for (let at = 0; at < groups.used.length; at++)
+      groups.ids[groups.used[at]] = this.addGroup(remap, groups.used[at]) + 1;
     const lists = source.map(Space.AttributeList);
     for (let at = 0; at < lists.used.length; at++) {
       module.read(module.attributeLists[lists.used[at]], record);
-      lists.ids[lists.used[at]] = this.lists.intern(remap.apply(ATTRIBUTE_LIST_PATTERN, record));
+      const id = this.listKeys.addCopy(remap.apply(ATTRIBUTE_LIST_PATTERN, record).operands.bytes);
+      lists.ids[lists.used[at]] = id == this.lists.count ? this.lists.add(record) : id;
     }
   }
 
   write(writer: Writer): void {
-    this.groups.write(writer, ATTRIBUTE_GROUPS);
-    this.lists.write(writer, ATTRIBUTE_LISTS);
+    if (this.lists.count == 0) return;
+    writer.enter(ATTRIBUTE_GROUPS);
+    for (let id = 0; id < this.groups.count; id++) {
+      writer.fixed(StandardId.FirstAbbreviation, ATTRIBUTE_GROUPS.idWidth);
+      writer.vbr(id + 1, 6);
+      writer.copyBits(u64(startOf(this.groups.key(id))) << 3, bitsIn(this.groups.key(id)));
+    }
+    writer.leave();
+    writer.enter(ATTRIBUTE_LISTS);
+    for (let id = 0; id < this.lists.count; id++) writer.write(this.lists.read(id, record));
+    writer.leave();
+  }
+
+  /** Nearly every section repeats the same long strings, so a group that names no type is encoded only once. */
+  private addGroup(remap: Remap, group: i32): i32 {
+    const source = remap.source;
+    if (source.encodedGroups[group] != 0) return this.groups.add(source.encodedGroups[group]);
+    source.operands.found.clear();
+    source.operands.addAttributeGroup(group);
+    source.module.readAttributeGroup(group, record);
+    remap.apply(ATTRIBUTE_GROUP_PATTERN, record);
+    if (source.operands.found.length > 0) return this.groups.addCopy(encodeGroup());
+    source.encodedGroups[group] = source.module.arena.keep(encodeGroup());
+    return this.groups.add(source.encodedGroups[group]);
   }
 }

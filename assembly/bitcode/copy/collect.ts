@@ -61,7 +61,7 @@ export class Collector {
         else operands.addConstant(id);
       } else if (space == Space.Metadata) this.expandNode(source, id);
       else if (space == Space.AttributeList) operands.addAttributeList(id);
-      else if (space == Space.AttributeGroup) operands.addAttributeGroup(id);
+      else if (space == Space.AttributeGroup && source.encodedGroups[id] == 0) operands.addAttributeGroup(id);
     }
   }
 

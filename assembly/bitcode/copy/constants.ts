@@ -1,7 +1,7 @@
 import { ConstantCode, Space } from '../../../src/abi/bitcode';
 import { Fault } from '../../../src/abi/faults';
 import { fail, NONE, Place } from '../../base/fault';
-import { Ints, ints } from '../../base/list';
+import { Ints } from '../../base/list';
 import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
 import { Module, PointerStyle } from '../module';
@@ -11,6 +11,7 @@ import { CONSTANTS } from './formats';
 import { Output } from './output';
 import { RecordList } from './record-list';
 import { Remap } from './remap';
+import { INTS, RECORDS } from './scratch';
 import { Binding, Slot } from './slot';
 import { Source } from './source';
 import { Types } from './types';
@@ -31,8 +32,8 @@ export function typeOfSlot(slot: Slot): i32 {
 export class Constants {
   /** The number of values that the module has so far. */
   count: i32 = 0;
-  private made: RecordList = new RecordList();
-  private madeTypes: Ints = ints();
+  private made: RecordList = RECORDS.take();
+  private madeTypes: Ints = INTS.take();
 
   constructor(
     private output: Output,

@@ -21,6 +21,7 @@ import { NamedLists } from './named-lists';
 import { Nodes } from './nodes';
 import { Output } from './output';
 import { Remap } from './remap';
+import { reclaimScratch } from './scratch';
 import { Types } from './types';
 import { Vocabulary } from './vocabulary';
 
@@ -52,13 +53,17 @@ export class Copier {
   private newest: Module;
   private constants: Constants;
   private nodes: Nodes;
-  private attributes: Attributes = new Attributes();
-  private vocabulary: Vocabulary = new Vocabulary();
+  private attributes: Attributes;
+  private vocabulary: Vocabulary;
   private markKind: i32 = NONE;
   private functionMark: i32 = NONE;
   private variableMark: i32 = NONE;
 
+  /** Only the newest copier may be used. */
   constructor(private output: Output) {
+    reclaimScratch();
+    this.attributes = new Attributes();
+    this.vocabulary = new Vocabulary();
     const newest = newestOf(output);
     const types = new Types(output);
     this.newest = newest;

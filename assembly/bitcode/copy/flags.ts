@@ -5,6 +5,7 @@ import { Interner } from '../../base/interner';
 import { Span } from '../../base/span';
 import { decodeSigned, Record } from '../../bitstream/record';
 import { Output } from './output';
+import { INTERNERS, INTS } from './scratch';
 import { Source } from './source';
 
 const enum Rule {
@@ -93,17 +94,17 @@ function picksExtreme(rule: Rule): bool {
 export class Flags {
   readonly merged: Flag[] = [];
   readonly conflicts: FlagConflict[] = [];
-  private keys: Interner = new Interner();
+  private keys: Interner = INTERNERS.take();
   private placeOfKey: i32[] = [];
   private requirements: Flag[] = [];
 
   constructor(output: Output) {
-    const origins = new Set<i32>();
+    const origins = INTS.take();
     for (let at = 0; at < (output.joinsOrigins ? output.sources.length : 1); at++) {
       const source = output.sources[at];
       const flags = source.anchors.flags;
-      if (flags.length == 0 || origins.has(source.origin)) continue;
-      origins.add(source.origin);
+      if (flags.length == 0 || origins.includes(source.origin)) continue;
+      origins.push(source.origin);
       for (let next = 0; next < flags.length; next++)
         this.add(new Flag(new NodeRef(source, flags[next])), output.joinsOrigins);
     }

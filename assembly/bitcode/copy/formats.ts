@@ -24,7 +24,7 @@ export const IDENTIFICATION = new BlockFormat(Block.Identification);
 export const MODULE = new BlockFormat(Block.Module, [TEXT]);
 export const TYPES = new BlockFormat(Block.Types, [[is(TypeCode.Name), ARRAY, BYTE]]);
 export const ATTRIBUTE_GROUPS = new BlockFormat(Block.AttributeGroups, [
-  [is(Code.AttributeGroup), SMALL, SMALL, ARRAY, fixed(7)],
+  [is(Code.AttributeGroup), SMALL, SMALL, ARRAY, LARGE],
 ]);
 export const ATTRIBUTE_LISTS = new BlockFormat(Block.Attributes);
 export const METADATA_KINDS = new BlockFormat(Block.MetadataKinds);

@@ -15,6 +15,7 @@ import { globalPattern } from '../schema';
 import { NAMES, STRING_TABLE } from './formats';
 import { Output } from './output';
 import { Remap } from './remap';
+import { INTERNERS } from './scratch';
 import { Slot } from './slot';
 
 /** Through its visibility, which the oldest reader needs. */
@@ -25,6 +26,7 @@ const LONGER_VARIABLE_RECORD = 14;
 const MAX_ALIAS_CHAIN = 1000;
 const record = new Record();
 const other = new Record();
+const stringTable = new Text();
 
 /** The function or variable at the end of a chain of aliases. */
 export function objectBehind(module: Module, global: Global): Global {
@@ -38,11 +40,10 @@ export function objectBehind(module: Module, global: Global): Global {
 
 /** Writes the records of an output's globals, with the section names, collectors and comdats that they need. */
 export class Globals {
-  private stringTable: Text = new Text();
-  private names: Interner = new Interner();
-  private sections: Interner = new Interner();
-  private collectors: Interner = new Interner();
-  private comdats: Interner = new Interner();
+  private names: Interner = INTERNERS.take();
+  private sections: Interner = INTERNERS.take();
+  private collectors: Interner = INTERNERS.take();
+  private comdats: Interner = INTERNERS.take();
   /** By source and comdat: the new name of a comdat that is named after a renamed global. */
   private renamedComdats: Map<u64, Span> = new Map<u64, Span>();
   private hasStringTable: bool;
@@ -52,6 +53,7 @@ export class Globals {
     private writer: Writer,
     private newest: Module,
   ) {
+    stringTable.clear();
     this.hasStringTable = newest.version >= STRING_TABLE_VERSION;
   }
 
@@ -82,9 +84,9 @@ export class Globals {
   writeStringTable(): void {
     if (!this.hasStringTable) return;
     // A reader takes an empty table for a missing one.
-    if (this.stringTable.length == 0) this.stringTable.list.push(0);
+    if (stringTable.length == 0) stringTable.list.push(0);
     this.writer.enter(STRING_TABLE);
-    record.start(Code.StringTable).blob = this.stringTable.bytes;
+    record.start(Code.StringTable).blob = stringTable.bytes;
     this.writer.write(record);
     this.writer.leave();
   }
@@ -142,9 +144,9 @@ export class Globals {
   }
 
   private setString(record: Record, at: i32, text: Span): void {
-    record.setField(at, lengthOf(text) > 0 ? this.stringTable.length : 0);
+    record.setField(at, lengthOf(text) > 0 ? stringTable.length : 0);
     record.setField(at + 1, lengthOf(text));
-    this.stringTable.add(text);
+    stringTable.add(text);
   }
 
   /** Writes the text's record at its first use, and returns its number from 1. */

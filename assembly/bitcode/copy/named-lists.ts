@@ -11,6 +11,7 @@ import { Collector } from './collect';
 import { Flag, Flags, NodeRef } from './flags';
 import { Nodes } from './nodes';
 import { Output } from './output';
+import { INTERNERS, INTS } from './scratch';
 import { Slot } from './slot';
 import { Source } from './source';
 
@@ -21,7 +22,7 @@ const record = new Record();
 /** The output's named metadata: module flags, compile units, and every other list without repeats. */
 export class NamedLists {
   readonly flags: Flags;
-  private names: Interner = new Interner();
+  private names: Interner = INTERNERS.take();
   private chosen: NodeRef[][] = [];
   /** In the output's ids. */
   private entries: Ints[] = [];
@@ -87,7 +88,7 @@ export class NamedLists {
     const list = this.names.add(name);
     if (list == this.chosen.length) {
       this.chosen.push([]);
-      this.entries.push(ints());
+      this.entries.push(INTS.take());
     }
     return list;
   }

@@ -13,6 +13,7 @@ import { BODY_METADATA, METADATA } from './formats';
 import { Output } from './output';
 import { RecordList } from './record-list';
 import { Remap } from './remap';
+import { INTS, RECORDS, SPANS } from './scratch';
 import { Source } from './source';
 
 const record = new Record();
@@ -24,9 +25,9 @@ export class Nodes {
   /** The number of module-level ids so far. */
   count: i32 = 0;
   /** The compile units that no whole source lists already. */
-  readonly units: Ints = ints();
-  private strings: List<Span> = new List<Span>();
-  private made: RecordList = new RecordList();
+  readonly units: Ints = INTS.take();
+  private strings: List<Span> = SPANS.take();
+  private made: RecordList = RECORDS.take();
   /** For a unit's id, the tuple of its variables in this output, or NONE. */
   private variableLists: Map<i32, i32> = new Map<i32, i32>();
 
@@ -111,6 +112,7 @@ export class Nodes {
   private listUnits(source: Source): void {
     const table = source.module.metadata;
     const map = source.map(Space.Metadata);
+    if (!source.units.hasUnits) return;
     const variables = new Map<i32, List<u64>>();
     for (let at = 0; at < map.used.length; at++) {
       const node = map.used[at];

@@ -6,6 +6,8 @@ import { PointerStyle } from '../module';
 import { Binding, Slot } from './slot';
 import { Source } from './source';
 
+let outputCount = 0;
+
 /** What to copy: the sources, and the globals chosen from them. Packing, extracting and linking each extend it. */
 export abstract class Output {
   readonly sources: Source[] = [];
@@ -23,14 +25,14 @@ export abstract class Output {
   stampList: Span = 0;
   pointerStyle: PointerStyle = PointerStyle.Unknown;
   private styleSource: i32 = 0;
-  private known: Set<Source> = new Set<Source>();
+  private id: i32 = ++outputCount;
 
   /** The slot that a reference to the global means. It may add a declaration. */
   abstract bind(source: Source, global: Global): Slot;
 
   /** The first source added gives the output its triple and data layout. */
   addSource(source: Source): void {
-    if (this.known.has(source)) return;
+    if (source.outputId == this.id) return;
     const module = source.module;
     if (this.pointerStyle == PointerStyle.Unknown) {
       this.pointerStyle = module.pointerStyle;
@@ -40,7 +42,7 @@ export abstract class Output {
       Place.set(isTyped ? module.id : this.styleSource);
       fail(Fault.MixedPointerStyles, isTyped ? this.styleSource : module.id);
     }
-    this.known.add(source);
+    source.outputId = this.id;
     this.sources.push(source);
     source.reset();
   }

@@ -11,6 +11,12 @@ export class RecordList {
     return this.codes.length;
   }
 
+  clear(): void {
+    this.codes.clear();
+    this.offsets.length = 1;
+    this.operands.clear();
+  }
+
   add(record: Record): i32 {
     this.codes.push(record.code);
     this.operands.append(record.operands);

@@ -1,5 +1,6 @@
 import { Space } from '../../../src/abi/bitcode';
-import { Ints, ints } from '../../base/list';
+import { Ints, ints, List } from '../../base/list';
+import { Span } from '../../base/span';
 import { Anchors } from '../anchors';
 import { DebugUnits } from '../debug-units';
 import { Fingerprints } from '../fingerprints';
@@ -39,8 +40,12 @@ export class Source {
   origin: i32 = 0;
   /** Whether the output keeps all of the module's named metadata and debug lists exactly as they are. */
   isWhole: bool = false;
+  /** The output that it serves now. */
+  outputId: i32 = 0;
   /** Whether each basic block keeps the order of its predecessors, which `llvm-dis` prints. */
   keepsBlockOrder: bool = false;
+  /** By attribute group: its bits as the copier last wrote them, if they are the same in every output; or else 0. */
+  readonly encodedGroups: List<Span> = new List<Span>();
   readonly operands: Operands;
   readonly units: DebugUnits;
   readonly anchors: Anchors;
@@ -67,6 +72,7 @@ export class Source {
   }
 
   reset(): void {
+    this.encodedGroups.grow(this.module.attributeGroups.length, 0);
     for (let space = 0; space < this.maps.length; space++) this.maps[space].reset(this.module.countOf(space));
   }
 }

@@ -9,6 +9,7 @@ import { Record } from '../../bitstream/record';
 import { Module } from '../module';
 import { typePattern } from '../schema';
 import { walk } from '../walk';
+import { INTERNERS } from './scratch';
 import { Source } from './source';
 
 export class TypeRef {
@@ -84,7 +85,7 @@ function withoutSuffix(name: Span): Span {
 
 export class Structs {
   private all: Struct[] = [];
-  private keys: Interner = new Interner();
+  private keys: Interner = INTERNERS.take();
   // What the attempt under way has changed.
   private merged: Struct[] = [];
   private filled: Struct[] = [];

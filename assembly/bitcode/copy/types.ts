@@ -1,7 +1,7 @@
 import { Linkage, Space, TypeCode } from '../../../src/abi/bitcode';
 import { NONE } from '../../base/fault';
 import { Interner } from '../../base/interner';
-import { Ints, ints, List } from '../../base/list';
+import { Ints, List } from '../../base/list';
 import { Span } from '../../base/span';
 import { Text } from '../../base/text';
 import { Record } from '../../bitstream/record';
@@ -12,6 +12,7 @@ import { walk } from '../walk';
 import { TYPES } from './formats';
 import { Output } from './output';
 import { RecordList } from './record-list';
+import { INTERNERS, INTS, RECORDS, SPANS } from './scratch';
 import { Source, UNNUMBERED } from './source';
 import { Struct, Structs, TypeRef } from './structs';
 
@@ -26,14 +27,14 @@ export class Types {
   readonly structs: Structs = new Structs();
   nextValue: i32 = 0;
   valueShift: i32 = 0;
-  private idOfEntry: Ints = ints();
+  private idOfEntry: Ints = INTS.take();
   // By id. The records' operands are entries.
-  private records: RecordList = new RecordList();
-  private names: List<Span> = new List<Span>();
-  private entryOfId: Ints = ints();
-  private shapes: Interner = new Interner();
-  private entryOfShape: Ints = ints();
-  private structNames: Interner = new Interner();
+  private records: RecordList = RECORDS.take();
+  private names: List<Span> = SPANS.take();
+  private entryOfId: Ints = INTS.take();
+  private shapes: Interner = INTERNERS.take();
+  private entryOfShape: Ints = INTS.take();
+  private structNames: Interner = INTERNERS.take();
   private hasPointer: bool = false;
   /** The source being numbered, or null once entries are being turned into ids. */
   private source: Source | null = null;

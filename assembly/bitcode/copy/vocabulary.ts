@@ -7,6 +7,7 @@ import { literal } from '../../base/text';
 import { Record } from '../../bitstream/record';
 import { BlockFormat, Writer } from '../../bitstream/writer';
 import { BUNDLE_TAGS, METADATA_KINDS, SYNC_SCOPES } from './formats';
+import { INTERNERS } from './scratch';
 import { IdMap, Source } from './source';
 
 /** With the empty name of the system scope, it has a fixed id whether or not a module lists it. */
@@ -34,9 +35,9 @@ function writeNames(writer: Writer, format: BlockFormat, code: i32, names: Inter
 }
 
 export class Vocabulary {
-  readonly kinds: Interner = new Interner();
-  private scopes: Interner = new Interner();
-  private tags: Interner = new Interner();
+  readonly kinds: Interner = INTERNERS.take();
+  private scopes: Interner = INTERNERS.take();
+  private tags: Interner = INTERNERS.take();
 
   constructor() {
     this.scopes.add(SINGLE_THREAD.bytes);
