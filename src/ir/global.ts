@@ -37,16 +37,22 @@ export class GlobalValue extends Constant {
   /** @internal */
   readonly traits: Int32Array;
   readonly #name: string;
+  #pointer: Type | undefined;
   #attachments: Attachments | undefined;
 
   /** @internal */
   constructor(store: Store, id: number, traits: Int32Array) {
     const valueType = store.types.at(traits[Trait.Type]);
-    super(store.types.pointer(valueType, traits[Trait.AddressSpace]), undefined, []);
+    super(valueType, undefined, []);
     this.valueType = valueType;
     this.id = id;
     this.traits = traits;
     this.#name = store.core.text(store.wasm.globalName(store.editor, id));
+  }
+
+  // Found on demand, since finding a type decodes all the module's types.
+  override get type(): Type {
+    return (this.#pointer ??= this.store.types.pointer(this.valueType, this.traits[Trait.AddressSpace]));
   }
 
   override get name(): string {

@@ -7,16 +7,20 @@ import type { Type } from './type.js';
 
 /** Whatever an instruction can take as an operand. */
 export abstract class Value {
-  readonly type: Type;
+  readonly #type: Type;
 
   /** @internal */
   constructor(type: Type) {
-    this.type = type;
+    this.#type = type;
+  }
+
+  get type(): Type {
+    return this.#type;
   }
 
   /** @internal */
   get store(): Store {
-    return this.type.store;
+    return this.#type.store;
   }
 
   get module(): Module {
