@@ -132,7 +132,8 @@ export function ints(count: i32 = 0, value: i32 = 0): Ints {
 
 /** Two non-negative numbers as one, which sorts by the first and then by the second. */
 export function pair(first: i32, second: i32): u64 {
-  return (u64(u32(first)) << 32) | u64(u32(second));
+  // Not `u64(u32(second))`: where that comes straight from memory, the optimiser of asc 0.28 extends its sign.
+  return (u64(first) << 32) | (u64(second) & 0xffffffff);
 }
 
 export function firstOf(both: u64): i32 {

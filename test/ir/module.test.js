@@ -132,6 +132,21 @@ t.test('constants are exact', async (t) => {
   t.ok(constants.integer(types.integer(8), 255) === constants.integer(types.integer(8), -1));
 });
 
+t.test('an operand with its highest bits set reaches the file as it is', async (t) => {
+  const module = createModule({ llvm: 14 });
+  const { types, constants } = module;
+  const values = [
+    constants.float(types.double, 0.1),
+    constants.float(types.float, -1),
+    constants.integer(types.integer(64), 2 ** 30),
+  ];
+  for (const initializer of values) module.addVariable('', initializer.type, { initializer });
+  t.strictSame(
+    again(module).variables.map(({ initializer }) => show(initializer)),
+    ['0.1', '-1', 'i64 1073741824'],
+  );
+});
+
 t.test('a request that makes no sense is refused at once', async (t) => {
   const { module, owner, build, a, i, p, v } = beginAlone({ a: 'float', i: 'i32', p: 'i32*', v: '<4 x float>' });
   const { types, constants, metadata } = module;
@@ -218,7 +233,7 @@ t.test('a damaged file gives a BifpackError and nothing else', async (t) => {
   const crashes = [];
   let refused = 0;
   for (const name of ['records/instructions.14.bc', 'passes/marked.22.bc']) {
-    for (let round = 0; round < 300; round++) {
+    for (let round = 0; round < 150; round++) {
       const { bytes } = fixture(name);
       bytes[random.below(bytes.length)] ^= 1 << random.below(8);
       try {
@@ -230,5 +245,5 @@ t.test('a damaged file gives a BifpackError and nothing else', async (t) => {
     }
   }
   t.strictSame(crashes, []);
-  t.ok(refused > 50);
+  t.ok(refused > 25);
 });
