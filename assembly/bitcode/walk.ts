@@ -6,7 +6,7 @@
 //   valueShift: i32           what to add to that for the output
 //   visit(space, id, at): i32 takes a source id, absolute and from 0, that stands at operand `at`
 //   meetsTyped(at)            optional: hears of each value operand that carries its type when it refers forward
-import { Space, TypeCode } from '../../src/abi/bitcode';
+import { AttributeForm, Space, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { fail, NONE } from '../base/fault';
 import { decodeSigned, encodeSigned, Record } from '../bitstream/record';
@@ -18,17 +18,6 @@ const enum Letter {
   PhiPairs = 80, Range = 82, Types = 84, TypedValue = 86, WideInteger = 87,
   Absolute = 97, BasicBlock = 98, Group = 103, Kind = 107, Metadata = 109, BundleTag = 111, AttributeList = 112,
   Type = 116, Relative = 118, SyncScope = 121,
-}
-
-const enum AttributeForm {
-  Enum = 0,
-  Integer = 1,
-  Key = 3,
-  KeyAndValue = 4,
-  NoType = 5,
-  Type = 6,
-  Range = 7,
-  Ranges = 8,
 }
 
 const METADATA_BUNDLE_OPERAND: u64 = 0x80000000;

@@ -220,6 +220,18 @@ export const enum FunctionCode {
   DebugDeclareValue = 66,
 }
 
+/** What each attribute in a group's record starts with. */
+export const enum AttributeForm {
+  Enum = 0,
+  Integer = 1,
+  Key = 3,
+  KeyAndValue = 4,
+  NoType = 5,
+  Type = 6,
+  Range = 7,
+  Ranges = 8,
+}
+
 export const enum Linkage {
   External = 0,
   Appending = 2,

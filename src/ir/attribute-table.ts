@@ -1,7 +1,7 @@
-import { Code, Space } from '../abi/bitcode.js';
+import { AttributeForm, Code, Space } from '../abi/bitcode.js';
 import { type Plain, Reference } from '../core/editing.js';
 import { ATTRIBUTE_KINDS } from './attribute-kinds.js';
-import { type Attribute, type AttributeEntry, AttributeForm, type AttributePlace, Attributes } from './attributes.js';
+import { type Attribute, type AttributeEntry, type AttributePlace, Attributes } from './attributes.js';
 import { textOf } from './metadata.js';
 import type { Field, Store } from './store.js';
 import type { Type } from './type.js';

@@ -1,3 +1,4 @@
+import { AttributeForm } from '../abi/bitcode.js';
 import { plainOf } from '../core/editing.js';
 import { encodeName } from '../text/names.js';
 import { ATTRIBUTE_KINDS } from './attribute-kinds.js';
@@ -14,18 +15,6 @@ export interface Attribute {
   readonly isString: boolean;
   /** A string's text, or the number or type in parentheses. Ranges are kept, but not shown here. */
   readonly value?: string | bigint | Type;
-}
-
-/** @internal */
-export const enum AttributeForm {
-  Enum = 0,
-  Integer = 1,
-  Key = 3,
-  KeyAndValue = 4,
-  NoType = 5,
-  Type = 6,
-  Range = 7,
-  Ranges = 8,
 }
 
 /** @internal An attribute, and its part of a group's record. */

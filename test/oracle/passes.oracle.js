@@ -1,7 +1,7 @@
 // The flags and accuracy passes, on what LLVM writes and as LLVM reads the result.
 import { readFileSync } from 'node:fs';
 import t from 'tap';
-import { link, listFlags, openPackage, resolveAccuracy, resolveFlags } from '../../dist/index.js';
+import { listFlags, openPackage, resolveAccuracy, resolveFlags } from '../../dist/index.js';
 import { IGC_VARIANTS } from '../../dist/passes/igc-variants.js';
 import { ARITHMETIC_CASES, ATTRIBUTE, CALL_CASES, diagnosticsIn, DIVIDE, outcomeOf } from '../passes/accuracy-cases.js';
 import { kernelOf } from '../passes/programs.js';
