@@ -1,4 +1,3 @@
-import { usageError } from '../diagnostics.js';
 import { type Input, openInput, type ReadOptions } from '../files/read.js';
 import { checkChoice, checkOptionNames, listOf } from '../options.js';
 import { type Payload, type PayloadFailure, SIMD_WIDTHS, type SimdWidth } from '../payload/layout.js';
@@ -28,13 +27,12 @@ export interface PayloadReport {
 
 /** @internal */
 export function surveyPayloads(input: Input, options: PayloadOptions): Survey {
-  checkOptionNames(options ?? {}, { platform: true, simd: true, function: true, llvmAs: true });
+  checkOptionNames(options ?? {}, { platform: true, simd: true, function: 'string', llvmAs: 'string' });
   const given = listOf(options?.platform ?? []).flatMap<Platform>((one) =>
     typeof one === 'string' ? one.split(',') : one,
   );
   const platforms = (given.length > 0 ? given : ['']).map(resolvePlatform);
   const { simd, function: only } = options;
-  if (only !== undefined && typeof only !== 'string') throw usageError('the function must be given by its name');
   if (simd !== undefined) checkChoice('the SIMD width', simd, SIMD_WIDTHS);
   return new Survey(openInput(input, 'input', options), { platforms, simd, only });
 }

@@ -127,7 +127,12 @@ function packAndQuery(random, input, partners) {
 function linkAsKernel(random, input, { sound, kernel }) {
   const library = openSound(random.pick([sound, kernel]));
   const linked = attempt(() => link(input, { libraries: [library], ...linkOptions(random, library) }));
-  if (linked?.imported.length > 0) readBack(linked.bitcode);
+  try {
+    if (linked?.imported.length > 0) readBack(linked.bitcode);
+  } catch (error) {
+    // A kernel is held to less than a library is, and its faults are copied.
+    if (!(error instanceof BifpackError) || attempt(() => openPackage(input))) throw error;
+  }
   return linked;
 }
 
