@@ -135,7 +135,7 @@ export function planOf(value: unknown, origin: string): Plan {
     field('copied') ?? [],
     field('format') ?? PLAN_FORMAT,
   ];
-  if (format !== PLAN_FORMAT)
+  if (Number(format) !== PLAN_FORMAT)
     throw fileError('bad-plan', origin, `the plan has format ${format}, and this bifpack reads ${PLAN_FORMAT}`);
   if (!Array.isArray(sections) || !sections.every(isNameList) || !isNameList(copied)) {
     throw fileError(

@@ -40,13 +40,13 @@ function parseRows(text: string, file: string): Program[] {
   }
   return text.split(/\r\n?|\n/).flatMap((line, at) => {
     const place = `line ${at + 1}`;
-    return /^\s*(#|$)/.test(line) ? [] : [programOf(parse(line, place), file, place)];
+    return /^\s*(#|\/\/|$)/.test(line) ? [] : [programOf(parse(line, place), file, place)];
   });
 }
 
 /** One JSON row for each program, or else a plain list of the names that one program calls. @internal */
 export function parseWorkload(text: string, file: string): Program[] {
-  const words = () => text.replace(/^\s*#.*/gm, '').match(/[^\s,;"']+/g) ?? [];
+  const words = () => text.replace(/^\s*(#|\/\/).*/gm, '').match(/[^\s,;"']+/g) ?? [];
   const programs = /^\s*[[{]/m.test(text) ? parseRows(text, file) : [{ name: 'list', calls: words() }];
   if (programs.every(({ calls }) => calls.length === 0)) throw fileError('bad-workload', file, 'it names no builtin');
   return programs;

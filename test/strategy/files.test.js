@@ -48,7 +48,11 @@ t.test('workloads as users save them', async (t) => {
     { name: 'b', calls: [] },
   ];
   const lines = rows.map((row) => JSON.stringify(row));
-  const texts = [lines.join('\n'), `\r\n# kernels\r\n${lines.join('\r\n\r\n')}\r\n`, JSON.stringify(rows, null, 2)];
+  const texts = [
+    lines.join('\n'),
+    `\r\n# kernels\r\n// two\r\n${lines.join('\r\n\r\n')}\r\n`,
+    JSON.stringify(rows, null, 2),
+  ];
   for (const text of [...texts, texts[0].replaceAll('calls', 'Calls')]) t.strictSame(parseWorkload(text, 'w'), rows);
   for (const text of ['f\ng\n', '# used\r\n f \r\n\r\ng', 'f, g', '"f";"g"', '["f", "g"]']) {
     t.strictSame(parseWorkload(text, 'w'), [{ name: 'list', calls: ['f', 'g'] }]);
