@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../diagnostics.js';
 import { depfileOf } from '../files/depfile.js';
 import { expandLists } from '../files/read.js';
+import { Spool } from '../files/spool.js';
 import { checkOutputs, type OutputFile, writeOutputs } from '../files/write.js';
 import type { PackSummary } from '../package/pack.js';
 import { formatPlan } from '../strategy/custom.js';
@@ -20,7 +21,7 @@ export interface PackReport {
  */
 export function prepareOutputs(
   job: PackJob,
-  { listFolder, onSection }: { listFolder?: string; onSection?: OnSection } = {},
+  { listFolder, onSection, store }: { listFolder?: string; onSection?: OnSection; store?: Spool } = {},
 ): { report: PackReport; outputs: OutputFile[] } {
   const { inputs, output, header, depfile, emitPlan, ...options } = checkJob(job);
   const mains = expandLists(inputs, listFolder);
@@ -31,6 +32,7 @@ export function prepareOutputs(
     { ...options, emitPlan: emitPlan !== undefined },
     header !== undefined,
     onSection,
+    store,
   );
   // The package comes last: a build that is killed between two renames then finds it stale, and packs again.
   const outputs = [
@@ -44,7 +46,12 @@ export function prepareOutputs(
 
 /** Does what the `pack` command does. The outputs are replaced only once all of them are whole. */
 export function packToFiles(job: PackJob): PackReport {
-  const { report, outputs } = prepareOutputs(job);
-  writeOutputs(outputs);
-  return report;
+  const store = new Spool();
+  try {
+    const { report, outputs } = prepareOutputs(job, { store });
+    writeOutputs(outputs);
+    return report;
+  } finally {
+    store.close();
+  }
 }

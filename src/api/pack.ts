@@ -4,6 +4,7 @@ import { type HeaderFormat, headerStyle } from '../header/header.js';
 import { checkOptionNames, type KnownOptions, listOf } from '../options.js';
 import { type Packed, packLibrary, type PackSummary } from '../package/pack.js';
 import type { LibraryFiles } from '../package/scanned-library.js';
+import type { SectionStore } from '../package/write-package.js';
 import type { Plan } from '../strategy/custom.js';
 import type { SplitOptions } from '../strategy/planner.js';
 import type { Program } from '../strategy/workload.js';
@@ -84,6 +85,7 @@ export function packPieces(
   options: PackOptions,
   writesHeader: boolean,
   onSection?: OnSection,
+  store?: SectionStore,
 ): Packed {
   checkOptionNames(options, PACK_OPTIONS);
   if (options.plan !== undefined && options.strategy !== undefined)
@@ -103,13 +105,14 @@ export function packPieces(
     writesHeader,
     describesPlan: options.emitPlan ?? false,
     onSection,
+    store,
   };
   return packLibrary(openLibraryFiles(mains, options), settings);
 }
 
 /** @internal */
 export function resultOf({ pieces, ...rest }: Packed): PackResult {
-  return { package: Buffer.concat(pieces), ...rest };
+  return { package: Buffer.concat([...pieces]), ...rest };
 }
 
 /**

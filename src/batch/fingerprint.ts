@@ -1,6 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import type { OutputFile } from '../files/write.js';
-import { listOf } from '../options.js';
+import { type OutputFile, piecesOf } from '../files/write.js';
 
 /** What is remembered of a file. An equal stamp saves reading it; otherwise the digest decides. */
 export interface Fingerprint {
@@ -41,7 +40,7 @@ export function isSettled(path: string): boolean {
 
 export function digestOfContent(content: OutputFile['content']): string {
   const hash = newHash();
-  for (const piece of listOf<string | Uint8Array>(content)) hash.update(piece);
+  for (const piece of piecesOf(content)) hash.update(piece);
   return hash.digest('hex');
 }
 

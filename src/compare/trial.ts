@@ -86,7 +86,7 @@ export class Trial {
     const { core, graph } = this.planner.library;
     const loads = readLoads(core, core.wasm.floorsOf(graph, this.planner.rowsOf(this.calls), viewOf(this.pointerSize)));
     const whole =
-      this.measurer && new OpenLibrary(readContents(sourceOfBytes('unsplit', Buffer.concat(unsplit.pieces))));
+      this.measurer && new OpenLibrary(readContents(sourceOfBytes('unsplit', Buffer.concat([...unsplit.pieces]))));
     return loads.map((load, program) => ({
       ...load,
       bytes: load.neededBytes,
@@ -98,9 +98,9 @@ export class Trial {
     return this.calls[program].map((symbol) => this.planner.library.nameOf(symbol));
   }
 
-  #measure(pieces: readonly Uint8Array[], programs: readonly number[], sections?: number[][]): number[] {
+  #measure(pieces: Iterable<Uint8Array>, programs: readonly number[], sections?: number[][]): number[] {
     const names = programs.map((program) => this.#namesOf(program));
-    return this.measurer?.measure(Buffer.concat(pieces), this.pointerSize, names, sections) ?? [];
+    return this.measurer?.measure(Buffer.concat([...pieces]), this.pointerSize, names, sections) ?? [];
   }
 
   #measureFloor(whole: OpenLibrary, program: number): number {

@@ -89,8 +89,11 @@ export class Core {
     this.#runtime.__unpin(handle);
   }
 
-  collect(): void {
+  /** @param spared handles that are not kept, but must outlive this collection */
+  collect(...spared: Handle[]): void {
+    for (const handle of spared) this.keep(handle);
     this.#runtime.__collect();
+    for (const handle of spared) this.release(handle);
   }
 
   get memoryBytes(): number {
@@ -123,15 +126,20 @@ export class Core {
   }
 
   ascii(list: Bytes): string {
-    return this.#view(this.wasm.bytesSpan(list)).toString('latin1');
+    return this.borrow(list).toString('latin1');
   }
 
   texts(spans: Longs): string[] {
     return Array.from(this.longs(spans), (span) => this.text(span));
   }
 
+  /** Not a copy: it lasts until the next call into the core. */
+  borrow(list: Bytes): Buffer {
+    return this.#view(this.wasm.bytesSpan(list));
+  }
+
   bytes(list: Bytes): Buffer {
-    return Buffer.from(this.#view(this.wasm.bytesSpan(list)));
+    return Buffer.from(this.borrow(list));
   }
 
   ints(list: Ints): Int32Array {

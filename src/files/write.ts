@@ -5,11 +5,16 @@ import { withFile } from './system-error.js';
 
 export interface OutputFile {
   readonly path: string;
-  readonly content: string | Uint8Array | readonly Uint8Array[];
+  readonly content: string | Uint8Array | Iterable<Uint8Array>;
 }
 
-/** Small pieces are joined up to this size, to save system calls. */
-const BATCH_BYTES = 1 << 20;
+export function piecesOf(content: OutputFile['content']): Iterable<string | Uint8Array> {
+  return typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+}
+
+export function temporaryName(): string {
+  return `.bifpack-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+}
 
 function statusOf(path: string): Stats | undefined {
   return statSync(path, { throwIfNoEntry: false });
@@ -42,11 +47,7 @@ export function checkOutputs(outputs: readonly string[], inputs: readonly string
 function writeContent(path: string, flags: string, content: OutputFile['content']): void {
   const file = openSync(path, flags);
   try {
-    if (typeof content === 'string' || content instanceof Uint8Array) return writeFileSync(file, content);
-    for (let start = 0, end = 0; start < content.length; start = end) {
-      for (let size = 0; end < content.length && size < BATCH_BYTES; end++) size += content[end].length;
-      writeFileSync(file, end - start === 1 ? content[start] : Buffer.concat(content.slice(start, end)));
-    }
+    for (const piece of piecesOf(content)) writeFileSync(file, piece);
   } finally {
     closeSync(file);
   }
@@ -61,7 +62,7 @@ export function writeOutputs(outputs: readonly OutputFile[]): void {
         // A device or a pipe must not be replaced.
         if (statusOf(path)?.isFile() === false) return writeContent(path, 'w', content);
         const target = targetOf(path);
-        const temporary = join(dirname(target), `.bifpack-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+        const temporary = join(dirname(target), temporaryName());
         pending.push({ path, temporary, target });
         writeContent(temporary, 'wx', content);
       });

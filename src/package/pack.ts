@@ -8,7 +8,7 @@ import { type LibraryFiles, ScannedLibrary } from './scanned-library.js';
 import { writePackage, type WriteOptions } from './write-package.js';
 
 /** @internal */
-export interface PackSettings extends Pick<WriteOptions, 'discardValueNames' | 'onSection'> {
+export interface PackSettings extends Pick<WriteOptions, 'discardValueNames' | 'onSection' | 'store'> {
   readonly stripDebug: boolean;
   readonly strategy: Choice;
   readonly split: SplitOptions;
@@ -33,7 +33,7 @@ export interface PackSummary {
 
 /** @internal */
 export interface Packed {
-  readonly pieces: readonly Uint8Array[];
+  readonly pieces: Iterable<Uint8Array>;
   /** Empty unless it was asked for. */
   readonly header: string;
   readonly plan?: Plan;
@@ -43,7 +43,7 @@ export interface Packed {
 
 /** @internal */
 export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed {
-  const { strategy, header, discardValueNames, onSection } = settings;
+  const { strategy, header, discardValueNames, onSection, store } = settings;
   const core = new Core();
   return core.guard(() => {
     const library = new ScannedLibrary(core, files, settings.stripDebug);
@@ -52,7 +52,7 @@ export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed
     const write = ({ label, plan, placement }: Split) => ({
       label,
       plan: settings.describesPlan ? describePlan(library, plan, label) : undefined,
-      ...writePackage(library, placement, { strategy: label, discardValueNames, onSection }),
+      ...writePackage(library, placement, { strategy: label, discardValueNames, onSection, store }),
     });
     const written =
       typeof strategy === 'string'

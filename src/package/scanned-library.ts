@@ -66,9 +66,9 @@ export class ScannedLibrary {
       }
     }
     this.graph = core.keep(graphOf(core, modules));
+    core.collect();
     this.constraints = core.keep(core.wasm.constrain(this.graph));
     this.facts = factsOf(core, modules);
-    core.collect();
   }
 
   get symbolCount(): number {

@@ -155,16 +155,8 @@ export class Planner {
       case 'call-graph':
       case 'profile':
         return this.#byDemand(strategy, this.#demandOf(strategy === 'profile' ? calls : []), spare());
-      case 'auto': {
-        const demand = this.#demandOf(calls);
-        const candidates = [
-          this.#byDemand(calls.length > 0 ? 'profile' : 'call-graph', demand, spare()),
-          this.split('family', options, calls, spareBytes),
-          this.split('size', options, calls, spareBytes),
-        ];
-        const best = this.#cheapest(candidates, demand, calls);
-        return { ...best, label: `auto: ${best.label}` };
-      }
+      case 'auto':
+        return this.#cheapest(options, calls, spare());
     }
   }
 
@@ -190,17 +182,32 @@ export class Planner {
     );
   }
 
-  #cheapest(candidates: readonly Split[], demand: Demand, calls: Calls): Split {
+  #cheapest(options: SplitOptions, calls: Calls, spareBytes: number): Split {
     const { core } = this.library;
+    const demand = this.#demandOf(calls);
     const given =
       calls.length > 0 ? calls : core.rows(core.wasm.samplePrograms(demand, PROGRAMS_TO_CHOOSE_BY, View.Wide));
-    const programs = this.rowsOf(
-      this.affordable(everyNth(given, given.length / PROGRAMS_TO_CHOOSE_BY), SYMBOLS_TO_CHOOSE_BY, View.Wide),
+    const programs = this.affordable(
+      everyNth(given, given.length / PROGRAMS_TO_CHOOSE_BY),
+      SYMBOLS_TO_CHOOSE_BY,
+      View.Wide,
     );
-    const costs = candidates.map(({ placement }) => {
-      const loads = readLoads(core, core.wasm.loadsOf(placement, programs, View.Wide, this.closesOverSections));
+    const costOf = ({ placement }: Split) => {
+      const loads = readLoads(
+        core,
+        core.wasm.loadsOf(placement, this.rowsOf(programs), View.Wide, this.closesOverSections),
+      );
       return loads.reduce((sum, { estimatedMs }) => sum + estimatedMs, 0);
-    });
-    return candidates[costs.indexOf(Math.min(...costs))];
+    };
+    let best = this.#byDemand(calls.length > 0 ? 'profile' : 'call-graph', demand, spareBytes);
+    let lowest = costOf(best);
+    for (const strategy of ['family', 'size'] as const) {
+      core.collect(best.plan, best.placement);
+      const next = this.split(strategy, options, calls, spareBytes);
+      const cost = costOf(next);
+      if (cost < lowest) [best, lowest] = [next, cost];
+    }
+    core.collect(best.plan, best.placement);
+    return { ...best, label: `auto: ${best.label}` };
   }
 }
