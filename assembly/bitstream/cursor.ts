@@ -1,7 +1,6 @@
 import { Block, Code } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
-import { Limit } from '../../src/abi/limits';
-import { checkLimit, fail, NONE, Place } from '../base/fault';
+import { fail, NONE, Place } from '../base/fault';
 import { Interner } from '../base/interner';
 import { firstOf, Ints, ints, List, pair, secondOf } from '../base/list';
 import { lengthOf, Span, startOf } from '../base/span';
@@ -131,7 +130,6 @@ export class Cursor {
   }
 
   enter(block: i32 = this.block): void {
-    checkLimit(this.outer.length / 3 + 1, Limit.BlockNesting);
     const idWidth = this.vbr(4);
     if (idWidth < 2 || idWidth > 32) fail(Fault.BadAbbreviation);
     const end = this.readLength();

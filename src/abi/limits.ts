@@ -1,12 +1,12 @@
 // Every cap on input. The files in this folder are compiled twice, as TypeScript and as AssemblyScript.
 
+/** A limit crosses the boundary as its value, so no two may be equal. */
 export const enum Limit {
   /** One bitcode module, given or written. */
   ModuleBytes = 1000000000,
   /** Functions, variables and aliases of one library. */
   Symbols = 8000000,
   Sections = 2000000,
-  BlockNesting = 32,
   RecordOperands = 32000000,
   /** Section ids in one dictionary, where a list that several builtins share counts once. */
   DictionaryEntries = 16000000,

@@ -46,7 +46,6 @@ const LIMIT_NAMES: Record<Limit, string> = {
   [Limit.ModuleBytes]: 'bytes in one module',
   [Limit.Symbols]: 'symbols in one library',
   [Limit.Sections]: 'sections in one package',
-  [Limit.BlockNesting]: 'levels of nested blocks',
   [Limit.RecordOperands]: 'operands in one record',
   [Limit.DictionaryEntries]: 'dictionary entries; larger sections need fewer',
 };
