@@ -70,7 +70,7 @@ export class Instruction extends LocalValue {
 
   /** As LLVM prints it, such as `fadd` or `getelementptr`. */
   get opcode(): string {
-    const operation = Number(this.fields[2]);
+    const operation = this.fields[2] instanceof Value ? -1 : Number(this.fields[2]);
     if (this.code === FunctionCode.Compare) return operation < opcodes.INTEGER_PREDICATES.eq ? 'fcmp' : 'icmp';
     if (this.code === FunctionCode.Cast) return wordFor(opcodes.CASTS, operation) ?? '';
     if (this.code !== FunctionCode.Binary) return opcodes.OPCODES[this.code] ?? '';

@@ -90,3 +90,11 @@ t.test('an integer with elements', async (t) => {
   });
   t.throws(() => readModule(bytes).getVariable('mask').initializer, { message: /of type i32 has elements/ });
 });
+
+t.test('an instruction that is its own operand', async (t) => {
+  const [SELECT, POINTER] = [29, 2];
+  const inBody = (out) => out.record(SELECT, [1, 1, 0, POINTER]);
+  const [select] = readModule(tinyModule([{ name: 'f' }], { inBody })).getFunction('f').instructions;
+  t.equal(select.operands[0], select);
+  t.equal(select.opcode, 'select');
+});
