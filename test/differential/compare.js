@@ -62,7 +62,8 @@ function differences(output, inputs, wanted) {
 export function compareWithLlvm(seed) {
   const random = new Random(seed);
   const { library, kernel, ...origin } = generate(seed, random);
-  const print = (bytes) => printModule(bytes, origin.release);
+  // Without the flag, opt itself merges two compile units' types of one name.
+  const print = (bytes) => printModule(bytes, origin.release, ['-disable-debug-info-type-map']);
   const [printedLibrary, printedKernel] = [library, kernel].map(print);
   const names = exportedNames(openPackage(library));
   const some = () => [random.pick(names), ...names.filter(() => random.oneIn(4))];
