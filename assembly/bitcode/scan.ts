@@ -39,11 +39,12 @@ function releaseOf(producer: Span): i32 {
 
 /** A range of the string table that a record names by its offset at `at` and its length after that. */
 export function stringAt(module: Module, record: Record, at: i32): Span {
-  const offset = u64(u32(record.field(at)));
-  const length = u64(u32(record.field(at + 1)));
+  const offset = i64(record.field(at));
+  const length = i64(record.field(at + 1));
   if (length == 0) return 0;
   if (module.stringTable == 0) fail(Fault.Truncated);
-  if (offset + length > u64(lengthOf(module.stringTable))) fail(Fault.MalformedRecord, record.code);
+  if (offset < 0 || length < 0 || offset + length > lengthOf(module.stringTable))
+    fail(Fault.MalformedRecord, record.code);
   return spanOf(startOf(module.stringTable) + usize(offset), i32(length));
 }
 

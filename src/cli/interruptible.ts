@@ -10,6 +10,10 @@ export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>
     return await work(controller.signal);
   } finally {
     for (const name of SIGNALS) process.off(name, abort);
-    if (controller.signal.aborted) process.kill(process.pid, controller.signal.reason as NodeJS.Signals);
+    if (controller.signal.aborted) {
+      process.kill(process.pid, controller.signal.reason as NodeJS.Signals);
+      // A preloaded tool may listen for the signal too, and passes it on only in a later turn.
+      await new Promise((resolve) => setTimeout(resolve, 5000));
+    }
   }
 }

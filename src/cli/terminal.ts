@@ -6,8 +6,11 @@ export { formatBytes } from '../text/bytes.js';
 
 type Cell = string | number;
 
+const watched = new WeakSet<NodeJS.WriteStream>();
+
 function write(stream: NodeJS.WriteStream, text: string | Uint8Array): void {
-  if (stream.listenerCount('error') === 0) {
+  if (!watched.has(stream)) {
+    watched.add(stream);
     stream.on('error', (error: NodeJS.ErrnoException) => {
       // A reader such as `head` has seen enough.
       if (error.code === 'EPIPE') return;

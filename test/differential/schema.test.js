@@ -33,17 +33,19 @@ const OTHER_BLOCKS = {
   'Code.ValueName': 'Names',
   'Code.BlockName': 'Names',
   'Code.FunctionName': 'Names',
+  'Code.BlockUseOrder': 'UseLists',
   'Code.BundleTag': 'BundleTags',
   'Code.SyncScope': 'SyncScopes',
   'Code.StringTable': 'StringTable',
 };
-/** Offsets, counts and hashes, which go stale in a copy, and the name of the input's source. */
+/** Offsets, counts, hashes and use orders, which go stale in a copy, and the name of the input's source. */
 const NEVER_WRITTEN = [
   'ModuleCode.NamesOffset',
   'ModuleCode.MetadataCount',
   'ModuleCode.SourceFile',
   'ModuleCode.Hash',
   'Code.FunctionName',
+  'Code.BlockUseOrder',
   'MetadataCode.IndexOffset',
   'MetadataCode.Index',
 ];

@@ -5,6 +5,8 @@ import { corpus } from '../support/llvm.js';
 t.test("IGC's three modules", async (t) => {
   const [main, size32, size64] = ['main', 'size32', 'size64'].map((name) => corpus(`igc/${name}.bc`));
   assertChecks(t, { llvm: 14, mains: [main], size32, size64, split: sequential() });
+  // Fewer sections than the default, since the checker starts processes for each, but with copies all the same.
+  assertChecks(t, { llvm: 14, mains: [main], size32, size64, split: ['--strategy', 'auto', '--section-size', '50'] });
 });
 
 for (const [llvm, target] of [
