@@ -9,11 +9,21 @@ import { foldExtractElement, foldFloatCompare, foldLogic } from './fold.js';
 import { GlobalValue } from './global.js';
 import type { Instruction, PhiInstruction } from './instruction.js';
 import { checkWhole, encodeAlignment, lookUp, misuse } from './misuse.js';
-import * as opcodes from './opcodes.js';
+import {
+  CallFlag,
+  type Cast,
+  CASTS,
+  FLOAT_OPERATIONS,
+  FLOAT_PREDICATES,
+  type FloatPredicate,
+  INTEGER_OPERATIONS,
+  INTEGER_PREDICATES,
+  type IntegerPredicate,
+} from './opcodes.js';
 import { Type } from './type.js';
 import type { Value } from './value.js';
 
-export type BinaryOperation = keyof typeof opcodes.INTEGER_OPERATIONS | keyof typeof opcodes.FLOAT_OPERATIONS;
+export type BinaryOperation = keyof typeof INTEGER_OPERATIONS | keyof typeof FLOAT_OPERATIONS;
 
 export interface MemoryOptions {
   /** In bytes. Default: what the data layout gives the type. */
@@ -21,7 +31,7 @@ export interface MemoryOptions {
   readonly isVolatile?: boolean;
 }
 
-const BINARY_OPERATIONS = { ...opcodes.INTEGER_OPERATIONS, ...opcodes.FLOAT_OPERATIONS };
+const BINARY_OPERATIONS = { ...INTEGER_OPERATIONS, ...FLOAT_OPERATIONS };
 const ALLOCA_EXPLICIT_TYPE = 1 << 6;
 
 function isFloatingPoint(type: Type): boolean {
@@ -33,7 +43,7 @@ export class InstructionBuilder extends Emitter {
   /** Arithmetic, a shift or bitwise logic. `and` and `or` of two constants give a constant. */
   createBinary(operation: BinaryOperation, left: Value, right: Value, name?: string): Value {
     const code = lookUp('a binary operation', BINARY_OPERATIONS, operation);
-    const isFloat = operation in opcodes.FLOAT_OPERATIONS;
+    const isFloat = operation in FLOAT_OPERATIONS;
     this.expect('the right operand', right, this.typeOf('the left operand', left, isFloat ? 'float' : 'integer'));
     const folded = operation === 'and' || operation === 'or' ? foldLogic(operation, left, right) : undefined;
     return folded ?? this.emit(FunctionCode.Binary, [left, right, code, ...(isFloat ? this.fastMathFields : [])], name);
@@ -45,23 +55,23 @@ export class InstructionBuilder extends Emitter {
     return this.emit(FunctionCode.Unary, [value, 0, ...this.fastMathFields], name);
   }
 
-  createICmp(predicate: opcodes.IntegerPredicate, left: Value, right: Value, name?: string): Value {
-    const code = lookUp('a predicate of icmp', opcodes.INTEGER_PREDICATES, predicate);
+  createICmp(predicate: IntegerPredicate, left: Value, right: Value, name?: string): Value {
+    const code = lookUp('a predicate of icmp', INTEGER_PREDICATES, predicate);
     this.expect('the right operand', right, this.typeOf('the left operand', left, 'integer', 'pointer'));
     return this.emit(FunctionCode.Compare, [left, right, code], name);
   }
 
   /** Two constants give a constant. */
-  createFCmp(predicate: opcodes.FloatPredicate, left: Value, right: Value, name?: string): Value {
-    const code = lookUp('a predicate of fcmp', opcodes.FLOAT_PREDICATES, predicate);
+  createFCmp(predicate: FloatPredicate, left: Value, right: Value, name?: string): Value {
+    const code = lookUp('a predicate of fcmp', FLOAT_PREDICATES, predicate);
     this.expect('the right operand', right, this.typeOf('the left operand', left, 'float'));
     const folded = foldFloatCompare(code, left, right);
     return folded ?? this.emit(FunctionCode.Compare, [left, right, code, ...this.fastMathFields], name);
   }
 
   /** A value that has the type already is returned as it is, so one `bitcast` serves typed and opaque pointers. */
-  createCast(cast: opcodes.Cast, value: Value, type: Type, name?: string): Value {
-    const code = lookUp('a cast', opcodes.CASTS, cast);
+  createCast(cast: Cast, value: Value, type: Type, name?: string): Value {
+    const code = lookUp('a cast', CASTS, cast);
     if (this.typeOf('the operand', value) === this.store.own('the type', type, Type)) return value;
     if (!canCast(cast, value.type, type)) throw misuse(`${cast} cannot turn ${value.type} into ${type}`);
     return this.emit(FunctionCode.Cast, [value, type, code], name);
@@ -165,7 +175,7 @@ export class InstructionBuilder extends Emitter {
       this.expect(what, value, parameters[at] ?? this.store.types.sized(what, this.typeOf(what, value)));
     }
     const fastMath = this.#flagsFor(type.result, 0);
-    const flags = opcodes.CallFlag.ExplicitType | (fastMath.length > 0 ? opcodes.CallFlag.HasFastMath : 0);
+    const flags = CallFlag.ExplicitType | (fastMath.length > 0 ? CallFlag.HasFastMath : 0);
     const fields = [0, flags, ...fastMath, type, callee, ...values];
     return this.emit(FunctionCode.Call, fields, name, this.checkedBundles()) as CallInstruction;
   }

@@ -6,7 +6,19 @@ import type { SideRecord } from './body.js';
 import { Constant } from './constant.js';
 import { Metadata } from './metadata.js';
 import { checkWhole, misuse, wordFor } from './misuse.js';
-import * as opcodes from './opcodes.js';
+import {
+  CASTS,
+  FAST_MATH_FLAGS,
+  type FastMathFlag,
+  FLOAT_OPERATIONS,
+  FLOAT_PREDICATES,
+  type FloatPredicate,
+  INTEGER_OPERATIONS,
+  INTEGER_PREDICATES,
+  type IntegerPredicate,
+  OPCODES,
+  TERMINATORS,
+} from './opcodes.js';
 import { resultType } from './result-type.js';
 import type { Field, Store } from './store.js';
 import type { Type } from './type.js';
@@ -71,30 +83,28 @@ export class Instruction extends LocalValue {
   /** As LLVM prints it, such as `fadd` or `getelementptr`. */
   get opcode(): string {
     const operation = this.fields[2] instanceof Value ? -1 : Number(this.fields[2]);
-    if (this.code === FunctionCode.Compare) return operation < opcodes.INTEGER_PREDICATES.eq ? 'fcmp' : 'icmp';
-    if (this.code === FunctionCode.Cast) return wordFor(opcodes.CASTS, operation) ?? '';
-    if (this.code !== FunctionCode.Binary) return opcodes.OPCODES[this.code] ?? '';
-    const table = this.type.scalar.kind === 'float' ? opcodes.FLOAT_OPERATIONS : opcodes.INTEGER_OPERATIONS;
+    if (this.code === FunctionCode.Compare) return operation < INTEGER_PREDICATES.eq ? 'fcmp' : 'icmp';
+    if (this.code === FunctionCode.Cast) return wordFor(CASTS, operation) ?? '';
+    if (this.code !== FunctionCode.Binary) return OPCODES[this.code] ?? '';
+    const table = this.type.scalar.kind === 'float' ? FLOAT_OPERATIONS : INTEGER_OPERATIONS;
     return wordFor<string>(table, operation) ?? '';
   }
 
   /** The predicate of an `icmp` or `fcmp`. */
-  get predicate(): opcodes.IntegerPredicate | opcodes.FloatPredicate | undefined {
+  get predicate(): IntegerPredicate | FloatPredicate | undefined {
     if (this.code !== FunctionCode.Compare) return undefined;
     const predicate = Number(this.fields[2]);
-    return wordFor(opcodes.FLOAT_PREDICATES, predicate) ?? wordFor(opcodes.INTEGER_PREDICATES, predicate);
+    return wordFor(FLOAT_PREDICATES, predicate) ?? wordFor(INTEGER_PREDICATES, predicate);
   }
 
-  get fastMath(): opcodes.FastMathFlag[] {
+  get fastMath(): FastMathFlag[] {
     // Before LLVM 6, the lowest bit stood for them all.
     const bits = this.fastMathBits & 1 ? -1 : this.fastMathBits;
-    return Object.entries(opcodes.FAST_MATH_FLAGS).flatMap(([flag, bit]) =>
-      bits & bit ? [flag as opcodes.FastMathFlag] : [],
-    );
+    return Object.entries(FAST_MATH_FLAGS).flatMap(([flag, bit]) => (bits & bit ? [flag as FastMathFlag] : []));
   }
 
   get isTerminator(): boolean {
-    return this.code in opcodes.TERMINATORS;
+    return this.code in TERMINATORS;
   }
 
   /** Its values and blocks, in the order that LLVM prints them. A call's callee comes first. */
