@@ -5,7 +5,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { batchSchemaOf } from './batch-schema.js';
-import { bundleCommands, bundleStandalone, bundleWorkers } from './bundles.js';
+import { builtModule, bundleCommands, bundleStandalone, bundleWorkers } from './bundles.js';
 
 const compilerFlags = process.argv.slice(2);
 
@@ -46,16 +46,15 @@ await step('dist', ['src', 'build/core.wasm', 'tsconfig.json', 'package.json', '
   runScript('typescript/bin/tsc');
   // Inlined, so that a bundler needs to know nothing about these files.
   const constants = {
-    CORE_BASE64: readFileSync('build/core.wasm', 'base64'),
     VERSION: JSON.parse(readFileSync('package.json', 'utf8')).version,
     BUILD_ID: digest,
   };
-  const lines = Object.entries(constants).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`);
-  writeFileSync('dist/built.js', lines.join(''));
+  const core = `Buffer.from('${readFileSync('build/core.wasm', 'base64')}', 'base64')`;
+  writeFileSync('dist/built.js', builtModule(constants, core));
   const schema = batchSchemaOf((await import('../dist/cli/commands/pack.js')).default);
   writeFileSync('dist/batch.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
   writeFileSync('dist/batch/schema.js', `export const BATCH_SCHEMA = ${JSON.stringify(schema)};\n`);
   await bundleWorkers(constants);
-  await bundleCommands();
+  await bundleCommands(constants);
   await bundleStandalone();
 });

@@ -1,5 +1,5 @@
 // What esbuild makes of the compiled library.
-import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -20,11 +20,18 @@ function licencesOf({ metafile }) {
   return `/*! This file includes other people's work.\n\n${notices.join('\n\n').replaceAll('*/', '* /')}*/\n`;
 }
 
+/** The text of src/built.d.ts's module, where the expression `core` gives the core's bytes. */
+export function builtModule(constants, core) {
+  const lines = Object.entries(constants).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`);
+  return `${lines.join('')}export const readCore = () => ${core};\n`;
+}
+
+function withBuilt(contents) {
+  return { name: 'built', setup: (hooks) => hooks.onLoad({ filter: /dist[\\/]built\.js$/ }, () => ({ contents })) };
+}
+
 /** See src/workers/bundled.d.ts. */
 export async function bundleWorkers(constants) {
-  // A worker is handed the compiled core.
-  const contents = JSON.stringify({ ...constants, CORE_BASE64: '' });
-  const setup = (hooks) => hooks.onLoad({ filter: /dist[\\/]built\.js$/ }, () => ({ contents, loader: 'json' }));
   const script = await build({
     ...FOR_NODE,
     entryPoints: ['dist/workers/entry.js'],
@@ -32,7 +39,8 @@ export async function bundleWorkers(constants) {
     banner: { js: "var { moduleUrl } = require('node:worker_threads').workerData;" },
     define: { 'import.meta.url': 'moduleUrl' },
     minifyWhitespace: true,
-    plugins: [{ name: 'without-core', setup }],
+    // A worker is handed the compiled core.
+    plugins: [withBuilt(builtModule(constants, 'new Uint8Array()'))],
     write: false,
   });
   const source = JSON.stringify(script.outputFiles[0].text);
@@ -44,55 +52,60 @@ export async function bundleWorkers(constants) {
   appendFileSync(outfile, licencesOf(await build({ ...FOR_NODE, ...WITH_REQUIRE, stdin, outfile, metafile: true })));
 }
 
-/** Leaves the two large texts where they are, rather than copying them into each command. */
-const SHARED_TEXTS = {
-  name: 'shared-texts',
-  setup(hooks) {
-    hooks.onResolve({ filter: /^\..*\/built\.js$/ }, () => ({ path: '../built.js', external: true }));
-    hooks.onResolve({ filter: /^\.\/bundled\.js$/ }, () => ({ path: '../workers/bundled.js', external: true }));
-  },
+/** Leaves the workers' long script where it is, rather than copying it into each command. */
+const SHARED_WORKERS = {
+  name: 'shared-workers',
+  setup: (hooks) =>
+    hooks.onResolve({ filter: /^\.\/bundled\.js$/ }, () => ({ path: '../workers/bundled.js', external: true })),
 };
 
 /** The other packages are small, and every run loads them: finding their files would take longer than running them. */
 const LOADED_RARELY = ['yargs', 'glob', 'cli-progress'];
 
-function bundleProgram(name, entry) {
-  const names = { outdir: 'dist/commands', entryNames: name, chunkNames: `${name}-[hash]` };
+function bundleProgram(name, entry, constants) {
   return build({
     ...FOR_NODE,
     ...entry,
-    ...names,
-    splitting: true,
+    outfile: `dist/commands/${name}.js`,
+    format: 'cjs',
+    banner: { js: "'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
+    define: { 'import.meta.url': 'moduleUrl' },
+    minifyWhitespace: true,
     external: LOADED_RARELY,
     metafile: true,
-    plugins: [SHARED_TEXTS],
+    plugins: [
+      SHARED_WORKERS,
+      withBuilt(builtModule(constants, "require('node:fs').readFileSync(__dirname + '/core.wasm')")),
+    ],
   });
 }
 
 function entryFor(name) {
   const contents = `import { main } from './dist/cli/main.js';
     import * as command from './dist/cli/commands/${name}.js';
-    await main('bifpack', { '${name}': async () => command });`;
+    main('bifpack', { '${name}': async () => command });`;
   return { stdin: { contents, resolveDir: '.' } };
 }
 
 /**
  * Node takes longer to find and link many small modules than a command takes to run. So each command gets a bundle of
- * its own: code that they shared would be cut into more pieces by every new command.
+ * its own, in CommonJS, which spares Node its ES module loader, and with the core as a file rather than as text.
  */
-export async function bundleCommands() {
+export async function bundleCommands(constants) {
   rmSync('dist/commands', { recursive: true, force: true });
   const names = readdirSync('src/cli/commands')
     .map((file) => basename(file, '.ts'))
     .filter((name) => name !== 'bif-manager');
   const [all] = await Promise.all([
-    bundleProgram('all', { entryPoints: ['dist/bin/bifpack.js'] }),
-    ...names.map((name) => bundleProgram(name, entryFor(name))),
-    bundleProgram('bif-manager', { entryPoints: ['dist/bin/bif-manager.js'] }),
+    bundleProgram('all', { entryPoints: ['dist/bin/bifpack.js'] }, constants),
+    ...names.map((name) => bundleProgram(name, entryFor(name), constants)),
+    bundleProgram('bif-manager', { entryPoints: ['dist/bin/bif-manager.js'] }, constants),
   ]);
+  writeFileSync('dist/commands/package.json', '{ "type": "commonjs" }\n');
+  copyFileSync('build/core.wasm', 'dist/commands/core.wasm');
   writeFileSync('dist/commands/LICENSES.txt', licencesOf(all));
   const choice = `${JSON.stringify(names)}.includes(process.argv[2]) ? process.argv[2] : 'all'`;
-  writeFileSync('dist/commands/bifpack.js', `#!/usr/bin/env node\nawait import(\`./\${${choice}}.js\`);\n`, {
+  writeFileSync('dist/commands/bifpack.js', `#!/usr/bin/env node\nrequire(\`./\${${choice}}.js\`);\n`, {
     mode: 0o755,
   });
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { main } from '../cli/main.js';
 
-await main('bifpack', {
+void main('bifpack', {
   pack: () => import('../cli/commands/pack.js'),
   batch: () => import('../cli/commands/batch.js'),
   link: () => import('../cli/commands/link.js'),

@@ -1,6 +1,6 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import { Fault } from '../abi/faults.js';
-import { CORE_BASE64 } from '../built.js';
+import { readCore } from '../built.js';
 import { BifpackError } from '../diagnostics.js';
 import type { ByteSource } from '../input/byte-source.js';
 import { decodeName, encodeName } from '../text/names.js';
@@ -28,7 +28,7 @@ export interface ScanOptions {
 let compiled: WebAssembly.Module | undefined;
 
 export function compiledCore(): WebAssembly.Module {
-  return (compiled ??= new WebAssembly.Module(Buffer.from(CORE_BASE64, 'base64')));
+  return (compiled ??= new WebAssembly.Module(readCore()));
 }
 
 /** Spares a worker the compilation. */

@@ -29,19 +29,20 @@ export function writeTable(extents: readonly Extent[]): Buffer {
   return table;
 }
 
-function readNumber(bytes: Buffer, at: number): number {
-  return bytes.readUInt32LE(at) + bytes.readUInt32LE(at + 4) * 2 ** 32;
+function readNumber(bytes: DataView, at: number): number {
+  return bytes.getUint32(at, true) + bytes.getUint32(at + 4, true) * 2 ** 32;
 }
 
 export function readTable(file: ByteSource): Extent[] {
   const damaged = (cause: string) => fileError('damaged-package', file.name, `the package is ${cause}`);
-  const entry = read(file, 0, RECORD_BYTES);
-  const tableSize = entry.length === RECORD_BYTES ? readNumber(entry, 16) : Infinity;
+  const viewAt = (offset: number, size: number) => new DataView(read(file, offset, size).buffer);
+  const entry = viewAt(0, RECORD_BYTES);
+  const tableSize = entry.byteLength === RECORD_BYTES ? readNumber(entry, 16) : Infinity;
   if (tableSize > file.size) throw damaged('truncated inside its table');
   const count = tableSize / RECORD_BYTES - 1;
   if (!Number.isInteger(count) || count < 1 || readNumber(entry, 8) !== 0) throw damaged('damaged in its first record');
   if (count > Limit.Sections) throw fileError('over-limit', file.name, overLimit(Limit.Sections));
-  const table = read(file, RECORD_BYTES, count * RECORD_BYTES);
+  const table = viewAt(RECORD_BYTES, count * RECORD_BYTES);
   let end = tableSize;
   return Array.from({ length: count }, (_, id) => {
     const offset = tableSize + readNumber(table, id * RECORD_BYTES + 8);
