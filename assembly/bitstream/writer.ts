@@ -99,19 +99,33 @@ export class Writer {
   leave(): void {
     this.fixed(StandardId.EndBlock, this.format.idWidth);
     this.alignToWord();
+    this.close();
+  }
+
+  private close(): void {
     checkLimit(this.output.length, Limit.ModuleBytes);
     const start = this.lengthOffsets.pop();
     store<u32>(this.output.data + start - 4, (this.output.length - start) >> 2);
     this.format = this.outer.pop();
   }
 
-  writeInfo(formats: BlockFormat[], record: Record): void {
-    this.enter(INFO);
+  /** The content of a block-info block, for `writeInfo`. It is the same in every module. */
+  static encodeInfo(formats: BlockFormat[]): List<u8> {
+    const writer = new Writer();
+    writer.format = INFO;
     for (let at = 0; at < formats.length; at++) {
-      this.write(record.start(Code.SetBlockId).add(formats[at].block));
-      this.define(formats[at]);
+      writer.write(new Record().start(Code.SetBlockId).add(formats[at].block));
+      writer.define(formats[at]);
     }
-    this.leave();
+    writer.fixed(StandardId.EndBlock, INFO.idWidth);
+    writer.alignToWord();
+    return writer.output;
+  }
+
+  writeInfo(content: List<u8>): void {
+    this.enter(INFO);
+    this.output.append(content);
+    this.close();
   }
 
   write(record: Record): void {

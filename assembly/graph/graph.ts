@@ -56,11 +56,8 @@ export class Graph extends Symbols {
     return NONE;
   }
 
-  /** Whether the symbol is in `llvm.used`, or is an appending global: a link imports these unasked. */
-  isRoot(symbol: i32): bool {
-    if (!this.isDefined(symbol) || this.has(symbol, SymbolFlag.Shadow)) return false;
-    const global = this.globalOf(symbol);
-    return global.linkage == Linkage.Appending || this.sourceOf(symbol).anchors.keptOf.size(global.index) > 0;
+  @inline isRoot(symbol: i32): bool {
+    return this.has(symbol, SymbolFlag.Root);
   }
 }
 
@@ -139,7 +136,9 @@ class GraphBuilder {
     const name = node == own ? this.inputs.nameOf[own] : NONE;
     const global = this.inputs.globalOf(own);
     let flags = views | (global.isDefinition ? SymbolFlag.Defined : 0) | (name == NONE ? SymbolFlag.Local : 0);
+    const isKept = this.inputs.sources[this.inputs.inputOf[own]].anchors.keptOf.size(global.index) > 0;
     if (node != own) flags |= SymbolFlag.Shadow;
+    else if (global.isDefinition && (isKept || global.linkage == Linkage.Appending)) flags |= SymbolFlag.Root;
     const symbol = this.addSymbol(own, flags, node == own ? global.linkage : Linkage.Internal);
     for (let view = 0; view < VIEWS.length; view++) {
       if ((views & VIEWS[view]) == 0) continue;

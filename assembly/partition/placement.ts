@@ -110,9 +110,10 @@ export class Placement {
       const takesBuiltins = this.keys[symbol] != NO_KEY && !isIsolatedKey(this.keys[symbol]) && !graph.isRoot(symbol);
       for (let edge = graph.edges.start(symbol); edge < graph.edges.end(symbol); edge++) {
         const target = graph.edges.items[edge];
-        const isSameOrigin = graph.sourceOf(target).origin == graph.sourceOf(symbol).origin;
-        const mayCopy = graph.isLocal(target) || (takesBuiltins && isSameOrigin);
-        this.isInlined.push(target == symbol || (this.isCopied[target] && mayCopy));
+        const isCopy =
+          this.isCopied[target] &&
+          (graph.isLocal(target) || (takesBuiltins && graph.sourceOf(target).origin == graph.sourceOf(symbol).origin));
+        this.isInlined.push(isCopy || target == symbol);
       }
     }
   }

@@ -26,6 +26,8 @@ export const enum SymbolFlag {
   Exposed = 1 << 19,
   /** A second copy of a definition that lost its name, kept for an alias that points to it. */
   Shadow = 1 << 20,
+  /** An appending global, or a member of `llvm.used`: a link imports these unasked. */
+  Root = 1 << 21,
 }
 
 /** A section's flags start with its views. */

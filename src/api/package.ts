@@ -6,7 +6,7 @@ import { extractFrom } from '../link/extract.js';
 import type { LinkResult } from '../link/import.js';
 import { checkChoice, checkOptionNames, listOf } from '../options.js';
 import { OpenLibrary, readContents } from '../package/open-library.js';
-import { readSection } from '../package/residence.js';
+import { hasSection, readSection } from '../package/residence.js';
 import { chainOf, type Dependencies, dependenciesOf } from '../query/dependencies.js';
 import { type Difference, differenceOf } from '../query/diff.js';
 import { inspect, type Inspection, listSymbols } from '../query/inspect.js';
@@ -73,7 +73,7 @@ function extract(library: OpenLibrary, options: ExtractOptions): LinkResult {
 export function packageOf(library: OpenLibrary): Package {
   const opened: Package = {
     name: library.name,
-    sectionCount: library.contents.sections.length,
+    sectionCount: library.contents.sectionCount,
     inspect: (options = {}) => inspect(library, sizeOf(options)),
     symbols: (pattern = '', options = {}) => listSymbols(library, pattern, sizeOf(options)),
     deps: (names, options = {}) => dependenciesOf(library, listOf(names), sizeOf(options)),
@@ -88,7 +88,7 @@ export function packageOf(library: OpenLibrary): Package {
       );
     },
     section(id) {
-      if (!(id in library.contents.sections))
+      if (!hasSection(library.contents, id))
         throw fileError('unknown-section', library.name, `there is no section ${id}`);
       return readSection(library.contents, id);
     },

@@ -29,27 +29,29 @@ export function writeTable(extents: readonly Extent[]): Buffer {
   return table;
 }
 
-function readNumber(bytes: DataView, at: number): number {
-  return bytes.getUint32(at, true) + bytes.getUint32(at + 4, true) * 2 ** 32;
-}
+const RECORD_WORDS = RECORD_BYTES / 4;
+const HIGH_WORD = 2 ** 32;
 
 export function readTable(file: ByteSource): Extent[] {
   const damaged = (cause: string) => fileError('damaged-package', file.name, `the package is ${cause}`);
-  const viewAt = (offset: number, size: number) => new DataView(read(file, offset, size).buffer);
-  const entry = viewAt(0, RECORD_BYTES);
-  const tableSize = entry.byteLength === RECORD_BYTES ? readNumber(entry, 16) : Infinity;
+  if (file.size < RECORD_BYTES) throw damaged('truncated inside its table');
+  const entry = read(file, 0, RECORD_BYTES);
+  const tableSize = Number(entry.readBigUInt64LE(16));
   if (tableSize > file.size) throw damaged('truncated inside its table');
   const count = tableSize / RECORD_BYTES - 1;
-  if (!Number.isInteger(count) || count < 1 || readNumber(entry, 8) !== 0) throw damaged('damaged in its first record');
+  if (!Number.isInteger(count) || count < 1 || entry.readBigUInt64LE(8) !== 0n)
+    throw damaged('damaged in its first record');
   if (count > Limit.Sections) throw fileError('over-limit', file.name, overLimit(Limit.Sections));
-  const table = viewAt(RECORD_BYTES, count * RECORD_BYTES);
-  let end = tableSize;
-  return Array.from({ length: count }, (_, id) => {
-    const offset = tableSize + readNumber(table, id * RECORD_BYTES + 8);
-    const size = readNumber(table, id * RECORD_BYTES + 16);
-    if (readNumber(table, id * RECORD_BYTES) !== id || offset < end) throw damaged(`damaged in section ${id}'s record`);
+  const words = new Uint32Array(read(file, RECORD_BYTES, count * RECORD_BYTES).buffer);
+  const extents: Extent[] = [];
+  // Every link runs this before V8 has compiled anything, so it calls nothing.
+  for (let id = 0, at = 0, end = tableSize; id < count; id++, at += RECORD_WORDS) {
+    const offset = tableSize + words[at + 2] + (words[at + 3] && words[at + 3] * HIGH_WORD);
+    const size = words[at + 4] + (words[at + 5] && words[at + 5] * HIGH_WORD);
+    if (words[at] !== id || words[at + 1] !== 0 || offset < end) throw damaged(`damaged in section ${id}'s record`);
     end = offset + size;
     if (end > file.size) throw damaged(`truncated in section ${id}`);
-    return { offset, size };
-  });
+    extents[id] = { offset, size };
+  }
+  return extents;
 }

@@ -3,43 +3,25 @@ import { Core } from '../core/core.js';
 import { IndexTables } from '../core/index-tables.js';
 import { BifpackError } from '../diagnostics.js';
 import { modulesOf } from '../input/archive.js';
-import { type ByteSource, read } from '../input/byte-source.js';
+import { type ByteSource, read, slice } from '../input/byte-source.js';
 import { formatOf } from '../input/format.js';
-import { type Extent, readTable } from './container.js';
+import { readTable } from './container.js';
 import { idOf, readIndex } from './index-file.js';
 import { type Contents, Residence } from './residence.js';
 
 /** Each use leaves a little garbage, and a collection costs as much as all that is loaded. */
 const USES_PER_COLLECTION = 16;
 
-/** A link reads a dozen of some thousand, so making one must cost next to nothing. */
-class Section implements ByteSource {
-  constructor(
-    private readonly file: ByteSource,
-    private readonly id: number,
-    private readonly extent: Extent,
-  ) {}
-
-  get name(): string {
-    return `${this.file.name}(section ${this.id})`;
-  }
-
-  get size(): number {
-    return this.extent.size;
-  }
-
-  readInto(target: Uint8Array, offset: number): void {
-    this.file.readInto(target, this.extent.offset + offset);
-  }
-}
-
 export function readContents(file: ByteSource): Contents {
-  if (formatOf(file) !== 'a package') return { file, kind: 'bitcode', sections: modulesOf(file), index: undefined };
+  if (formatOf(file) !== 'a package') {
+    const modules = modulesOf(file);
+    return { file, kind: 'bitcode', sectionCount: modules.length, section: (id) => modules[id], index: undefined };
+  }
   const extents = readTable(file);
   const last = extents[extents.length - 1];
   const index = readIndex(file, last.offset + last.size, extents.length);
-  const sections = extents.map((extent, id) => new Section(file, id, extent));
-  return { file, kind: index ? 'package' : 'package without an index', sections, index };
+  const section = (id: number) => slice(file, extents[id].offset, extents[id].size, `${file.name}(section ${id})`);
+  return { file, kind: index ? 'package' : 'package without an index', sectionCount: extents.length, section, index };
 }
 
 /** A library opened for questions and links. It has a core of its own, and can be a guest in other libraries' cores. */

@@ -13,14 +13,23 @@ import { factsOf, graphOf, targetOf } from './scanned-library.js';
 export interface Contents {
   readonly file: ByteSource;
   readonly kind: 'package' | 'package without an index' | 'bitcode';
-  readonly sections: readonly ByteSource[];
+  readonly sectionCount: number;
+  section(id: number): ByteSource;
   readonly index: Index | undefined;
 }
 
-export function readSection({ sections, index }: Contents, id: number): Buffer {
-  const bytes = read(sections[id]);
+export function sectionIds({ sectionCount }: Contents): number[] {
+  return Array.from({ length: sectionCount }, (_, id) => id);
+}
+
+export function hasSection({ sectionCount }: Contents, id: number): boolean {
+  return Number.isInteger(id) && id >= 0 && id < sectionCount;
+}
+
+export function readSection({ section, index }: Contents, id: number): Buffer {
+  const bytes = read(section(id));
   if (index && crc32(bytes) !== index.checksums[id]) {
-    throw fileError('damaged-package', sections[id].name, 'the section fails its checksum');
+    throw fileError('damaged-package', section(id).name, 'the section fails its checksum');
   }
   return bytes;
 }
@@ -45,14 +54,14 @@ export class Residence {
     private readonly contents: Contents,
     private readonly stripsDebug = false,
   ) {
-    const { file, sections, index, kind } = contents;
+    const { file, sectionCount, index, kind } = contents;
     if (index) {
       this.facts = index.facts;
-      this.catalog = index.tables.load(core, file.name, sections.length);
+      this.catalog = index.tables.load(core, file.name, sectionCount);
       this.library = core.keep(core.wasm.newLibrary(this.catalog));
       return;
     }
-    const sources = sections.map((section) => this.#scan(section));
+    const sources = sectionIds(contents).map((id) => this.#scan(contents.section(id)));
     const widths = sources.map((source) => pointerWidthOf(targetOf(core, source)));
     const views = kind === 'bitcode' ? undefined : guessViews(widths);
     const modules = sources.map((source, id) => ({ source, views: views?.[id] ?? View.Both }));
@@ -65,7 +74,7 @@ export class Residence {
 
   load(id: number): void {
     if (this.#loaded.has(id)) return;
-    this.#add(id, this.#scan(sourceOfBytes(this.contents.sections[id].name, readSection(this.contents, id))));
+    this.#add(id, this.#scan(sourceOfBytes(this.contents.section(id).name, readSection(this.contents, id))));
   }
 
   #scan(section: ByteSource): Source {

@@ -37,7 +37,7 @@ export function flagsReadBy(library: OpenLibrary): ReadFlag[] {
   }
   const modules: Module[] = [];
   const open = (id: number) =>
-    (modules[id] ??= moduleOf(sourceOfBytes(contents.sections[id].name, readSection(contents, id))));
+    (modules[id] ??= moduleOf(sourceOfBytes(contents.section(id).name, readSection(contents, id))));
   return [...found]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([name, { section, readers }]) => {

@@ -3,6 +3,7 @@ import { NONE } from '../core/core.js';
 import { type PointerSize, viewOf } from '../core/index-tables.js';
 import { fileError } from '../diagnostics.js';
 import type { OpenLibrary } from '../package/open-library.js';
+import { hasSection } from '../package/residence.js';
 import { sectionInfo, type SectionInfo } from './inspect.js';
 import { findSymbols, infoOf, reach, type SymbolInfo } from './symbols.js';
 
@@ -58,7 +59,7 @@ export function chainOf(
   if (typeof to === 'string') {
     const goals = new Set(findSymbols(library, to, view));
     end = found.findIndex((symbol) => goals.has(symbol));
-  } else if (!(to in library.contents.sections)) {
+  } else if (!hasSection(library.contents, to)) {
     throw fileError(
       'unknown-section',
       library.name,

@@ -3,6 +3,7 @@ import { NONE } from '../core/core.js';
 import { type PointerSize, viewOf } from '../core/index-tables.js';
 import { FORMAT_VERSION } from '../package/index-file.js';
 import type { OpenLibrary } from '../package/open-library.js';
+import { sectionIds } from '../package/residence.js';
 import { plainName } from '../text/demangle.js';
 import { globExpression } from '../text/patterns.js';
 import { infoOf, isBuiltin, type SymbolInfo, symbolsIn } from './symbols.js';
@@ -52,7 +53,7 @@ export function sectionInfo({ tables, contents }: OpenLibrary, id: number): Sect
   return {
     id,
     role: views === View.Both ? 'main' : views === View.Narrow ? 'size32' : 'size64',
-    bytes: contents.sections[id].size,
+    bytes: contents.section(id).size,
     definitions: tables.row(Table.MemberOffsets, id).filter((member) => member !== NONE && member & 1).length,
   };
 }
@@ -67,7 +68,7 @@ export function inspect(library: OpenLibrary, pointerSize: PointerSize): Inspect
     .filter((symbol) => isBuiltin(tables, symbol))
     .map((symbol) => {
       const ids = tables.sectionsOf(symbol, view);
-      return { symbol, sections: ids.length, bytes: ids.reduce((sum, id) => sum + contents.sections[id].size, 0) };
+      return { symbol, sections: ids.length, bytes: ids.reduce((sum, id) => sum + contents.section(id).size, 0) };
     })
     .sort((a, b) => b.bytes - a.bytes);
   return {
@@ -82,7 +83,7 @@ export function inspect(library: OpenLibrary, pointerSize: PointerSize): Inspect
     dataLayout: facts.targets[pointerSize].dataLayout,
     builtins: closures.length,
     entrySection: tables.entrySection(view),
-    sections: contents.sections.map((_, id) => sectionInfo(library, id)),
+    sections: sectionIds(contents).map((id) => sectionInfo(library, id)),
     externals: symbols
       .filter((symbol) => !tables.has(symbol, SymbolFlag.Defined))
       .map((symbol) => tables.name(symbol))

@@ -3,6 +3,7 @@ import { BifpackError, type Diagnostic } from '../diagnostics.js';
 import { readTitle, writeHeader } from '../header/header.js';
 import { readTable } from '../package/container.js';
 import { OpenLibrary } from '../package/open-library.js';
+import { sectionIds } from '../package/residence.js';
 import { printable } from '../text/names.js';
 
 export interface Verification {
@@ -21,7 +22,7 @@ export interface HeaderText {
 
 function sectionProblems(library: OpenLibrary, id: number): Diagnostic[] {
   const { tables, home } = library;
-  const file = library.contents.sections[id].name;
+  const file = library.contents.section(id).name;
   try {
     const faults = library.use((core) => {
       home.load(id);
@@ -60,7 +61,7 @@ export function verify({ contents }: OpenLibrary, header: HeaderText | undefined
   const library = new OpenLibrary(contents);
   // Without an index, this scans every section and throws at the first that is not sound.
   const sections = library.tables.sectionCount;
-  const problems = contents.index ? contents.sections.flatMap((_, id) => sectionProblems(library, id)) : [];
+  const problems = contents.index ? sectionIds(contents).flatMap((id) => sectionProblems(library, id)) : [];
   const complaint = header && headerComplaint(library, header.text);
   if (complaint) problems.push({ code: 'wrong-header', message: `${header.name}: ${complaint}`, file: header.name });
   const checked = [

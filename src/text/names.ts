@@ -17,6 +17,8 @@ export function encodeName(name: string): Buffer {
 
 /** One line that a terminal shows as it is. Other bytes are written as LLVM writes them, `\0A`. */
 export function printable(text: string): string {
+  // Compiling the Unicode classes takes milliseconds, and few names need them.
+  if (!/[^ -~]/.test(text)) return text;
   return text.replace(/[\p{Cc}\p{Cs}\p{Cf}\u2028\u2029]/gu, (character) =>
     encodeName(character).toString('hex').toUpperCase().replace(/../g, '\\$&'),
   );

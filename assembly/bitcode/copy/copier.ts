@@ -30,6 +30,7 @@ const LINE_FEED = 10;
 const MARK_NAME = literal(MARK_KIND);
 const FUNCTION_MARK = literal('IGC built-in function');
 const VARIABLE_MARK = literal('IGC global variable from built-in function');
+const INFO = Writer.encodeInfo([CONSTANTS, FUNCTION, NAMES]);
 const writer = new Writer();
 const record = new Record();
 
@@ -111,7 +112,7 @@ export class Copier {
     }
     writer.enter(MODULE);
     writer.write(record.start(ModuleCode.Version).add(this.newest.version));
-    if (this.output.slots.length > 0) writer.writeInfo([CONSTANTS, FUNCTION, NAMES], record);
+    if (this.output.slots.length > 0) writer.writeInfo(INFO);
     this.types.write(writer);
     this.attributes.write(writer);
     this.writeTarget();
