@@ -86,7 +86,7 @@ export class Cursor {
     return this.end - this.position;
   }
 
-  next(record: Record): Step {
+  @inline next(record: Record): Step {
     const step = this.advance();
     if (step == Step.Record) this.position = decodeRecord(this.position, this.end, this.abbreviation, record);
     return step;

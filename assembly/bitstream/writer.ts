@@ -177,7 +177,7 @@ export class Writer {
   // The two writers below keep their state in locals, which is twice as fast as going through `fixed`.
 
   /** Returns false, with nothing written, if the record does not fit. */
-  private tryAbbreviated(index: i32, record: Record): bool {
+  @inline private tryAbbreviated(index: i32, record: Record): bool {
     const fields = unchecked(this.format.abbreviations[index]);
     const scalars = this.format.scalarCounts[index];
     const operands = record.operands;

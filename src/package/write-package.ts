@@ -34,7 +34,7 @@ export function writePackage(library: ScannedLibrary, placement: Placement, opti
   const count = core.wasm.sectionCountOf(placement);
   const packer = core.keep(core.wasm.newPacker(placement, !options.discardValueNames));
   // A collection costs in proportion to the library, and each section leaves some garbage.
-  const collectEvery = Math.max(512, library.symbolCount >> 5);
+  const collectEvery = Math.max(1024, library.symbolCount >> 5);
   const { store } = options;
   store?.clear();
   const batches: Buffer[] = [];

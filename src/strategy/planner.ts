@@ -38,9 +38,11 @@ const DEFAULT_SIZE_LIMIT = 1.5;
 const PLANNED_SHARE = 0.9;
 /** The strategies that are blind to who calls whom gain little from sections smaller than this. */
 const SMALLEST_BLIND_SECTION = 12;
-const PROGRAMS_TO_CHOOSE_BY = 32;
+const PROGRAMS_TO_CHOOSE_BY = 16;
 const SYMBOLS_TO_CHOOSE_BY = 100_000;
 const PROBES = 2;
+/** Below this, the candidates' garbage is less than Node's own memory. */
+const SYMBOLS_WORTH_COLLECTING = 50_000;
 /** The last correction gives up every section that can be given up. */
 const MOST_CORRECTIONS = 3;
 
@@ -199,15 +201,17 @@ export class Planner {
       );
       return loads.reduce((sum, { estimatedMs }) => sum + estimatedMs, 0);
     };
+    const tidy = ({ plan, placement }: Split) =>
+      this.library.symbolCount > SYMBOLS_WORTH_COLLECTING && core.collect(plan, placement);
     let best = this.#byDemand(calls.length > 0 ? 'profile' : 'call-graph', demand, spareBytes);
     let lowest = costOf(best);
     for (const strategy of ['family', 'size'] as const) {
-      core.collect(best.plan, best.placement);
+      tidy(best);
       const next = this.split(strategy, options, calls, spareBytes);
       const cost = costOf(next);
       if (cost < lowest) [best, lowest] = [next, cost];
     }
-    core.collect(best.plan, best.placement);
+    tidy(best);
     return { ...best, label: `auto: ${best.label}` };
   }
 }
