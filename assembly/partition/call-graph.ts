@@ -13,8 +13,8 @@ import { Demand, reals } from './demand';
 import { Plan } from './plan';
 import { Sizing } from './sizing';
 
-/** Nanoseconds for a byte. Below the lowest, nothing measurable is gained; at the highest, one section is left. */
-const LOWEST_PRICE = 1e-4;
+/** Nanoseconds for a byte. At the lowest, a megabyte saves a program 60 µs; at the highest, one section is left. */
+const LOWEST_PRICE = 0.06;
 const HIGHEST_PRICE = 1e7;
 const MOST_ATTEMPTS = 8;
 /** Clusters share a section only within a factor of four in their chances, and this many such classes are told apart. */
@@ -46,7 +46,7 @@ export class CallGraphPlanner {
   plan(spareBytes: f64): Plan {
     let tooLow = 0.0;
     let enough = HIGHEST_PRICE;
-    let price = spareBytes > 0 ? LOWEST_PRICE * 100 : HIGHEST_PRICE;
+    let price = spareBytes > 0 ? LOWEST_PRICE : HIGHEST_PRICE;
     for (let attempt = 1; attempt <= MOST_ATTEMPTS && tooLow < enough * 0.95; attempt++) {
       const excess = this.attempt(price) / max(1.0, spareBytes);
       if (excess > 1) tooLow = price;

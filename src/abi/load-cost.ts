@@ -14,16 +14,16 @@ export const enum Count {
   Length,
 }
 
-/** Nanoseconds for one of each, as `bench/fit-load-cost.js` finds them for LLVM 14. */
+/** Nanoseconds for one of each, in LLVM 14: the mean of two runs of `bench/fit-load-cost.js`. */
 export const enum Nanoseconds {
-  Section = 24000,
-  Global = 1900,
-  Type = 0,
-  AttributeByte = 55,
-  VariableByte = 38,
-  Body = 5000,
-  Instruction = 0,
-  BodyByte = 105,
+  Section = 33000,
+  Global = 2550,
+  Type = 370,
+  AttributeByte = 37,
+  VariableByte = 49,
+  Body = 2800,
+  Instruction = 14,
+  BodyByte = 120,
 }
 
 /** What the host reads of a graph, for strategies of its own. */

@@ -116,15 +116,12 @@ export class Planner {
     const isSized = options.sectionSize !== undefined || options.sectionBytes !== undefined;
     if (isSized || strategy === 'sequential' || strategy === 'per-function')
       return write(this.split(strategy, options, calls));
-    const { core, inputBytes } = this.library;
-    const limit = (options.sizeLimit ?? DEFAULT_SIZE_LIMIT) * inputBytes;
+    const limit = (options.sizeLimit ?? DEFAULT_SIZE_LIMIT) * this.library.inputBytes;
     let spareBytes = this.#spareBytes(options);
     for (let correction = 0; ; correction++) {
       const written = write(this.split(strategy, options, calls, spareBytes));
       if (written.size <= limit || spareBytes <= 0 || correction === MOST_CORRECTIONS) return written;
-      const spent = written.size - core.wasm.baseBytesOf(this.#sizing());
-      spareBytes =
-        correction + 1 === MOST_CORRECTIONS ? 0 : spareBytes * PLANNED_SHARE * (1 - (written.size - limit) / spent);
+      spareBytes = correction + 1 === MOST_CORRECTIONS ? 0 : (spareBytes - (written.size - limit)) * PLANNED_SHARE;
     }
   }
 
