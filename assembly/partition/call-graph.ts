@@ -13,8 +13,8 @@ import { Demand, reals } from './demand';
 import { Plan } from './plan';
 import { Sizing } from './sizing';
 
-/** Nanoseconds for a byte. At the lowest, a megabyte saves a program 60 µs; at the highest, one section is left. */
-const LOWEST_PRICE = 0.06;
+/** Nanoseconds for a byte. At the lowest, a megabyte saves a program 43 µs; at the highest, one section is left. */
+const LOWEST_PRICE = 0.043;
 const HIGHEST_PRICE = 1e7;
 const MOST_ATTEMPTS = 8;
 /** Clusters share a section only within a factor of four in their chances, and this many such classes are told apart. */

@@ -55,7 +55,11 @@ function measure({ name, mains, sizes, workload }) {
   });
   const [automatic, learnt] = [loadCost(packBy({}), programs), rows.at(-1)];
   const errors = rows.map(({ estimate, meanMs }) => Math.abs(estimate / meanMs - 1));
-  const misranked = rows.flatMap((a) => rows.filter((b) => a.meanMs * TIE < b.meanMs && a.estimate > b.estimate));
+  // Each floor is timed in the same process as its package, so this ratio does not drift with the machine.
+  const overFloor = ({ meanMs, floorMs }) => meanMs / floorMs;
+  const misranked = rows.flatMap((a) =>
+    rows.filter((b) => overFloor(a) * TIE < overFloor(b) && a.estimate > b.estimate),
+  );
   // The targets are IGC's; other libraries are only reported.
   const report = name === 'IGC' ? bench.target : (what, value) => bench.note(what, value.toPrecision(3));
   report(

@@ -14,16 +14,16 @@ export const enum Count {
   Length,
 }
 
-/** Nanoseconds for one of each, in LLVM 14: the mean of two runs of `bench/fit-load-cost.js`. */
+/** Nanoseconds for one of each, in LLVM 14: proportions from `bench/fit-load-cost.js`, scaled to an idle machine. */
 export const enum Nanoseconds {
-  Section = 33000,
-  Global = 2550,
-  Type = 370,
-  AttributeByte = 37,
-  VariableByte = 49,
-  Body = 2800,
-  Instruction = 14,
-  BodyByte = 120,
+  Section = 23800,
+  Global = 1840,
+  Type = 270,
+  AttributeByte = 27,
+  VariableByte = 35,
+  Body = 2000,
+  Instruction = 10,
+  BodyByte = 86,
 }
 
 /** What the host reads of a graph, for strategies of its own. */

@@ -18,7 +18,10 @@ t.test("the README's examples run", async (t) => {
 t.test('every link in the manual leads to a file and a heading', async (t) => {
   const anchorsIn = (path) =>
     Array.from(readFileSync(path, 'utf8').matchAll(/^#+ (.*)/gm), ([, title]) =>
-      title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'),
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
     );
   const pages = readdirSync(join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? [`docs/${name}`] : []));
   for (const page of ['README.md', ...pages].map((name) => join(ROOT, name))) {
