@@ -5,10 +5,10 @@ import { openLibraryFiles } from '../dist/api/pack.js';
 import { Trial } from '../dist/compare/trial.js';
 import { Core } from '../dist/core/core.js';
 import { loadMeasurer } from '../dist/measure/measurer.js';
-import { ScannedLibrary } from '../dist/package/scanned-library.js';
+import { ScannedLibrary } from '../dist/core/scanned-library.js';
 import { resolveWorkload } from '../dist/strategy/choice.js';
 import { Planner } from '../dist/strategy/planner.js';
-import { parseWorkload } from '../dist/strategy/workload.js';
+import { parseWorkload } from '../dist/formats/workload.js';
 import { workloadLibraries } from './support.js';
 
 const NAMES = ['Section', 'Global', 'Type', 'AttributeByte', 'VariableByte', 'Body', 'Instruction', 'BodyByte'];

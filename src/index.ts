@@ -13,13 +13,13 @@ export {
   type JobResult,
 } from './api/batch.js';
 export type { Progress, TaskOptions } from './workers/task-options.js';
-export { BifpackError, type Diagnostic, type Place } from './diagnostics.js';
+export { BifpackError, type Diagnostic, type Place } from './base/diagnostics.js';
 export type { Input, ReadOptions } from './files/read.js';
 export type { HeaderFormat } from './header/header.js';
-export type { PackSummary } from './package/pack.js';
+export type { PackSummary } from './pack/pack.js';
 export { link, type LinkOptions } from './api/link.js';
 export { openPackage, type ExtractOptions, type Package, type ViewOptions } from './api/package.js';
-export type { PointerSize } from './core/index-tables.js';
+export type { PointerSize } from './core/catalog.js';
 export type { LinkResult, UndefinedSymbol } from './link/import.js';
 export type { LinkSettings } from './link/link.js';
 export type { Dependencies } from './query/dependencies.js';
@@ -35,7 +35,7 @@ export { recordWorkload, type StrategyChoice } from './api/strategy.js';
 export type { Comparison, CostlySection, LoadFigures, Spread, StrategyResult } from './compare/report.js';
 export type { GraphSymbol, LibraryGraph, Plan, Strategy } from './strategy/custom.js';
 export type { SplitOptions, StrategyName } from './strategy/planner.js';
-export type { Program } from './strategy/workload.js';
+export type { Program } from './formats/workload.js';
 export { createModule, type ModuleOptions, readModule } from './api/module.js';
 export type { Attachments } from './ir/attachments.js';
 export type { Attribute, AttributePlace, Attributes } from './ir/attributes.js';

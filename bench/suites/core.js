@@ -3,8 +3,8 @@ import Benchmark from 'benchmark';
 import { readFileSync } from 'node:fs';
 import { View } from '../../dist/abi/symbols.js';
 import { Core } from '../../dist/core/core.js';
-import { sourceOfBytes } from '../../dist/input/byte-source.js';
-import { graphOf, ScannedLibrary } from '../../dist/package/scanned-library.js';
+import { sourceOfBytes } from '../../dist/base/byte-source.js';
+import { graphOf, ScannedLibrary } from '../../dist/core/scanned-library.js';
 import * as bench from '../support.js';
 
 export default function () {

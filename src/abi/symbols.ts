@@ -1,5 +1,8 @@
 // What the index stores about symbols and sections. These numbers are part of the package format.
 
+/** No symbol, section or id. */
+export const NONE = -1;
+
 /** The pointer-width views, as bits. */
 export const enum View {
   Narrow = 1,

@@ -1,5 +1,5 @@
 import { type Input, openInput, type ReadOptions } from '../files/read.js';
-import { checkOptionNames } from '../options.js';
+import { checkOptionNames } from '../base/options.js';
 import type { AccuracyResult } from '../passes/accuracy-report.js';
 import { type AccuracyTable, rulesOf } from '../passes/accuracy-table.js';
 import { applyAccuracy } from '../passes/accuracy.js';

@@ -2,7 +2,7 @@
 import type { Comparison } from '../compare/report.js';
 import type { Input } from '../files/read.js';
 import type { LinkResult } from '../link/import.js';
-import { checkOptionNames } from '../options.js';
+import { checkOptionNames } from '../base/options.js';
 import { type Call, callOf } from '../workers/call.js';
 import { checkSignal, TASK_OPTIONS, type TaskOptions } from '../workers/task-options.js';
 import type { ResultOf, TaskName } from '../workers/tasks.js';

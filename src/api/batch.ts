@@ -1,5 +1,5 @@
-import type { Diagnostic } from '../diagnostics.js';
-import { checkOptionNames, type KnownOptions } from '../options.js';
+import type { Diagnostic } from '../base/diagnostics.js';
+import { checkOptionNames, type KnownOptions } from '../base/options.js';
 import { checkSignal, type Progress, TASK_OPTIONS, type TaskOptions } from '../workers/task-options.js';
 import type { PackReport } from './pack-files.js';
 import type { PackJob } from './pack-job.js';

@@ -1,8 +1,8 @@
 import { type Input, isInput, openInput, type ReadOptions } from '../files/read.js';
-import { read } from '../input/byte-source.js';
+import { read } from '../base/byte-source.js';
 import { moduleOf } from '../ir/module.js';
-import { checkOptionNames } from '../options.js';
-import { OpenLibrary, readContents } from '../package/open-library.js';
+import { checkOptionNames } from '../base/options.js';
+import { OpenLibrary, readContents } from '../library/open-library.js';
 import { flagsReadBy } from '../passes/flag-readers.js';
 import { type FlagPreset, type FlagSettings, flagValuesOf } from '../passes/flag-values.js';
 import { numberOf, otherFlagsAmong, type ResolvedFlag, setFlags } from '../passes/flags.js';

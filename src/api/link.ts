@@ -1,9 +1,9 @@
-import { usageError } from '../diagnostics.js';
+import { usageError } from '../base/diagnostics.js';
 import { type Input, openInput, type ReadOptions } from '../files/read.js';
 import type { LinkResult } from '../link/import.js';
 import type { LinkSettings } from '../link/link.js';
-import { checkOptionNames, type KnownOptions, listOf } from '../options.js';
-import { OpenLibrary, readContents } from '../package/open-library.js';
+import { checkOptionNames, type KnownOptions, listOf } from '../base/options.js';
+import { OpenLibrary, readContents } from '../library/open-library.js';
 import type { AccuracyTable } from '../passes/accuracy-table.js';
 import type { FlagPreset, FlagSettings } from '../passes/flag-values.js';
 import { linkWithPasses } from '../passes/link-passes.js';

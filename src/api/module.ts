@@ -1,7 +1,7 @@
-import { usageError } from '../diagnostics.js';
+import { usageError } from '../base/diagnostics.js';
 import { type Input, openInput, type ReadOptions } from '../files/read.js';
 import { Module, moduleOf } from '../ir/module.js';
-import { checkOptionNames } from '../options.js';
+import { checkOptionNames } from '../base/options.js';
 
 export interface ModuleOptions {
   /** The major version of the oldest LLVM that must read it, from 5 to 22. Pointers are opaque from 15 on. */

@@ -1,9 +1,9 @@
-import type { Diagnostic } from '../diagnostics.js';
-import { depfileOf } from '../files/depfile.js';
+import type { Diagnostic } from '../base/diagnostics.js';
+import { depfileOf } from '../formats/depfile.js';
 import { expandLists } from '../files/read.js';
 import { Spool } from '../files/spool.js';
 import { checkOutputs, type OutputFile, writeOutputs } from '../files/write.js';
-import type { PackSummary } from '../package/pack.js';
+import type { PackSummary } from '../pack/pack.js';
 import { formatPlan } from '../strategy/custom.js';
 import { checkJob, filesReadBy, filesWrittenBy, type PackJob } from './pack-job.js';
 import { type OnSection, packPieces } from './pack.js';

@@ -1,6 +1,6 @@
 // Which files a pack reads and writes. This loads no core, so that `batch` can find a job up to date without one.
 import { basename } from 'node:path';
-import { usageError } from '../diagnostics.js';
+import { usageError } from '../base/diagnostics.js';
 import { locate } from '../files/locate.js';
 import type { PackOptions } from './pack.js';
 

@@ -1,13 +1,13 @@
-import { type Diagnostic, usageError } from '../diagnostics.js';
+import { type Diagnostic, usageError } from '../base/diagnostics.js';
 import { type Input, openInput, type ReadOptions } from '../files/read.js';
 import { type HeaderFormat, headerStyle } from '../header/header.js';
-import { checkOptionNames, type KnownOptions, listOf } from '../options.js';
-import { type Packed, packLibrary, type PackSummary } from '../package/pack.js';
-import type { LibraryFiles } from '../package/scanned-library.js';
-import type { SectionStore } from '../package/write-package.js';
+import { checkOptionNames, type KnownOptions, listOf } from '../base/options.js';
+import { type Packed, packLibrary, type PackSummary } from '../pack/pack.js';
+import type { LibraryFiles } from '../core/scanned-library.js';
+import type { SectionStore } from '../pack/write-package.js';
 import type { Plan } from '../strategy/custom.js';
 import type { SplitOptions } from '../strategy/planner.js';
-import type { Program } from '../strategy/workload.js';
+import type { Program } from '../formats/workload.js';
 import { checkSplitOptions, choiceOf, choiceOfPlan, type StrategyChoice, workloadOf } from './strategy.js';
 
 /** The modules of a library beside its main ones, and how to read them all. */

@@ -1,18 +1,18 @@
-import type { PointerSize } from '../core/index-tables.js';
-import { fileError, usageError } from '../diagnostics.js';
+import type { PointerSize } from '../core/catalog.js';
+import { fileError, usageError } from '../base/diagnostics.js';
 import { type Input, nameOfInput, openInput, type ReadOptions, readText } from '../files/read.js';
-import { read, sourceOfBytes } from '../input/byte-source.js';
+import { read, sourceOfBytes } from '../base/byte-source.js';
 import { extractFrom } from '../link/extract.js';
 import type { LinkResult } from '../link/import.js';
-import { checkChoice, checkOptionNames, listOf } from '../options.js';
-import { OpenLibrary, readContents } from '../package/open-library.js';
-import { hasSection, readSection } from '../package/residence.js';
+import { checkChoice, checkOptionNames, listOf } from '../base/options.js';
+import { OpenLibrary, readContents } from '../library/open-library.js';
+import { hasSection, readSection } from '../library/contents.js';
 import { chainOf, type Dependencies, dependenciesOf } from '../query/dependencies.js';
 import { type Difference, differenceOf } from '../query/diff.js';
 import { inspect, type Inspection, listSymbols } from '../query/inspect.js';
 import type { SymbolInfo } from '../query/symbols.js';
 import { type Verification, verify } from '../query/verify.js';
-import { regularExpression } from '../text/patterns.js';
+import { regularExpression } from '../base/patterns.js';
 import { libraryOf, link, type LinkOptions, registerPackage } from './link.js';
 
 export interface ViewOptions {

@@ -1,5 +1,5 @@
 import { type Input, openInput, type ReadOptions } from '../files/read.js';
-import { checkChoice, checkOptionNames, listOf } from '../options.js';
+import { checkChoice, checkOptionNames, listOf } from '../base/options.js';
 import { type Payload, type PayloadFailure, SIMD_WIDTHS, type SimdWidth } from '../payload/layout.js';
 import { type Platform, resolvePlatform } from '../payload/platforms.js';
 import { Survey } from '../payload/survey.js';

@@ -1,13 +1,13 @@
 // Reads what options say about strategies, plans and workloads.
 import { resolve } from 'node:path';
-import { fileError, usageError } from '../diagnostics.js';
+import { fileError, usageError } from '../base/diagnostics.js';
 import { type Input, isInput, nameOfInput, openInput, type ReadOptions, readText } from '../files/read.js';
-import { checkCount, checkOptionNames, listOf } from '../options.js';
+import { checkCount, checkOptionNames, listOf } from '../base/options.js';
 import type { Choice, Workload } from '../strategy/choice.js';
 import { type Plan, planOf, type Strategy } from '../strategy/custom.js';
 import { type SplitOptions, STRATEGIES, type StrategyName } from '../strategy/planner.js';
 import { recordPrograms } from '../strategy/record-workload.js';
-import { parseWorkload, type Program, programOf } from '../strategy/workload.js';
+import { parseWorkload, type Program, programOf } from '../formats/workload.js';
 import { isModulePath } from './pack-job.js';
 
 /** A built-in strategy's name, a function, or the path of a module whose default export is one. */

@@ -2,9 +2,9 @@ import { basename, dirname, extname, join } from 'node:path';
 import { Validator } from '@cfworker/json-schema';
 import type { BatchConfig, BatchGlobs } from '../api/batch.js';
 import type { PackJob } from '../api/pack-job.js';
-import { BifpackError, fileError, usageError } from '../diagnostics.js';
+import { BifpackError, fileError, usageError } from '../base/diagnostics.js';
 import { readText } from '../files/read.js';
-import { checkOptionNames, listOf } from '../options.js';
+import { checkOptionNames, listOf } from '../base/options.js';
 import { BATCH_SCHEMA } from './schema.js';
 
 export interface JobList {

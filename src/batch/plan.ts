@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { filesReadBy, filesWrittenBy, locateJob, type PackJob } from '../api/pack-job.js';
-import { BifpackError, fileError, usageError } from '../diagnostics.js';
+import { BifpackError, fileError, usageError } from '../base/diagnostics.js';
 import { expandLists } from '../files/read.js';
 import type { JobList } from './config.js';
 

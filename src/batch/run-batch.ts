@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { BatchConfig, BatchGlobs, BatchOptions, BatchResult, JobResult } from '../api/batch.js';
-import { BifpackError } from '../diagnostics.js';
-import { checkCount } from '../options.js';
+import { BifpackError } from '../base/diagnostics.js';
+import { checkCount } from '../base/options.js';
 import { callOf } from '../workers/call.js';
 import type { Run } from '../workers/pool.js';
 import { untouchedReport } from './cache.js';

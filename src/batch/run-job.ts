@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type PackReport, prepareOutputs } from '../api/pack-files.js';
 import { filesWrittenBy } from '../api/pack-job.js';
-import { BifpackError } from '../diagnostics.js';
+import { BifpackError } from '../base/diagnostics.js';
 import { withFile } from '../files/system-error.js';
 import { writeOutputs } from '../files/write.js';
 import type { TaskContext } from '../workers/tasks.js';

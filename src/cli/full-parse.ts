@@ -1,6 +1,6 @@
 import yargs, { type Argv, type FallbackCompletionFunction } from 'yargs';
 import { VERSION } from '../built.js';
-import { usageError } from '../diagnostics.js';
+import { usageError } from '../base/diagnostics.js';
 import { type Command, PARSER_CONFIGURATION, runCommand } from './command.js';
 import { complaintAbout } from './quick-parse.js';
 import { print } from './terminal.js';

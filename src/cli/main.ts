@@ -1,5 +1,5 @@
-import { BifpackError } from '../diagnostics.js';
-import { printable } from '../text/names.js';
+import { BifpackError } from '../base/diagnostics.js';
+import { printable } from '../base/names.js';
 import { type Command, runCommand } from './command.js';
 import { quickParse } from './quick-parse.js';
 

@@ -1,8 +1,8 @@
 // Results go to stdout, and warnings to stderr.
-import type { Diagnostic } from '../diagnostics.js';
-import { printable } from '../text/names.js';
+import type { Diagnostic } from '../base/diagnostics.js';
+import { printable } from '../base/names.js';
 
-export { formatBytes } from '../text/bytes.js';
+export { formatBytes } from '../base/sizes.js';
 
 type Cell = string | number;
 

@@ -1,12 +1,12 @@
 import { Core } from '../core/core.js';
-import { type PointerSize, viewOf } from '../core/index-tables.js';
+import { type PointerSize, viewOf } from '../core/catalog.js';
 import { type HeaderStyle, writeHeader } from '../header/header.js';
 import type { Measurer } from '../measure/measurer.js';
-import { type LibraryFiles, ScannedLibrary } from '../package/scanned-library.js';
-import type { WrittenPackage } from '../package/write-package.js';
+import { type LibraryFiles, ScannedLibrary } from '../core/scanned-library.js';
+import type { WrittenPackage } from '../pack/write-package.js';
 import { type Choice, resolveWorkload, splitByCustom, type Workload } from '../strategy/choice.js';
 import { type Calls, Planner, type Split, type SplitOptions } from '../strategy/planner.js';
-import type { Program } from '../strategy/workload.js';
+import type { Program } from '../formats/workload.js';
 import { costliestSections, figuresOf, type Score } from './figures.js';
 import type { Comparison, StrategyResult } from './report.js';
 import { eachBuiltinAlone, Trial } from './trial.js';

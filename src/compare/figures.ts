@@ -1,6 +1,5 @@
-import { Table } from '../abi/symbols.js';
-import { NONE } from '../core/core.js';
-import type { WrittenPackage } from '../package/write-package.js';
+import { NONE, Table } from '../abi/symbols.js';
+import type { WrittenPackage } from '../pack/write-package.js';
 import type { Load } from '../strategy/load-cost.js';
 import type { CostlySection, LoadFigures, Spread } from './report.js';
 

@@ -1,5 +1,5 @@
-import type { PointerSize } from '../core/index-tables.js';
-import type { Diagnostic } from '../diagnostics.js';
+import type { PointerSize } from '../core/catalog.js';
+import type { Diagnostic } from '../base/diagnostics.js';
 import type { HeaderFormat } from '../header/header.js';
 
 /** A figure over all programs. */

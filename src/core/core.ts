@@ -1,13 +1,13 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import { Fault } from '../abi/faults.js';
+import { NONE } from '../abi/symbols.js';
 import { readCore } from '../built.js';
-import { BifpackError } from '../diagnostics.js';
-import type { ByteSource } from '../input/byte-source.js';
-import { decodeName, encodeName } from '../text/names.js';
+import { BifpackError } from '../base/diagnostics.js';
+import type { ByteSource } from '../base/byte-source.js';
+import { decodeName, encodeName } from '../base/names.js';
 import type { Bytes, CoreExports, Handle, Ints, Longs, Rows, Source, Span } from './exports.js';
 import { errorOf } from './fault.js';
 
-export const NONE = -1;
 /** The core reads a few bytes past the end of a bit stream. */
 const PADDING = 32;
 const REFUSED_MEMORY = /Out of memory|allocation failed|could not allocate/;

@@ -2,8 +2,8 @@
 import { Block } from '../abi/bitcode.js';
 import { Fault } from '../abi/faults.js';
 import { Limit } from '../abi/limits.js';
-import { BifpackError } from '../diagnostics.js';
-import { printable } from '../text/names.js';
+import { BifpackError } from '../base/diagnostics.js';
+import { printable } from '../base/names.js';
 
 export interface RaisedFault {
   readonly fault: Fault;

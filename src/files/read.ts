@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { fileError } from '../diagnostics.js';
-import { type ByteSource, read, sourceOfBytes } from '../input/byte-source.js';
-import { formatOf } from '../input/format.js';
+import { fileError } from '../base/diagnostics.js';
+import { type ByteSource, read, sourceOfBytes } from '../base/byte-source.js';
+import { formatOf } from '../formats/bitcode-file.js';
 import { locate } from './locate.js';
 import { withFile } from './system-error.js';
 

@@ -1,7 +1,7 @@
 import { closeSync, ftruncateSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { SectionStore } from '../package/write-package.js';
+import type { SectionStore } from '../pack/write-package.js';
 import { withFile } from './system-error.js';
 import { temporaryName } from './write.js';
 

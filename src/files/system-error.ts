@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { fileError } from '../diagnostics.js';
+import { fileError } from '../base/diagnostics.js';
 
 /** Runs file operations, and reports a refusal by the system as a diagnostic about `path`. */
 export function withFile<T>(action: 'read' | 'write', path: string, work: () => T): T {

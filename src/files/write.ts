@@ -1,6 +1,6 @@
 import { closeSync, openSync, realpathSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { fileError } from '../diagnostics.js';
+import { fileError } from '../base/diagnostics.js';
 import { withFile } from './system-error.js';
 
 export interface OutputFile {

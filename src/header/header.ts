@@ -1,5 +1,5 @@
-import { usageError } from '../diagnostics.js';
-import { checkChoice } from '../options.js';
+import { usageError } from '../base/diagnostics.js';
+import { checkChoice } from '../base/options.js';
 import { cHeader } from './c.js';
 import { igcGraphHeader } from './igc-graph.js';
 import { igcHeader } from './igc.js';

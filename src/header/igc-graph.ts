@@ -1,7 +1,7 @@
 import type { View } from '../abi/symbols.js';
-import { type PointerSize, viewOf } from '../core/index-tables.js';
-import { BifpackError } from '../diagnostics.js';
-import { printable } from '../text/names.js';
+import { type PointerSize, viewOf } from '../core/catalog.js';
+import { BifpackError } from '../base/diagnostics.js';
+import { printable } from '../base/names.js';
 import { rows } from './c-text.js';
 import type { HeaderSubject } from './subject.js';
 

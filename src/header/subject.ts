@@ -1,7 +1,7 @@
 import type { Core } from '../core/core.js';
 import type { Catalog } from '../core/exports.js';
-import type { IndexTables } from '../core/index-tables.js';
-import type { Extent } from '../package/container.js';
+import type { IndexTables } from '../core/catalog.js';
+import type { Extent } from '../formats/container.js';
 
 /** The package that a header describes. */
 export interface HeaderSubject {

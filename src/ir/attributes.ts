@@ -1,6 +1,6 @@
 import { AttributeForm } from '../abi/bitcode.js';
 import { plainOf } from '../core/editing.js';
-import { encodeName } from '../text/names.js';
+import { encodeName } from '../base/names.js';
 import { ATTRIBUTE_KINDS } from './attribute-kinds.js';
 import { checkName, checkWhole, misuse } from './misuse.js';
 import type { Field, Store } from './store.js';

@@ -1,5 +1,5 @@
 import { FunctionCode } from '../abi/bitcode.js';
-import { encodeName } from '../text/names.js';
+import { encodeName } from '../base/names.js';
 import type { Attributes } from './attributes.js';
 import type { CallInstruction } from './call.js';
 import { Constant } from './constant.js';

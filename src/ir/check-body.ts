@@ -1,5 +1,5 @@
 // The rules that hold only for a finished function. What one instruction can get wrong is refused when it is made.
-import { BifpackError } from '../diagnostics.js';
+import { BifpackError } from '../base/diagnostics.js';
 import type { BasicBlock } from './block.js';
 import type { Body } from './body.js';
 import { Dominators } from './dominators.js';

@@ -1,6 +1,6 @@
 import { ConstantCode, Space } from '../abi/bitcode.js';
-import { NONE } from '../core/core.js';
-import { encodeName } from '../text/names.js';
+import { NONE } from '../abi/symbols.js';
+import { encodeName } from '../base/names.js';
 import { Constant, recordOfBits } from './constant.js';
 import { bitsOfFloat } from './floats.js';
 import { misuse } from './misuse.js';

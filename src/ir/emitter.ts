@@ -1,5 +1,5 @@
 import { FunctionCode, Space } from '../abi/bitcode.js';
-import { checkOptionNames } from '../options.js';
+import { checkOptionNames } from '../base/options.js';
 import { BasicBlock } from './block.js';
 import type { SideRecord } from './body.js';
 import { newInstruction, type OperandBundle } from './call.js';

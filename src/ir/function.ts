@@ -1,5 +1,5 @@
 import { Trait } from '../abi/editing.js';
-import { NONE } from '../core/core.js';
+import { NONE } from '../abi/symbols.js';
 import type { Attachments } from './attachments.js';
 import { Attributes } from './attributes.js';
 import { BasicBlock } from './block.js';

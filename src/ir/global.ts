@@ -1,6 +1,6 @@
 import { GlobalKind, Linkage as LinkageCode, MetadataCode } from '../abi/bitcode.js';
 import { Trait } from '../abi/editing.js';
-import { NONE } from '../core/core.js';
+import { NONE } from '../abi/symbols.js';
 import { Attachments } from './attachments.js';
 import { Constant } from './constant.js';
 import { lookUp, misuse, wordFor } from './misuse.js';

@@ -1,5 +1,5 @@
 import { FunctionCode } from '../abi/bitcode.js';
-import { checkOptionNames } from '../options.js';
+import { checkOptionNames } from '../base/options.js';
 import { BasicBlock } from './block.js';
 import type { CallInstruction } from './call.js';
 import { canCast, haveSameLanes } from './casts.js';

@@ -1,5 +1,5 @@
 import { MetadataCode } from '../abi/bitcode.js';
-import { decodeName } from '../text/names.js';
+import { decodeName } from '../base/names.js';
 import type { Field, Store } from './store.js';
 import { LocalValue, Value } from './value.js';
 

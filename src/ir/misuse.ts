@@ -1,4 +1,4 @@
-import { BifpackError } from '../diagnostics.js';
+import { BifpackError } from '../base/diagnostics.js';
 
 /** A request that would make a module that LLVM refuses. */
 export function misuse(message: string): BifpackError {

@@ -1,9 +1,10 @@
 import { GlobalKind } from '../abi/bitcode.js';
-import { Core, NONE } from '../core/core.js';
+import { NONE } from '../abi/symbols.js';
+import { Core } from '../core/core.js';
 import type { Source } from '../core/exports.js';
-import type { ByteSource } from '../input/byte-source.js';
-import { bitcodeOf } from '../input/format.js';
-import { checkOptionNames, type KnownOptions } from '../options.js';
+import type { ByteSource } from '../base/byte-source.js';
+import { bitcodeOf } from '../formats/bitcode-file.js';
+import { checkOptionNames, type KnownOptions } from '../base/options.js';
 import { Store } from './store.js';
 import { Constant } from './constant.js';
 import type { Constants } from './constants.js';

@@ -1,5 +1,5 @@
 import { Block, MetadataCode, Space } from '../abi/bitcode.js';
-import { encodeName } from '../text/names.js';
+import { encodeName } from '../base/names.js';
 import { Constant } from './constant.js';
 import { Metadata } from './metadata.js';
 import { misuse } from './misuse.js';

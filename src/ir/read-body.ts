@@ -1,8 +1,8 @@
 // Turns the core's listing of a body into objects.
 import { Block, Code, ConstantCode, FunctionCode, MetadataCode, Space } from '../abi/bitcode.js';
-import { NONE } from '../core/core.js';
+import { NONE } from '../abi/symbols.js';
 import { type ListedRecord, type Plain, Reference } from '../core/editing.js';
-import type { BifpackError } from '../diagnostics.js';
+import type { BifpackError } from '../base/diagnostics.js';
 import { BasicBlock } from './block.js';
 import type { Body, SideRecord } from './body.js';
 import { newInstruction } from './call.js';

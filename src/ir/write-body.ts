@@ -2,7 +2,7 @@
 import { Block, Code, FunctionCode, MetadataCode, Space } from '../abi/bitcode.js';
 import { Listing } from '../abi/editing.js';
 import { type ListedRecord, type Plain, Reference } from '../core/editing.js';
-import { encodeName } from '../text/names.js';
+import { encodeName } from '../base/names.js';
 import type { Body } from './body.js';
 import { checkBody } from './check-body.js';
 import type { Instruction } from './instruction.js';

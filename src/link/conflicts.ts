@@ -1,11 +1,11 @@
 // What makes a link wrong or doubtful, in words.
 import type { Core } from '../core/core.js';
 import type { Copier, Linker, Source } from '../core/exports.js';
-import type { PointerSize } from '../core/index-tables.js';
-import type { Diagnostic } from '../diagnostics.js';
-import type { Target } from '../package/index-file.js';
-import { familyOf, pointerWidthOf } from '../text/data-layout.js';
-import { printable } from '../text/names.js';
+import type { PointerSize } from '../core/catalog.js';
+import type { Diagnostic } from '../base/diagnostics.js';
+import type { Target } from '../formats/index-file.js';
+import { familyOf, pointerWidthOf } from '../base/target.js';
+import { printable } from '../base/names.js';
 import { conventionText, nodeText, operandsOfNode, typeText } from './ir-text.js';
 
 export interface Conflict extends Diagnostic {

@@ -1,12 +1,12 @@
 import type { View } from '../abi/symbols.js';
 import type { Source } from '../core/exports.js';
-import { type PointerSize, viewOf } from '../core/index-tables.js';
-import { fileError } from '../diagnostics.js';
-import type { ByteSource } from '../input/byte-source.js';
-import type { OpenLibrary } from '../package/open-library.js';
-import { targetOf } from '../package/scanned-library.js';
+import { type PointerSize, viewOf } from '../core/catalog.js';
+import { fileError } from '../base/diagnostics.js';
+import type { ByteSource } from '../base/byte-source.js';
+import type { OpenLibrary } from '../library/open-library.js';
+import { targetOf } from '../core/scanned-library.js';
 import { findSymbols, isBuiltin, isExported, symbolsIn } from '../query/symbols.js';
-import { pointerSizeOf } from '../text/data-layout.js';
+import { pointerSizeOf } from '../base/target.js';
 import { copy, gather, type LinkResult, withProgram } from './import.js';
 
 export interface Extraction {

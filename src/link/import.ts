@@ -1,10 +1,10 @@
 // The steps that linking and extracting share.
 import type { Core } from '../core/core.js';
 import type { Selection, Source } from '../core/exports.js';
-import { BifpackError, type Diagnostic } from '../diagnostics.js';
-import type { ByteSource } from '../input/byte-source.js';
-import { bitcodeOf } from '../input/format.js';
-import type { Residence } from '../package/residence.js';
+import { BifpackError, type Diagnostic } from '../base/diagnostics.js';
+import type { ByteSource } from '../base/byte-source.js';
+import { bitcodeOf } from '../formats/bitcode-file.js';
+import type { Residence } from '../library/contents.js';
 import { type Conflict, flagConflicts, typeConflicts } from './conflicts.js';
 
 /** A name that is used, and that neither the kernel nor a library defines. LLVM's intrinsics are not counted. */

@@ -1,11 +1,11 @@
-import { viewOf } from '../core/index-tables.js';
-import { BifpackError } from '../diagnostics.js';
-import { type ByteSource, read } from '../input/byte-source.js';
-import type { OpenLibrary } from '../package/open-library.js';
-import { targetOf } from '../package/scanned-library.js';
-import { pointerSizeOf } from '../text/data-layout.js';
-import { printable } from '../text/names.js';
-import { globExpression } from '../text/patterns.js';
+import { viewOf } from '../core/catalog.js';
+import { BifpackError } from '../base/diagnostics.js';
+import { type ByteSource, read } from '../base/byte-source.js';
+import type { OpenLibrary } from '../library/open-library.js';
+import { targetOf } from '../core/scanned-library.js';
+import { pointerSizeOf } from '../base/target.js';
+import { printable } from '../base/names.js';
+import { globExpression } from '../base/patterns.js';
 import { targetConflicts } from './conflicts.js';
 import { copy, gather, judge, type LinkResult, type UndefinedSymbol, withProgram } from './import.js';
 

@@ -1,8 +1,8 @@
 // Times real imports in the user's LLVM, through the addon in native/addon.
 import { rmSync } from 'node:fs';
-import type { PointerSize } from '../core/index-tables.js';
-import { BifpackError, usageError } from '../diagnostics.js';
-import { encodeName } from '../text/names.js';
+import type { PointerSize } from '../core/catalog.js';
+import { BifpackError, usageError } from '../base/diagnostics.js';
+import { encodeName } from '../base/names.js';
 import { buildAddon } from './build-addon.js';
 import { findLlvm } from './toolchain.js';
 

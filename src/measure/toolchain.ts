@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BifpackError } from '../diagnostics.js';
+import { BifpackError } from '../base/diagnostics.js';
 
 const OLDEST_LLVM = 14;
 const NEWEST_LLVM = 22;

@@ -1,4 +1,4 @@
-import { BifpackError, type Diagnostic } from '../diagnostics.js';
+import { BifpackError, type Diagnostic } from '../base/diagnostics.js';
 import type { AccuracyLevel } from './accuracy-table.js';
 
 export interface AccuracyRewrite {

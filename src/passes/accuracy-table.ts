@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../diagnostics.js';
+import type { Diagnostic } from '../base/diagnostics.js';
 import { IGC_VARIANTS } from './igc-variants.js';
 import { type Complain, isObject, objectOf } from './json-input.js';
 

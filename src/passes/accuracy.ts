@@ -1,6 +1,6 @@
 // Points each call that states an error budget at the variant that fits it. It goes by names, and sees no library.
 import { Space, TypeCode } from '../abi/bitcode.js';
-import { type ByteSource, read } from '../input/byte-source.js';
+import { type ByteSource, read } from '../base/byte-source.js';
 import { IRBuilder } from '../ir/builder.js';
 import { CallInstruction } from '../ir/call.js';
 import { IRFunction } from '../ir/function.js';

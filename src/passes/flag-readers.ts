@@ -1,13 +1,12 @@
 // Finds a library's flags and their readers in its index, and opens only the sections that declare them.
 import { GlobalKind } from '../abi/bitcode.js';
-import { SymbolFlag, Table } from '../abi/symbols.js';
-import { NONE } from '../core/core.js';
-import { kindOfFlags } from '../core/index-tables.js';
-import { sourceOfBytes } from '../input/byte-source.js';
+import { NONE, SymbolFlag, Table } from '../abi/symbols.js';
+import { kindOfFlags } from '../core/catalog.js';
+import { sourceOfBytes } from '../base/byte-source.js';
 import type { GlobalVariable } from '../ir/global.js';
 import { type Module, moduleOf } from '../ir/module.js';
-import type { OpenLibrary } from '../package/open-library.js';
-import { readSection } from '../package/residence.js';
+import type { OpenLibrary } from '../library/open-library.js';
+import { readSection } from '../library/contents.js';
 import { flagOfGlobal } from './known-flags.js';
 
 export interface ReadFlag {

@@ -1,8 +1,8 @@
 // Turns a preset, a file and settings into one checked value for each flag.
 import { closest } from 'fastest-levenshtein';
-import { BifpackError, usageError } from '../diagnostics.js';
+import { BifpackError, usageError } from '../base/diagnostics.js';
 import type { Input } from '../files/read.js';
-import { checkChoice } from '../options.js';
+import { checkChoice } from '../base/options.js';
 import { IGC_FLAGS } from './igc-flags.js';
 import { type Complain, isObject, objectOf } from './json-input.js';
 import { flagOfGlobal, type FlagKind, KNOWN_FLAGS } from './known-flags.js';

@@ -1,5 +1,5 @@
 import { TypeCode } from '../abi/bitcode.js';
-import { BifpackError } from '../diagnostics.js';
+import { BifpackError } from '../base/diagnostics.js';
 import type { Constant } from '../ir/constant.js';
 import { bitsOfFloat } from '../ir/floats.js';
 import type { GlobalVariable } from '../ir/global.js';

@@ -1,4 +1,4 @@
-import { type BifpackError, fileError, usageError } from '../diagnostics.js';
+import { type BifpackError, fileError, usageError } from '../base/diagnostics.js';
 import { isInput, nameOfInput, readText } from '../files/read.js';
 
 export type JsonObject = Readonly<Record<string, unknown>>;

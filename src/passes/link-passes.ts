@@ -1,10 +1,10 @@
 // A compiler's one step: pick the accuracy variants, link what is then needed, and resolve the flags.
-import { type Diagnostic, usageError } from '../diagnostics.js';
-import { type ByteSource, sourceOfBytes } from '../input/byte-source.js';
+import { type Diagnostic, usageError } from '../base/diagnostics.js';
+import { type ByteSource, sourceOfBytes } from '../base/byte-source.js';
 import { moduleOf } from '../ir/module.js';
 import type { LinkResult } from '../link/import.js';
 import { checkUndefined, describeUndefined, linkKernel, type LinkSettings } from '../link/link.js';
-import type { OpenLibrary } from '../package/open-library.js';
+import type { OpenLibrary } from '../library/open-library.js';
 import { type AccuracyResult, distinctWarnings } from './accuracy-report.js';
 import { rulesOf } from './accuracy-table.js';
 import { applyAccuracy } from './accuracy.js';

@@ -1,6 +1,7 @@
 // Gives words to the rows of numbers that the rules answer with.
 import { Column, Flaw, MessageKind } from '../abi/payload.js';
-import { type Core, NONE } from '../core/core.js';
+import { NONE } from '../abi/symbols.js';
+import type { Core } from '../core/core.js';
 
 export type SimdWidth = 8 | 16 | 32;
 

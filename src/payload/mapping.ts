@@ -1,15 +1,15 @@
 import { FunctionCode, TypeCode } from '../abi/bitcode.js';
 import { Column, MessageKind, NoIntrinsic, Supremum, TypeWord, ValueClass, ValueWord } from '../abi/payload.js';
 import { Core } from '../core/core.js';
-import { BifpackError, usageError } from '../diagnostics.js';
+import { BifpackError, usageError } from '../base/diagnostics.js';
 import { CallInstruction } from '../ir/call.js';
 import { Constant } from '../ir/constant.js';
 import { IRFunction } from '../ir/function.js';
 import { Instruction } from '../ir/instruction.js';
 import type { Type } from '../ir/type.js';
 import { Value } from '../ir/value.js';
-import { checkChoice, checkCount } from '../options.js';
-import { printable } from '../text/names.js';
+import { checkChoice, checkCount } from '../base/options.js';
+import { printable } from '../base/names.js';
 import { failureOf, type Payload, payloadOf, SIMD_WIDTHS, type SimdWidth } from './layout.js';
 import { type Platform, type PlatformProperties, resolvePlatform, traitsOf } from './platforms.js';
 

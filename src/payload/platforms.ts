@@ -1,6 +1,6 @@
 import { Trait } from '../abi/payload.js';
-import { usageError } from '../diagnostics.js';
-import { checkChoice } from '../options.js';
+import { usageError } from '../base/diagnostics.js';
+import { checkChoice } from '../base/options.js';
 
 /** All that a payload's layout depends on in a GPU. */
 export interface PlatformProperties {

@@ -1,10 +1,10 @@
 import { isAscii } from 'node:buffer';
 import { Column } from '../abi/payload.js';
 import { Core } from '../core/core.js';
-import { fileError } from '../diagnostics.js';
-import type { ByteSource } from '../input/byte-source.js';
-import { bitcodeOf } from '../input/format.js';
-import { decodeName } from '../text/names.js';
+import { fileError } from '../base/diagnostics.js';
+import type { ByteSource } from '../base/byte-source.js';
+import { bitcodeOf } from '../formats/bitcode-file.js';
+import { decodeName } from '../base/names.js';
 import { failureOf, type Payload, type PayloadFailure, payloadOf, type SimdWidth } from './layout.js';
 import { type NamedPlatform, traitsOf } from './platforms.js';
 

@@ -1,9 +1,8 @@
-import { SymbolFlag } from '../abi/symbols.js';
-import { NONE } from '../core/core.js';
-import { type PointerSize, viewOf } from '../core/index-tables.js';
-import { fileError } from '../diagnostics.js';
-import type { OpenLibrary } from '../package/open-library.js';
-import { hasSection } from '../package/residence.js';
+import { NONE, SymbolFlag } from '../abi/symbols.js';
+import { type PointerSize, viewOf } from '../core/catalog.js';
+import { fileError } from '../base/diagnostics.js';
+import type { OpenLibrary } from '../library/open-library.js';
+import { hasSection } from '../library/contents.js';
 import { sectionInfo, type SectionInfo } from './inspect.js';
 import { findSymbols, infoOf, reach, type SymbolInfo } from './symbols.js';
 

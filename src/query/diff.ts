@@ -1,7 +1,6 @@
-import { SymbolFlag, Table, type View } from '../abi/symbols.js';
-import { NONE } from '../core/core.js';
-import { linkageOfFlags, type PointerSize, viewOf } from '../core/index-tables.js';
-import { OpenLibrary } from '../package/open-library.js';
+import { NONE, SymbolFlag, Table, type View } from '../abi/symbols.js';
+import { linkageOfFlags, type PointerSize, viewOf } from '../core/catalog.js';
+import { OpenLibrary } from '../library/open-library.js';
 import { infoOf, isExported, type SymbolInfo, symbolsIn } from './symbols.js';
 
 /** How a library's builtins and exported variables differ from an older one's. */

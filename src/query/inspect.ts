@@ -1,11 +1,10 @@
-import { SymbolFlag, Table, View } from '../abi/symbols.js';
-import { NONE } from '../core/core.js';
-import { type PointerSize, viewOf } from '../core/index-tables.js';
-import { FORMAT_VERSION } from '../package/index-file.js';
-import type { OpenLibrary } from '../package/open-library.js';
-import { sectionIds } from '../package/residence.js';
-import { plainName } from '../text/demangle.js';
-import { globExpression } from '../text/patterns.js';
+import { NONE, SymbolFlag, Table, View } from '../abi/symbols.js';
+import { type PointerSize, viewOf } from '../core/catalog.js';
+import { FORMAT_VERSION } from '../formats/index-file.js';
+import type { OpenLibrary } from '../library/open-library.js';
+import { sectionIds } from '../library/contents.js';
+import { plainName } from '../base/demangle.js';
+import { globExpression } from '../base/patterns.js';
 import { infoOf, isBuiltin, type SymbolInfo, symbolsIn } from './symbols.js';
 
 export interface SectionInfo {

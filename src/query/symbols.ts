@@ -1,12 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 import { GlobalKind, Linkage } from '../abi/bitcode.js';
-import { SymbolFlag, Table, type View } from '../abi/symbols.js';
-import { NONE } from '../core/core.js';
-import { type IndexTables, kindOfFlags, linkageOfFlags } from '../core/index-tables.js';
-import { BifpackError } from '../diagnostics.js';
-import type { OpenLibrary } from '../package/open-library.js';
-import { demangle, plainName } from '../text/demangle.js';
-import { printable } from '../text/names.js';
+import { NONE, SymbolFlag, Table, type View } from '../abi/symbols.js';
+import { type IndexTables, kindOfFlags, linkageOfFlags } from '../core/catalog.js';
+import { BifpackError } from '../base/diagnostics.js';
+import type { OpenLibrary } from '../library/open-library.js';
+import { demangle, plainName } from '../base/demangle.js';
+import { printable } from '../base/names.js';
 
 /** A definition, or a name that the library uses and does not define. */
 export interface SymbolInfo {

@@ -1,10 +1,10 @@
-import { NONE } from '../core/core.js';
-import { BifpackError, type Diagnostic } from '../diagnostics.js';
+import { NONE } from '../abi/symbols.js';
+import { BifpackError, type Diagnostic } from '../base/diagnostics.js';
 import { readTitle, writeHeader } from '../header/header.js';
-import { readTable } from '../package/container.js';
-import { OpenLibrary } from '../package/open-library.js';
-import { sectionIds } from '../package/residence.js';
-import { printable } from '../text/names.js';
+import { readTable } from '../formats/container.js';
+import { OpenLibrary } from '../library/open-library.js';
+import { sectionIds } from '../library/contents.js';
+import { printable } from '../base/names.js';
 
 export interface Verification {
   readonly ok: boolean;

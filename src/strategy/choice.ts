@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { View } from '../abi/symbols.js';
-import { BifpackError, type Diagnostic, fileError } from '../diagnostics.js';
-import { printable } from '../text/names.js';
+import { BifpackError, type Diagnostic, fileError } from '../base/diagnostics.js';
+import { printable } from '../base/names.js';
 import { adoptPlan, graphFor, planOf, type Strategy } from './custom.js';
 import type { Calls, Planner, Split, StrategyName } from './planner.js';
-import type { Program } from './workload.js';
+import type { Program } from '../formats/workload.js';
 
 /** A user's function or a finished plan, and what to call it in messages. */
 export interface CustomStrategy {

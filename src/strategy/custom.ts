@@ -1,15 +1,14 @@
 // Strategies and plans from outside, which speak of symbols by name.
 import { GraphTable } from '../abi/load-cost.js';
 import { GlobalKind } from '../abi/bitcode.js';
-import { SymbolFlag, View } from '../abi/symbols.js';
-import { NONE } from '../core/core.js';
+import { NONE, SymbolFlag, View } from '../abi/symbols.js';
 import type { Plan as PlanHandle } from '../core/exports.js';
-import { kindOfFlags, linkageOfFlags } from '../core/index-tables.js';
-import { fileError } from '../diagnostics.js';
-import type { ScannedLibrary } from '../package/scanned-library.js';
+import { kindOfFlags, linkageOfFlags } from '../core/catalog.js';
+import { fileError } from '../base/diagnostics.js';
+import type { ScannedLibrary } from '../core/scanned-library.js';
 import { KIND_NAMES, LINKAGE_NAMES, type SymbolInfo } from '../query/symbols.js';
-import { printable } from '../text/names.js';
-import { fieldOf, isNameList, type Program } from './workload.js';
+import { printable } from '../base/names.js';
+import { fieldOf, isNameList, type Program } from '../formats/workload.js';
 
 /** A definition, as a strategy sees it. */
 export interface GraphSymbol extends Pick<SymbolInfo, 'kind' | 'linkage' | 'bytes'> {

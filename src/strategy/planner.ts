@@ -1,9 +1,8 @@
-import { View } from '../abi/symbols.js';
-import { NONE } from '../core/core.js';
+import { NONE, View } from '../abi/symbols.js';
 import type { Demand, Placement, Plan, Rows, Sizing } from '../core/exports.js';
-import type { ScannedLibrary } from '../package/scanned-library.js';
+import type { ScannedLibrary } from '../core/scanned-library.js';
 import { readLoads } from './load-cost.js';
-import type { Program } from './workload.js';
+import type { Program } from '../formats/workload.js';
 
 export const STRATEGIES = ['auto', 'sequential', 'size', 'family', 'per-function', 'call-graph', 'profile'] as const;
 export type StrategyName = (typeof STRATEGIES)[number];

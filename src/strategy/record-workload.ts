@@ -1,7 +1,7 @@
 import { Core } from '../core/core.js';
-import type { ByteSource } from '../input/byte-source.js';
+import type { ByteSource } from '../base/byte-source.js';
 import { withProgram } from '../link/import.js';
-import type { Program } from './workload.js';
+import type { Program } from '../formats/workload.js';
 
 export function recordPrograms(kernels: readonly ByteSource[]): Program[] {
   const core = new Core();

@@ -1,4 +1,4 @@
-import { usageError } from '../diagnostics.js';
+import { usageError } from '../base/diagnostics.js';
 import type { ArgumentsOf, TaskName } from './tasks.js';
 
 /** A task and a copy of its arguments, which can be sent to a worker once. */

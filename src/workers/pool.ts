@@ -1,5 +1,5 @@
 import { compiledCore } from '../core/core.js';
-import { BifpackError } from '../diagnostics.js';
+import { BifpackError } from '../base/diagnostics.js';
 import { pool, WORKER_SOURCE } from './bundled.js';
 import type { Call } from './call.js';
 import type { Progress } from './task-options.js';

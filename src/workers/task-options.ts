@@ -1,5 +1,5 @@
-import { usageError } from '../diagnostics.js';
-import type { KnownOptions } from '../options.js';
+import { usageError } from '../base/diagnostics.js';
+import type { KnownOptions } from '../base/options.js';
 
 /** How far a piece of work is, in its own steps: sections for a pack, jobs for a batch. */
 export interface Progress {

@@ -1,7 +1,7 @@
 // Ways to damage a file. Each takes a `Random`, and leaves its input as it was.
 import { crc32 } from 'node:zlib';
-import { layOut, readTable, writeTable } from '../../dist/package/container.js';
-import { sourceOfBytes } from '../../dist/input/byte-source.js';
+import { layOut, readTable, writeTable } from '../../dist/formats/container.js';
+import { sourceOfBytes } from '../../dist/base/byte-source.js';
 import { blocksOf, readTree, writeTree } from '../support/record-tree.js';
 
 const EDGES = [0, 1, 2, 3, 63, 64, 255, 2 ** 16, 2 ** 24, 2 ** 28, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 2, 2 ** 32 - 1];

@@ -1,9 +1,9 @@
 import t from 'tap';
 import { Table } from '../../dist/abi/symbols.js';
 import { openPackage, pack } from '../../dist/index.js';
-import { sourceOfBytes } from '../../dist/input/byte-source.js';
-import { writeIndex } from '../../dist/package/index-file.js';
-import { readContents } from '../../dist/package/open-library.js';
+import { sourceOfBytes } from '../../dist/base/byte-source.js';
+import { writeIndex } from '../../dist/formats/index-file.js';
+import { readContents } from '../../dist/library/open-library.js';
 import { fixture } from '../support/fixtures.js';
 import { tableOf } from '../support/sections.js';
 import { MAIN, namesOf, openSmall, packSmall } from '../support/small-library.js';

@@ -1,5 +1,5 @@
 import { batch, type BatchGlobs, type BatchResult } from '../../api/batch.js';
-import { usageError } from '../../diagnostics.js';
+import { usageError } from '../../base/diagnostics.js';
 import { progressDisplay } from '../batch-progress.js';
 import { defineCommand } from '../command.js';
 import { interruptible } from '../interruptible.js';

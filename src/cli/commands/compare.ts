@@ -3,7 +3,7 @@ import type { StrategyChoice } from '../../api/strategy.js';
 import { renderCsv } from '../../compare/csv.js';
 import { renderHtml } from '../../compare/html/page.js';
 import type { Comparison, LoadFigures } from '../../compare/report.js';
-import { usageError } from '../../diagnostics.js';
+import { usageError } from '../../base/diagnostics.js';
 import { expandLists } from '../../files/read.js';
 import { checkOutputs, writeOutputs } from '../../files/write.js';
 import { defineCommand } from '../command.js';

@@ -1,5 +1,5 @@
 import { type FlagInfo, listFlags, resolveFlags } from '../../api/flags.js';
-import { usageError } from '../../diagnostics.js';
+import { usageError } from '../../base/diagnostics.js';
 import { checkOutputs, writeOutputs } from '../../files/write.js';
 import { FLAG_PRESETS } from '../../passes/flag-values.js';
 import { defineCommand } from '../command.js';

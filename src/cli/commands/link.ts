@@ -1,5 +1,5 @@
 import { link } from '../../api/link.js';
-import { usageError } from '../../diagnostics.js';
+import { usageError } from '../../base/diagnostics.js';
 import { expandLists } from '../../files/read.js';
 import { checkOutputs } from '../../files/write.js';
 import { FLAG_PRESETS } from '../../passes/flag-values.js';

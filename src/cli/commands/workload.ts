@@ -1,7 +1,7 @@
 import { recordWorkload } from '../../api/strategy.js';
 import { expandLists } from '../../files/read.js';
 import { checkOutputs, writeOutputs } from '../../files/write.js';
-import { formatWorkload } from '../../strategy/workload.js';
+import { formatWorkload } from '../../formats/workload.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, LLVM_AS_OPTION, outputOption } from '../shared-options.js';
 import { print, printJson } from '../terminal.js';

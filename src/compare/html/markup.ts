@@ -1,5 +1,5 @@
 // Templates in which every string is text. Symbol and file names come from the input, and must never become markup.
-import { printable } from '../../text/names.js';
+import { printable } from '../../base/names.js';
 
 export class Markup {
   constructor(readonly source: string) {}

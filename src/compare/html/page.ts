@@ -1,5 +1,5 @@
 // The comparison as one page that needs no script and no other file.
-import { formatBytes } from '../../text/bytes.js';
+import { formatBytes } from '../../base/sizes.js';
 import type { Comparison, StrategyResult } from '../report.js';
 import { costPlot } from './cost-plot.js';
 import { Markup, markup } from './markup.js';

@@ -1,6 +1,6 @@
 // A strategy's costliest sections as bars, each divided among its largest definitions.
-import { formatBytes } from '../../text/bytes.js';
-import { printable } from '../../text/names.js';
+import { formatBytes } from '../../base/sizes.js';
+import { printable } from '../../base/names.js';
 import type { CostlySection } from '../report.js';
 import { type Markup, markup } from './markup.js';
 import { frame, GRID, LETTER_WIDTH, MUTED, numberText, shortened, WIDTH } from './plot.js';

@@ -1,4 +1,4 @@
-import { formatBytes } from '../../text/bytes.js';
+import { formatBytes } from '../../base/sizes.js';
 import type { Comparison, LoadFigures, Spread, StrategyResult } from '../report.js';
 import { type Markup, markup } from './markup.js';
 import { numberText } from './plot.js';

@@ -1,10 +1,10 @@
 import { Core } from '../core/core.js';
-import type { Diagnostic } from '../diagnostics.js';
+import type { Diagnostic } from '../base/diagnostics.js';
 import { type HeaderStyle, writeHeader } from '../header/header.js';
 import { type Choice, resolveWorkload, splitByCustom, type Workload } from '../strategy/choice.js';
 import { describePlan, type Plan } from '../strategy/custom.js';
 import { Planner, type Split, type SplitOptions } from '../strategy/planner.js';
-import { type LibraryFiles, ScannedLibrary } from './scanned-library.js';
+import { type LibraryFiles, ScannedLibrary } from '../core/scanned-library.js';
 import { writePackage, type WriteOptions } from './write-package.js';
 
 /** @internal */

@@ -1,5 +1,5 @@
-import type { PointerSize } from '../core/index-tables.js';
-import type { Target } from '../package/index-file.js';
+import type { PointerSize } from '../core/catalog.js';
+import type { Target } from '../formats/index-file.js';
 
 /** The width of a pointer in address space 0, or nothing if the module states no layout. */
 export function pointerWidthOf({ dataLayout }: Target): number | undefined {

@@ -1,8 +1,8 @@
 // Reads `ar` archives, with GNU or BSD long names.
-import { fileError } from '../diagnostics.js';
-import { printable } from '../text/names.js';
-import { type ByteSource, read, slice } from './byte-source.js';
-import { bitcodeOf, formatOf } from './format.js';
+import { fileError } from '../base/diagnostics.js';
+import { printable } from '../base/names.js';
+import { type ByteSource, read, slice } from '../base/byte-source.js';
+import { bitcodeOf, formatOf } from './bitcode-file.js';
 
 const MAGIC_BYTES = 8;
 const HEADER_BYTES = 60;

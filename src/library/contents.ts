@@ -2,12 +2,12 @@ import { crc32 } from 'node:zlib';
 import { View } from '../abi/symbols.js';
 import type { Core } from '../core/core.js';
 import type { Catalog, Library, Source } from '../core/exports.js';
-import { fileError } from '../diagnostics.js';
-import { type ByteSource, read, sourceOfBytes } from '../input/byte-source.js';
-import { bitcodeOf } from '../input/format.js';
-import { pointerWidthOf } from '../text/data-layout.js';
-import type { Facts, Index } from './index-file.js';
-import { factsOf, graphOf, targetOf } from './scanned-library.js';
+import { fileError } from '../base/diagnostics.js';
+import { type ByteSource, read, sourceOfBytes } from '../base/byte-source.js';
+import { bitcodeOf } from '../formats/bitcode-file.js';
+import { pointerWidthOf } from '../base/target.js';
+import type { Facts, Index } from '../formats/index-file.js';
+import { factsOf, graphOf, targetOf } from '../core/scanned-library.js';
 
 /** A package, an archive or a lone module, as sections. */
 export interface Contents {

@@ -1,4 +1,4 @@
-import { fileError } from '../diagnostics.js';
+import { fileError } from '../base/diagnostics.js';
 
 /** As clang escapes paths, which Make, Ninja and CMake all undo. */
 function escapePath(path: string): string {

@@ -1,8 +1,8 @@
 // IGC's container: a table of 24-byte records, then the sections.
 import { Limit } from '../abi/limits.js';
 import { overLimit } from '../core/fault.js';
-import { fileError } from '../diagnostics.js';
-import { type ByteSource, read } from '../input/byte-source.js';
+import { fileError } from '../base/diagnostics.js';
+import { type ByteSource, read } from '../base/byte-source.js';
 
 const RECORD_BYTES = 24;
 const ENTRY_ID = -1;

@@ -1,9 +1,9 @@
 // The index that follows the last section. docs/formats.md describes its bytes.
 import { crc32 } from 'node:zlib';
 import { Table } from '../abi/symbols.js';
-import { IndexTables } from '../core/index-tables.js';
-import { fileError } from '../diagnostics.js';
-import { type ByteSource, read } from '../input/byte-source.js';
+import { IndexTables } from '../core/catalog.js';
+import { fileError } from '../base/diagnostics.js';
+import { type ByteSource, read } from '../base/byte-source.js';
 
 export const FORMAT_VERSION = 1;
 const MAGIC = 'BIFINDEX';

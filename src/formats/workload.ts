@@ -1,4 +1,4 @@
-import { fileError } from '../diagnostics.js';
+import { fileError } from '../base/diagnostics.js';
 
 /** A program, as the builtins that it calls. */
 export interface Program {

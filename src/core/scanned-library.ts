@@ -1,12 +1,12 @@
 import type { GraphTable } from '../abi/load-cost.js';
-import { View } from '../abi/symbols.js';
-import { type Core, NONE } from '../core/core.js';
-import type { Constraints, Graph, Source } from '../core/exports.js';
-import { type Diagnostic, usageError } from '../diagnostics.js';
-import { modulesOf } from '../input/archive.js';
-import type { ByteSource } from '../input/byte-source.js';
-import { printable } from '../text/names.js';
-import type { Facts, Target } from './index-file.js';
+import { NONE, View } from '../abi/symbols.js';
+import type { Core } from './core.js';
+import type { Constraints, Graph, Source } from './exports.js';
+import { type Diagnostic, usageError } from '../base/diagnostics.js';
+import { modulesOf } from '../formats/archive.js';
+import type { ByteSource } from '../base/byte-source.js';
+import { printable } from '../base/names.js';
+import type { Facts, Target } from '../formats/index-file.js';
 
 export interface LibraryFiles {
   readonly mains: readonly ByteSource[];

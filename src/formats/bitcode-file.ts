@@ -1,7 +1,7 @@
 import { Limit } from '../abi/limits.js';
 import { overLimit } from '../core/fault.js';
-import { fileError } from '../diagnostics.js';
-import { type ByteSource, read, slice } from './byte-source.js';
+import { fileError } from '../base/diagnostics.js';
+import { type ByteSource, read, slice } from '../base/byte-source.js';
 
 const SIGNATURES = [
   ['bitcode', '4243c0de'],

@@ -1,10 +1,10 @@
 import { crc32 } from 'node:zlib';
 import type { Placement } from '../core/exports.js';
-import { IndexTables } from '../core/index-tables.js';
+import { IndexTables } from '../core/catalog.js';
 import type { HeaderSubject } from '../header/subject.js';
-import { layOut, writeTable } from './container.js';
-import { writeIndex } from './index-file.js';
-import type { ScannedLibrary } from './scanned-library.js';
+import { layOut, writeTable } from '../formats/container.js';
+import { writeIndex } from '../formats/index-file.js';
+import type { ScannedLibrary } from '../core/scanned-library.js';
 
 /** Where sections wait for the table that must come before them. */
 export interface SectionStore extends Iterable<Uint8Array> {

@@ -1,13 +1,13 @@
 import { SectionFlag, Table } from '../abi/symbols.js';
 import { Core } from '../core/core.js';
-import { IndexTables } from '../core/index-tables.js';
-import { BifpackError } from '../diagnostics.js';
-import { modulesOf } from '../input/archive.js';
-import { type ByteSource, read, slice } from '../input/byte-source.js';
-import { formatOf } from '../input/format.js';
-import { readTable } from './container.js';
-import { idOf, readIndex } from './index-file.js';
-import { type Contents, Residence } from './residence.js';
+import { IndexTables } from '../core/catalog.js';
+import { BifpackError } from '../base/diagnostics.js';
+import { modulesOf } from '../formats/archive.js';
+import { type ByteSource, read, slice } from '../base/byte-source.js';
+import { formatOf } from '../formats/bitcode-file.js';
+import { readTable } from '../formats/container.js';
+import { idOf, readIndex } from '../formats/index-file.js';
+import { type Contents, Residence } from './contents.js';
 
 /** Each use leaves a little garbage, and a collection costs as much as all that is loaded. */
 const USES_PER_COLLECTION = 16;

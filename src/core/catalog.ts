@@ -1,7 +1,7 @@
 import type { GlobalKind, Linkage } from '../abi/bitcode.js';
-import { SymbolFlag, Table, View } from '../abi/symbols.js';
-import { decodeName } from '../text/names.js';
-import { type Core, NONE } from './core.js';
+import { NONE, SymbolFlag, Table, View } from '../abi/symbols.js';
+import { decodeName } from '../base/names.js';
+import type { Core } from './core.js';
 import type { Catalog } from './exports.js';
 
 export type PointerSize = 32 | 64;

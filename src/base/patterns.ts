@@ -1,4 +1,4 @@
-import { usageError } from '../diagnostics.js';
+import { usageError } from './diagnostics.js';
 
 /** `*` is any text and `?` one character. A name is no path, so `/` and `.` are not special. */
 export function globExpression(glob: string): RegExp {
