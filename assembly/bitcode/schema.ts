@@ -17,6 +17,7 @@
 //
 // A record with no pattern, or longer than its pattern, cannot be renumbered safely and is refused.
 import { ConstantCode, FunctionCode, MetadataCode, ModuleCode, TypeCode } from '../../src/abi/bitcode';
+import { CallFlag } from '../../src/abi/editing';
 import { Fault } from '../../src/abi/faults';
 import { fail } from '../base/fault';
 import { Record } from '../bitstream/record';
@@ -152,11 +153,9 @@ export function metadataPattern(record: Record): string {
   return unknown(record);
 }
 
-const CALL_HAS_FAST_MATH = 1 << 17;
-
 /** Where a call record holds its function type. The callee follows. */
 export function calleeTypeAt(call: Record): i32 {
-  return call.field(1) & CALL_HAS_FAST_MATH ? 3 : 2;
+  return call.field(1) & CallFlag.HasFastMath ? 3 : 2;
 }
 
 // prettier-ignore

@@ -26,7 +26,7 @@ import { calledType } from '../bitcode/walk';
 import { keepRecord, keepStream, startStream } from './streams';
 import { Unlister } from './unlister';
 
-function onlyRecord(module: Module, listing: Ints): Unlister {
+function firstRecord(module: Module, listing: Ints): Unlister {
   const unlister = new Unlister(module, listing);
   unlister.next();
   return unlister;
@@ -44,16 +44,18 @@ export function addType(module: Module, listing: Ints): i32 {
   return module.types.count - 1;
 }
 
-export function addConstant(module: Module, type: i32, listing: Ints): i32 {
-  const unlister = onlyRecord(module, listing);
+export function addConstant(module: Module, listing: Ints): i32 {
+  const unlister = firstRecord(module, listing);
+  const type = unlister.record.field(0);
+  unlister.next();
   module.valueLocators.push(keepRecord(module, unlister.finish(constantPattern(unlister.record))));
   module.valueTypes.push(type);
   module.valueGlobals.push(NONE);
   return module.valueGlobals.length - 1;
 }
 
-/** The nodes get the next ids, and may refer to each other by those. */
-export function addNodes(module: Module, listing: Ints): void {
+/** The nodes get the next ids, and may refer to each other by those. Returns the last. */
+export function addNodes(module: Module, listing: Ints): i32 {
   for (const unlister = new Unlister(module, listing); unlister.next();) {
     const record = unlister.record;
     const isString = record.code == MetadataCode.String;
@@ -62,22 +64,31 @@ export function addNodes(module: Module, listing: Ints): void {
       : keepRecord(module, unlister.finish(metadataPattern(record)));
     module.metadata.add(record.code, place, NONE);
   }
+  return module.metadata.count - 1;
+}
+
+/** The copier joins the rows of one name. */
+export function addNamedList(module: Module, nodes: Ints): i32 {
+  const lists = module.metadata.lists;
+  lists.items.append(nodes);
+  lists.endRow();
+  return lists.count - 1;
 }
 
 export function addAttributeGroup(module: Module, listing: Ints): i32 {
   // Groups count from 1.
   const groups = module.attributeGroups.grow(1, 0);
-  groups.push(keepRecord(module, onlyRecord(module, listing).finish(ATTRIBUTE_GROUP_PATTERN)));
+  groups.push(keepRecord(module, firstRecord(module, listing).finish(ATTRIBUTE_GROUP_PATTERN)));
   return groups.length - 1;
 }
 
 export function addAttributeList(module: Module, listing: Ints): i32 {
-  module.attributeLists.push(keepRecord(module, onlyRecord(module, listing).finish(ATTRIBUTE_LIST_PATTERN)));
+  module.attributeLists.push(keepRecord(module, firstRecord(module, listing).finish(ATTRIBUTE_LIST_PATTERN)));
   return module.attributeLists.length - 1;
 }
 
 export function setAttachments(module: Module, global: Global, listing: Ints): void {
-  global.attachments = keepRecord(module, onlyRecord(module, listing).finish(GLOBAL_ATTACHMENT_PATTERN));
+  global.attachments = keepRecord(module, firstRecord(module, listing).finish(GLOBAL_ATTACHMENT_PATTERN));
 }
 
 function patternInBody(block: i32, record: Record): string {

@@ -2,7 +2,6 @@
 import { GlobalKind } from '../../src/abi/bitcode';
 import { Trait } from '../../src/abi/editing';
 import { Ints, ints } from '../base/list';
-import { Span } from '../base/span';
 import { Record } from '../bitstream/record';
 import { EXPLICIT_TYPE, Field, Global, layoutOf } from '../bitcode/global';
 import { Module, Release, STRING_TABLE_VERSION } from '../bitcode/module';
@@ -21,6 +20,8 @@ export function traitsOf(module: Module, global: Global): Ints {
   traits[Trait.Kind] = global.kind;
   traits[Trait.Type] = global.type;
   traits[Trait.AddressSpace] = global.addressSpace;
+  traits[Trait.FirstValue] = global.valueBase;
+  traits[Trait.FirstNode] = global.metadataBase;
   traits[Trait.Linkage] = global.linkage;
   traits[Trait.CallingConvention] = global.callingConvention;
   traits[Trait.Attributes] = record.field(layoutOf(global.kind).attributes) - 1;
@@ -50,17 +51,12 @@ export function setTraits(module: Module, global: Global, traits: Ints): void {
   keepGlobal(module, global);
 }
 
-/** Adds an external declaration. `alignment` is a variable's, as its logarithm plus one. */
-export function addDeclaration(
-  module: Module,
-  kind: GlobalKind,
-  name: Span,
-  type: i32,
-  space: i32,
-  alignment: i32,
-): Global {
+/** Adds an external declaration that has no name yet. */
+export function addDeclaration(module: Module, traits: Ints): Global {
+  const kind = traits[Trait.Kind];
+  const type = traits[Trait.Type];
+  const space = traits[Trait.AddressSpace];
   const global = new Global(kind, module.globals.length, module.valueGlobals.length);
-  global.name = module.arena.keep(name);
   record.start(layoutOf(kind).code);
   if (kind == GlobalKind.Function) {
     // Left out, the address space would be the data layout's default for functions.
@@ -71,7 +67,7 @@ export function addDeclaration(
   } else {
     record.operands.grow(SHORTEST_VARIABLE_RECORD, 0);
     record.setField(Field.VariableFlags, (space << 2) | EXPLICIT_TYPE);
-    record.setField(VARIABLE_ALIGNMENT, alignment);
+    record.setField(VARIABLE_ALIGNMENT, traits[Trait.Alignment]);
   }
   record.setField(Field.Type, type);
   keepGlobal(module, global);

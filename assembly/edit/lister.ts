@@ -1,5 +1,5 @@
 // Turns records into listings; see src/abi/editing.ts.
-import { Block, Code, MetadataCode, Space } from '../../src/abi/bitcode';
+import { Block, Code, ConstantCode, MetadataCode, Space } from '../../src/abi/bitcode';
 import { Listing } from '../../src/abi/editing';
 import { NONE } from '../base/fault';
 import { Ints, ints } from '../base/list';
@@ -34,7 +34,7 @@ export class Lister {
 
   constructor(readonly module: Module) {}
 
-  /** One entry of a table. */
+  /** One entry of a table. A global has none among the values. */
   ofEntry(space: Space, id: i32): Ints {
     const module = this.module;
     this.listing.clear();
@@ -43,6 +43,9 @@ export class Lister {
       module.read(module.types.locators[id], record);
       this.add(Block.Types, typePattern(record));
     } else if (space == Space.Value) {
+      if (module.globalOf(id)) return this.listing;
+      record.start(ConstantCode.SetType).add(module.valueTypes[id]);
+      this.add(Block.Constants, constantPattern(record));
       module.read(module.valueLocators[id], record);
       this.add(Block.Constants, constantPattern(record));
     } else if (space == Space.AttributeList) {

@@ -16,11 +16,39 @@ export const enum Listing {
   FirstLocal = 1 << 29,
 }
 
-/** The places in the description of a global. */
+/** What can be listed, and added or replaced. A global is known by its value id. */
+export const enum Part {
+  // An entry of the table that has the same number in `Space`. A constant comes after a record of its type.
+  Type = 0,
+  Constant = 1,
+  Node = 3,
+  AttributeList = 4,
+  AttributeGroup = 5,
+  /** No listing, but numbers in the order of `Trait`. */
+  Global,
+  Attachments,
+  Body,
+  /** No listing, but the nodes of one row of `Words.NamedLists`. */
+  NamedList,
+}
+
+/** The lists of names. */
+export const enum Words {
+  /** The producer, the triple, the data layout and the source file. */
+  Header,
+  Types,
+  Globals,
+  MetadataKinds,
+  BundleTags,
+  NamedLists,
+}
+
 export const enum Trait {
   Kind,
   Type,
   AddressSpace,
+  FirstValue,
+  FirstNode,
   // An edit may change these.
   Linkage,
   CallingConvention,
@@ -28,5 +56,14 @@ export const enum Trait {
   Target,
   IsDefinition,
   IsConstant,
+  Alignment,
   Count,
+}
+
+/** The second operand of a `call` or `callbr`. An `invoke` has its convention in the lowest bits. */
+export const enum CallFlag {
+  ConventionShift = 1,
+  ConventionMask = 1023,
+  ExplicitType = 32768,
+  HasFastMath = 131072,
 }

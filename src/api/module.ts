@@ -1,6 +1,6 @@
 import { usageError } from '../base/diagnostics.js';
 import { type Input, openInput, type ReadOptions } from '../files/read.js';
-import { Module, moduleOf } from '../ir/module.js';
+import { emptyModule, type Module, moduleOf } from '../ir/module.js';
 import { checkOptionNames } from '../base/options.js';
 
 export interface ModuleOptions {
@@ -27,17 +27,5 @@ export function createModule(options: ModuleOptions): Module {
   if (!Number.isInteger(llvm) || llvm < OLDEST_RELEASE || llvm > NEWEST_RELEASE) {
     throw usageError(`the option "llvm" is ${llvm}; it must be a release from ${OLDEST_RELEASE} to ${NEWEST_RELEASE}`);
   }
-  return new Module((core) => {
-    const [producer, ...target] = [`LLVM${llvm}.0.0`, triple, dataLayout, sourceFileName].map((text) =>
-      core.newName(text),
-    );
-    return core.wasm.emptySource(
-      core.addFile(sourceFileName || 'module'),
-      llvm * 100,
-      producer,
-      target[0],
-      target[1],
-      target[2],
-    );
-  });
+  return emptyModule(llvm, triple, dataLayout, sourceFileName);
 }

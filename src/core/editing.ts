@@ -1,41 +1,27 @@
-// The typed face of `assembly/exports/editing.ts`, and the listings that cross it.
+// The door to `assembly/edit/`: a module's tables as listings of records, which can be read, added to and replaced.
 import type { Block, GlobalKind, Space } from '../abi/bitcode.js';
-import { Listing } from '../abi/editing.js';
-import type { Bytes, Handle, Ints, Longs, Source, Span } from './exports.js';
+import { Listing, Part, Words } from '../abi/editing.js';
+import { NONE } from '../abi/symbols.js';
+import type { ByteSource } from '../base/byte-source.js';
+import { encodeName } from '../base/names.js';
+import type { TypeRecord } from '../base/type-text.js';
+import { Core } from './core.js';
+import type { Bytes, Handle, Ints, Longs, Source } from './exports.js';
 
-export type Editor = Handle<'editor'>;
+type Edited = Handle<'editor'>;
 
 export interface EditingExports {
-  editSource(source: Source): Editor;
-  emptySource(id: number, release: number, producer: Bytes, triple: Bytes, layout: Bytes, sourceFile: Bytes): Source;
-  editedRelease(editor: Editor): number;
-  editedTypeName(editor: Editor, type: number): Span;
-  entryCount(editor: Editor, space: Space): number;
-  listEntry(editor: Editor, space: Space, id: number): Ints;
-  constantTypeOf(editor: Editor, value: number): number;
-  appendType(editor: Editor, listing: Ints): number;
-  appendConstant(editor: Editor, type: number, listing: Ints): number;
-  appendNodes(editor: Editor, listing: Ints): void;
-  appendAttributeGroup(editor: Editor, listing: Ints): number;
-  appendAttributeList(editor: Editor, listing: Ints): number;
-  vocabularyOf(editor: Editor, space: Space): Longs;
-  appendWord(editor: Editor, space: Space, name: Bytes): void;
-  namedListNames(editor: Editor): Longs;
-  namedListNodes(editor: Editor, name: Bytes): Ints;
-  appendToNamedList(editor: Editor, name: Bytes, node: number): void;
-  globalsOfKind(editor: Editor, kind: GlobalKind): Ints;
-  findGlobal(editor: Editor, name: Bytes): number;
-  globalName(editor: Editor, value: number): Span;
-  globalTraits(editor: Editor, value: number): Ints;
-  setGlobalTraits(editor: Editor, value: number, traits: Ints): void;
-  appendGlobal(editor: Editor, kind: GlobalKind, name: Bytes, type: number, space: number, align: number): number;
-  listAttachments(editor: Editor, value: number): Ints;
-  replaceAttachments(editor: Editor, value: number, listing: Ints): void;
-  firstLocalOf(editor: Editor, value: number, space: Space): number;
-  listBody(editor: Editor, value: number): Ints;
-  replaceBody(editor: Editor, value: number, listing: Ints): void;
-  usersOf(editor: Editor, space: Space, ids: Ints): Ints;
-  writeEdited(editor: Editor): Bytes;
+  emptySource(id: number, release: number): Source;
+  editSource(source: Source): Edited;
+  editedCounts(editor: Edited): Ints;
+  listPart(editor: Edited, part: Part, id: number): Ints;
+  putPart(editor: Edited, part: Part, id: number, listing: Ints): number;
+  listWords(editor: Edited, list: Words, at: number): Longs;
+  putWord(editor: Edited, list: Words, at: number, text: Bytes): void;
+  findGlobal(editor: Edited, name: Bytes): number;
+  globalsOfKind(editor: Edited, kind: GlobalKind): Ints;
+  usersOf(editor: Edited, space: Space, ids: Ints): Ints;
+  writeEdited(editor: Edited): Bytes;
 }
 
 /** An absolute id. A value has its type's id where that is known, and otherwise -1. */
@@ -60,7 +46,7 @@ export function plainOf(value: bigint): Plain {
   return value >> 32n === 0n ? Number(value) : value;
 }
 
-export function parseListing(listing: Int32Array): ListedRecord[] {
+function parseListing(listing: Int32Array): ListedRecord[] {
   const records: ListedRecord[] = [];
   for (let at = 0; at < listing.length;) {
     const operands: (Plain | Reference)[] = [];
@@ -75,7 +61,7 @@ export function parseListing(listing: Int32Array): ListedRecord[] {
   return records;
 }
 
-export function formatListing(records: readonly ListedRecord[]): number[] {
+function formatListing(records: readonly ListedRecord[]): number[] {
   const listing: number[] = [];
   for (const { block, code, operands } of records) {
     listing.push(block, code, operands.length);
@@ -86,4 +72,107 @@ export function formatListing(records: readonly ListedRecord[]): number[] {
     }
   }
   return listing;
+}
+
+/** One module, open for changes. */
+export class Editor {
+  readonly file: string;
+  /** The major version of the LLVM that must be able to read it. */
+  readonly release: number;
+  readonly #core: Core;
+  readonly #edited: Edited;
+  // Filled again for each call that takes numbers or a name.
+  readonly #numbers: Ints;
+  readonly #name: Bytes;
+  #hasBeenWritten = false;
+
+  /** On a core that others use too, it lasts only until their next collection. */
+  constructor(core: Core, source: Source) {
+    this.#core = core;
+    this.#edited = core.wasm.editSource(source);
+    this.#numbers = core.newInts([]);
+    this.#name = core.newName('');
+    this.file = core.fileOf(source);
+    this.release = Math.floor(this.#counts[0] / 100);
+  }
+
+  static open(bitcode: ByteSource): Editor {
+    const core = new Core();
+    return core.guard(() => new Editor(core, core.scan(bitcode)));
+  }
+
+  static empty(file: string, release: number): Editor {
+    const core = new Core();
+    return new Editor(core, core.wasm.emptySource(core.addFile(file), release * 100));
+  }
+
+  count(space: Space): number {
+    return this.#counts[1 + space];
+  }
+
+  /** For the parts that are no listings. */
+  numbers(part: Part, id: number): Int32Array {
+    return this.#core.guard(() => this.#core.ints(this.#core.wasm.listPart(this.#edited, part, id)));
+  }
+
+  /** Replaces a part of the global `id`, or adds a new entry. Returns the id. */
+  putNumbers(part: Part, numbers: ArrayLike<number>, id = NONE): number {
+    const core = this.#core;
+    return core.guard(() => core.wasm.putPart(this.#edited, part, id, core.setInts(this.#numbers, numbers)));
+  }
+
+  list(part: Part, id: number): ListedRecord[] {
+    return parseListing(this.numbers(part, id));
+  }
+
+  put(part: Part, records: readonly ListedRecord[], id?: number): number {
+    return this.putNumbers(part, formatListing(records), id);
+  }
+
+  type(id: number): TypeRecord {
+    const [{ code, operands }] = this.list(Part.Type, id);
+    const numbers = operands.filter((operand) => !(operand instanceof Reference)).map(Number);
+    const parts = operands.filter((operand) => operand instanceof Reference).map((part) => part.id);
+    return { code, numbers, parts, name: this.words(Words.Types, id)[0] };
+  }
+
+  /** The whole list, or only the word `at`. */
+  words(list: Words, at = NONE): string[] {
+    return this.#core.texts(this.#core.wasm.listWords(this.#edited, list, at));
+  }
+
+  /** `at` may be just past the end of the list. */
+  putWord(list: Words, at: number, word: string): void {
+    this.#core.wasm.putWord(this.#edited, list, at, this.#spell(word));
+  }
+
+  findGlobal(name: string): number | undefined {
+    const id = this.#core.wasm.findGlobal(this.#edited, this.#spell(name));
+    return id === NONE ? undefined : id;
+  }
+
+  globalsOfKind(kind: GlobalKind): Int32Array {
+    return this.#core.ints(this.#core.wasm.globalsOfKind(this.#edited, kind));
+  }
+
+  /** The functions whose bodies use any of these entries. */
+  usersOf(space: Space, ids: readonly number[]): Int32Array {
+    const core = this.#core;
+    return core.guard(() => core.ints(core.wasm.usersOf(this.#edited, space, core.setInts(this.#numbers, ids))));
+  }
+
+  write(): Uint8Array {
+    const core = this.#core;
+    if (this.#hasBeenWritten) core.collect(this.#edited, this.#numbers, this.#name);
+    this.#hasBeenWritten = true;
+    return core.guard(() => core.bytes(core.wasm.writeEdited(this.#edited)));
+  }
+
+  get #counts(): Int32Array {
+    return this.#core.ints(this.#core.wasm.editedCounts(this.#edited));
+  }
+
+  #spell(name: string): Bytes {
+    return this.#core.setBytes(this.#name, encodeName(name));
+  }
 }

@@ -1,5 +1,4 @@
 // The types of what `assembly/exports/` offers. A handle is the address of an object in the core's memory.
-import type { Space } from '../abi/bitcode.js';
 import type { GraphTable, LoadTable } from '../abi/load-cost.js';
 import type { LookupTable } from '../abi/lookup.js';
 import type { Table, View } from '../abi/symbols.js';
@@ -45,10 +44,7 @@ interface ModuleExports {
   tripleOf(source: Source): Span;
   dataLayoutOf(source: Source): Span;
   fileIdOf(source: Source): number;
-  typeNameOf(source: Source, type: number): Span;
-  nodeTextOf(source: Source, node: number): Span;
   undefinedFunctionsOf(source: Source): Longs;
-  recordOf(source: Source, space: Space, id: number): Longs;
 }
 
 interface PackingExports {

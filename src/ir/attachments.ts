@@ -1,4 +1,4 @@
-import { Space } from '../abi/bitcode.js';
+import { Words } from '../abi/editing.js';
 import type { Reference } from '../core/editing.js';
 import type { Metadata } from './metadata.js';
 import { checkName, misuse } from './misuse.js';
@@ -41,7 +41,7 @@ export class Attachments {
 
   /** @internal Takes a record's kinds and nodes, by turns. */
   load(pairs: readonly Field[]): void {
-    const kinds = this.#store.vocabulary(Space.MetadataKind);
+    const kinds = this.#store.vocabulary(Words.MetadataKinds);
     for (let at = 0; at < pairs.length; at += 2) {
       this.#entries.push([kinds[(pairs[at] as Reference).id], pairs[at + 1] as Metadata]);
     }
@@ -49,6 +49,6 @@ export class Attachments {
 
   /** @internal The reverse of `load`. */
   get pairs(): Field[] {
-    return this.#entries.flatMap(([kind, node]) => [this.#store.referToWord(Space.MetadataKind, kind), node]);
+    return this.#entries.flatMap(([kind, node]) => [this.#store.referToWord(Words.MetadataKinds, kind), node]);
   }
 }

@@ -1,4 +1,5 @@
 import { AttributeForm, Code, Space } from '../abi/bitcode.js';
+import { Part } from '../abi/editing.js';
 import { type Plain, Reference } from '../core/editing.js';
 import { ATTRIBUTE_KINDS } from './attribute-kinds.js';
 import { type Attribute, type AttributeEntry, type AttributePlace, Attributes } from './attributes.js';
@@ -54,7 +55,7 @@ export class AttributeTable {
 
   at(id: number): Attributes {
     if (this.#lists[id]) return this.#lists[id];
-    const groups = this.store.entry(Space.AttributeList, id).operands as Reference[];
+    const groups = this.store.editor.list(Part.AttributeList, id)[0].operands as Reference[];
     const list = new Attributes(
       this.store,
       groups.flatMap((group) => (this.#groups[group.id] ??= this.#readGroup(group.id))),
@@ -68,14 +69,15 @@ export class AttributeTable {
     const { store } = this;
     const groups = [...new Set(list.entries.map(({ place }) => place))].map((place) => {
       const fields = list.entries.flatMap((entry) => (entry.place === place ? entry.fields : []));
-      const listing = store.listingOf(Code.AttributeGroup, [0, slotOf(place), ...fields]);
-      return new Reference(Space.AttributeGroup, store.wasm.appendAttributeGroup(store.editor, listing));
+      const group = { code: Code.AttributeGroup, fields: [0, slotOf(place), ...fields] };
+      return new Reference(Space.AttributeGroup, store.put(Part.AttributeGroup, [group]));
     });
-    return (list.id = store.wasm.appendAttributeList(store.editor, store.listingOf(Code.AttributeList, groups)));
+    return (list.id = store.put(Part.AttributeList, [{ code: Code.AttributeList, fields: groups }]));
   }
 
   #readGroup(id: number): AttributeEntry[] {
-    const fields = this.store.entry(Space.AttributeGroup, id).operands.map((operand) => this.store.resolve(operand));
+    const [group] = this.store.editor.list(Part.AttributeGroup, id);
+    const fields = group.operands.map((operand) => this.store.resolve(operand));
     const entries: AttributeEntry[] = [];
     for (let at = 2; at < fields.length;) {
       const [attribute, end] = parseAttribute(fields, at);

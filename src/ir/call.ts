@@ -1,10 +1,11 @@
-import { FunctionCode, Space } from '../abi/bitcode.js';
+import { FunctionCode } from '../abi/bitcode.js';
+import { CallFlag, Words } from '../abi/editing.js';
 import type { Reference } from '../core/editing.js';
 import { Attributes } from './attributes.js';
 import type { BasicBlock } from './block.js';
 import type { GlobalValue } from './global.js';
 import { Instruction, PhiInstruction } from './instruction.js';
-import { CallFlag, checkCallingConvention } from './opcodes.js';
+import { checkCallingConvention } from './opcodes.js';
 import type { Field } from './store.js';
 import { Type } from './type.js';
 import { Value } from './value.js';
@@ -56,7 +57,7 @@ export class CallInstruction extends Instruction {
   }
 
   get operandBundles(): OperandBundle[] {
-    const tags = this.store.vocabulary(Space.BundleTag);
+    const tags = this.store.vocabulary(Words.BundleTags);
     return this.bundles.map(({ fields }) => {
       return { tag: tags[(fields[0] as Reference).id], inputs: fields.filter((field) => field instanceof Value) };
     });
@@ -70,7 +71,7 @@ export class CallInstruction extends Instruction {
 
   /** @internal */
   override get fastMathBits(): number {
-    return this.code === FunctionCode.Call && this.#flags & CallFlag.HasFastMath ? Number(this.fields[2]) : 0;
+    return this.code === FunctionCode.Call && this.#flags & CallFlag.HasFastMath ? Number(this.numbers.at(-1)) : 0;
   }
 
   get #flags(): number {

@@ -1,5 +1,5 @@
-import { ConstantCode, Space } from '../abi/bitcode.js';
-import { NONE } from '../abi/symbols.js';
+import { ConstantCode } from '../abi/bitcode.js';
+import { Part } from '../abi/editing.js';
 import { encodeName } from '../base/names.js';
 import { Constant, recordOfBits } from './constant.js';
 import { bitsOfFloat } from './floats.js';
@@ -123,10 +123,10 @@ export class Constants {
     const store = this.#store;
     let constant = this.#byId.get(id);
     if (constant) return constant;
-    const type = store.wasm.constantTypeOf(store.editor, id);
-    if (type === NONE) return store.globals.at(id);
-    const { code, operands } = store.entry(Space.Value, id);
-    constant = this.read(store.types.at(type), code, () => operands.map((operand) => store.resolve(operand)));
+    const [setType, record] = store.editor.list(Part.Constant, id);
+    if (!record) return store.globals.at(id);
+    const type = store.resolve(setType.operands[0]) as Type;
+    constant = this.read(type, record.code, () => record.operands.map((operand) => store.resolve(operand)));
     constant.id ??= id;
     this.#byId.set(id, constant);
     return constant;
@@ -134,9 +134,9 @@ export class Constants {
 
   /** @internal */
   idOf(constant: Constant): number {
-    const { wasm, editor } = this.#store;
     const { type, code = ConstantCode.Null, fields } = constant;
-    return (constant.id ??= wasm.appendConstant(editor, type.id, this.#store.listingOf(code, fields)));
+    const setType = { code: ConstantCode.SetType, fields: [type] };
+    return (constant.id ??= this.#store.put(Part.Constant, [setType, { code, fields }]));
   }
 
   #serial(field: object): string {

@@ -1,4 +1,5 @@
-import { FunctionCode, Space } from '../abi/bitcode.js';
+import { FunctionCode } from '../abi/bitcode.js';
+import { Words } from '../abi/editing.js';
 import { checkOptionNames } from '../base/options.js';
 import { BasicBlock } from './block.js';
 import type { SideRecord } from './body.js';
@@ -110,7 +111,7 @@ export class Emitter {
       for (const input of inputs) this.store.types.sized('an input of a bundle', this.typeOf('a bundle input', input));
       return {
         code: FunctionCode.OperandBundle,
-        fields: [this.store.referToWord(Space.BundleTag, checkName(tag)), ...inputs],
+        fields: [this.store.referToWord(Words.BundleTags, checkName(tag)), ...inputs],
       };
     });
   }

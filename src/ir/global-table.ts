@@ -1,5 +1,5 @@
 import { GlobalKind, type Space } from '../abi/bitcode.js';
-import { Trait } from '../abi/editing.js';
+import { Part, Trait } from '../abi/editing.js';
 import { IRFunction } from './function.js';
 import { GlobalValue, GlobalVariable } from './global.js';
 import type { Store } from './store.js';
@@ -16,7 +16,7 @@ export class GlobalTable {
     const { store } = this;
     let global = this.#byId.get(id);
     if (global) return global;
-    const traits = store.core.ints(store.wasm.globalTraits(store.editor, id));
+    const traits = store.editor.numbers(Part.Global, id);
     const kind = traits[Trait.Kind];
     const Class =
       kind === GlobalKind.Function ? IRFunction : kind === GlobalKind.Variable ? GlobalVariable : GlobalValue;
@@ -26,8 +26,7 @@ export class GlobalTable {
   }
 
   ofKind(kind: GlobalKind): GlobalValue[] {
-    const { core, wasm, editor } = this.store;
-    return Array.from(core.ints(wasm.globalsOfKind(editor, kind)), (id) => this.at(id));
+    return Array.from(this.store.editor.globalsOfKind(kind), (id) => this.at(id));
   }
 
   save(): void {
@@ -39,10 +38,8 @@ export class GlobalTable {
 
   /** The functions whose bodies use any of these attribute lists or metadata kinds. No body is decoded for this. */
   usersOf(space: Space.AttributeList | Space.MetadataKind, ids: readonly number[]): IRFunction[] {
-    const { store } = this;
     if (ids.length === 0) return [];
     this.save();
-    const users = store.core.ints(store.wasm.usersOf(store.editor, space, store.ints(ids)));
-    return Array.from(users, (id) => this.at(id) as IRFunction);
+    return Array.from(this.store.editor.usersOf(space, ids), (id) => this.at(id) as IRFunction);
   }
 }

@@ -1,5 +1,5 @@
 import { GlobalKind, Linkage as LinkageCode, MetadataCode } from '../abi/bitcode.js';
-import { Trait } from '../abi/editing.js';
+import { Part, Trait, Words } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import { Attachments } from './attachments.js';
 import { Constant } from './constant.js';
@@ -47,7 +47,7 @@ export class GlobalValue extends Constant {
     this.valueType = valueType;
     this.id = id;
     this.traits = traits;
-    this.#name = store.core.text(store.wasm.globalName(store.editor, id));
+    [this.#name] = store.editor.words(Words.Globals, id);
   }
 
   // Found on demand, since finding a type decodes all the module's types.
@@ -75,7 +75,7 @@ export class GlobalValue extends Constant {
     if (!this.#attachments) {
       const { store } = this;
       this.#attachments = new Attachments(store, () => store.globals.changed.add(this));
-      const [record] = store.records(store.wasm.listAttachments(store.editor, this.id));
+      const [record] = store.editor.list(Part.Attachments, this.id);
       if (record) this.#attachments.load(record.operands.slice(1).map((operand) => store.resolve(operand)));
     }
     return this.#attachments;
@@ -100,14 +100,11 @@ export class GlobalValue extends Constant {
     if (linkage !== 'external' && (isForDeclarations !== this.isDeclaration || !fitsKind)) {
       throw misuse(`${this}: this ${this.isDeclaration ? 'declaration' : 'definition'} cannot have ${linkage} linkage`);
     }
-    store.wasm.setGlobalTraits(store.editor, this.id, store.ints(this.traits));
+    store.editor.putNumbers(Part.Global, this.traits, this.id);
     if (!this.#attachments) return;
     const isInBody = this.traits[Trait.Kind] === GlobalKind.Function && !this.isDeclaration;
-    const listing = store.listingOf(MetadataCode.GlobalAttachment, [
-      this,
-      ...(isInBody ? [] : this.#attachments.pairs),
-    ]);
-    store.wasm.replaceAttachments(store.editor, this.id, listing);
+    const fields = [this, ...(isInBody ? [] : this.#attachments.pairs)];
+    store.put(Part.Attachments, [{ code: MetadataCode.GlobalAttachment, fields }], this.id);
   }
 }
 

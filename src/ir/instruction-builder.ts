@@ -1,4 +1,5 @@
 import { FunctionCode } from '../abi/bitcode.js';
+import { CallFlag } from '../abi/editing.js';
 import { checkOptionNames } from '../base/options.js';
 import { BasicBlock } from './block.js';
 import type { CallInstruction } from './call.js';
@@ -10,7 +11,6 @@ import { GlobalValue } from './global.js';
 import type { Instruction, PhiInstruction } from './instruction.js';
 import { checkWhole, encodeAlignment, lookUp, misuse } from './misuse.js';
 import {
-  CallFlag,
   type Cast,
   CASTS,
   FLOAT_OPERATIONS,

@@ -46,13 +46,8 @@ export function checkLocation(store: Store, location: DebugLocation | undefined)
   return { ...location };
 }
 
-/** Where a record that can have fast-math flags holds them. */
-const FAST_MATH_PLACES: Partial<Record<FunctionCode, number>> = {
-  [FunctionCode.Unary]: 2,
-  [FunctionCode.Binary]: 3,
-  [FunctionCode.Compare]: 3,
-  [FunctionCode.Select]: 3,
-};
+/** Their first plain number is the operation, and their second the fast-math flags. */
+const OPERATIONS = [FunctionCode.Unary, FunctionCode.Binary, FunctionCode.Compare];
 
 export class Instruction extends LocalValue {
   /** The block that it is in, or was in before it was erased. */
@@ -82,7 +77,7 @@ export class Instruction extends LocalValue {
 
   /** As LLVM prints it, such as `fadd` or `getelementptr`. */
   get opcode(): string {
-    const operation = this.fields[2] instanceof Value ? -1 : Number(this.fields[2]);
+    const [operation] = this.numbers;
     if (this.code === FunctionCode.Compare) return operation < INTEGER_PREDICATES.eq ? 'fcmp' : 'icmp';
     if (this.code === FunctionCode.Cast) return wordFor(CASTS, operation) ?? '';
     if (this.code !== FunctionCode.Binary) return OPCODES[this.code] ?? '';
@@ -93,7 +88,7 @@ export class Instruction extends LocalValue {
   /** The predicate of an `icmp` or `fcmp`. */
   get predicate(): IntegerPredicate | FloatPredicate | undefined {
     if (this.code !== FunctionCode.Compare) return undefined;
-    const predicate = Number(this.fields[2]);
+    const [predicate] = this.numbers;
     return wordFor(FLOAT_PREDICATES, predicate) ?? wordFor(INTEGER_PREDICATES, predicate);
   }
 
@@ -160,12 +155,18 @@ export class Instruction extends LocalValue {
     return this.bundles.length === 0 ? this.fields : [this, ...this.bundles].flatMap(({ fields }) => fields);
   }
 
+  /** @internal The operands that refer to nothing. The schema says which they are, so no place is written down here. */
+  get numbers(): number[] {
+    return this.fields.filter((field) => typeof field !== 'object').map(Number);
+  }
+
   /** @internal */
   get fastMathBits(): number {
-    const place = FAST_MATH_PLACES[this.code] ?? (this.code === FunctionCode.Phi ? this.fields.length - 1 : -1);
-    const [first, bits] = [this.fields[0], this.fields[place]];
-    const isIntegers = first instanceof Value && first.type.scalar.kind !== 'float';
-    return typeof bits === 'number' && !isIntegers ? bits : 0;
+    const { code, numbers } = this;
+    const [first] = this.fields;
+    if (first instanceof Value && first.type.scalar.kind !== 'float') return 0;
+    const isChoice = code === FunctionCode.Select || code === FunctionCode.Phi;
+    return (isChoice ? numbers[0] : OPERATIONS.includes(code) && numbers[1]) || 0;
   }
 
   /** @internal */
@@ -220,7 +221,7 @@ export class PhiInstruction extends Instruction {
     body.checkOperand('the block', this.store.own('the block', block, BasicBlock));
     if (body.checkOperand('the value', value).type !== this.type) throw misuse(`${this} cannot yield ${value}`);
     // Fast-math flags stay last.
-    fields.splice(fields.length - 1 + (fields.length % 2), 0, value, block);
+    fields.splice(typeof fields.at(-1) === 'number' ? -1 : fields.length, 0, value, block);
     body.note(this);
   }
 }

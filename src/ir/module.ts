@@ -1,7 +1,6 @@
 import { GlobalKind } from '../abi/bitcode.js';
-import { NONE } from '../abi/symbols.js';
-import { Core } from '../core/core.js';
-import type { Source } from '../core/exports.js';
+import { Part, Trait, Words } from '../abi/editing.js';
+import { Editor } from '../core/editing.js';
 import type { ByteSource } from '../base/byte-source.js';
 import { bitcodeOf } from '../formats/bitcode-file.js';
 import { checkOptionNames, type KnownOptions } from '../base/options.js';
@@ -54,12 +53,10 @@ export class Module {
   readonly dataLayout: string;
   /** @internal */
   readonly store: Store;
-  #hasBeenWritten = false;
 
   /** @internal */
-  constructor(open: (core: Core) => Source) {
-    const core = new Core();
-    this.store = core.guard(() => new Store(this, core, open(core)));
+  constructor(editor: Editor) {
+    this.store = new Store(this, editor);
     ({ types: this.types, constants: this.constants, nodes: this.metadata, release: this.llvm } = this.store);
     ({ triple: this.triple, dataLayout: this.dataLayout } = this.store);
   }
@@ -75,9 +72,8 @@ export class Module {
 
   /** The function, variable, alias or ifunc of this name. */
   getGlobal(name: string): GlobalValue | undefined {
-    const { store } = this;
-    const id = store.wasm.findGlobal(store.editor, store.name(checkName(name)));
-    return id === NONE ? undefined : store.globals.at(id);
+    const id = this.store.editor.findGlobal(checkName(name));
+    return id === undefined ? undefined : this.store.globals.at(id);
   }
 
   getFunction(name: string): IRFunction | undefined {
@@ -123,11 +119,13 @@ export class Module {
 
   /** The lists of named metadata, such as `llvm.ident`. */
   get namedMetadata(): Map<string, Metadata[]> {
-    const { store } = this;
-    const { core, wasm, editor } = store;
-    const idsOf = (name: string) => core.ints(wasm.namedListNodes(editor, store.name(name)));
-    const names = core.texts(wasm.namedListNames(editor));
-    return new Map(names.map((name) => [name, Array.from(idsOf(name), (id) => store.nodes.at(id))]));
+    const { editor, nodes } = this.store;
+    const lists = new Map<string, Metadata[]>();
+    for (const [row, name] of editor.words(Words.NamedLists).entries()) {
+      const more = Array.from(editor.numbers(Part.NamedList, row), (id) => nodes.at(id));
+      lists.set(name, (lists.get(name) ?? []).concat(more));
+    }
+    return lists;
   }
 
   /** Adds a node to a list of named metadata, which need not exist yet. */
@@ -135,18 +133,13 @@ export class Module {
     const { store } = this;
     if (checkName(name) === '') throw misuse('named metadata needs a name');
     const id = store.nodes.idOf(store.nodes.checkNode(node));
-    store.wasm.appendToNamedList(store.editor, store.name(name), id);
+    store.editor.putWord(Words.NamedLists, store.editor.putNumbers(Part.NamedList, [id]), name);
   }
 
   /** The module as bitcode of its own release. It throws if a changed function is unfinished. Editing can go on. */
   write(): Uint8Array {
-    const { core, wasm, editor, globals } = this.store;
-    return core.guard(() => {
-      if (this.#hasBeenWritten) core.collect();
-      this.#hasBeenWritten = true;
-      globals.save();
-      return core.bytes(wasm.writeEdited(editor));
-    });
+    this.store.globals.save();
+    return this.store.editor.write();
   }
 
   #declare(kind: GlobalKind, name: string, type: Type, linkage: Linkage, space: number, align?: number): GlobalValue {
@@ -155,10 +148,12 @@ export class Module {
     // Each of these throws on a bad argument, before anything is added.
     encodeLinkage(linkage);
     this.types.pointer(type, space);
-    const alignment = encodeAlignment(align);
-    const added = store.globals.at(
-      store.wasm.appendGlobal(store.editor, kind, store.name(name), type.id, space, alignment),
-    );
+    const traits = new Int32Array(Trait.Count);
+    traits.set([kind, type.id, space]);
+    traits[Trait.Alignment] = encodeAlignment(align);
+    const id = store.editor.putNumbers(Part.Global, traits);
+    store.editor.putWord(Words.Globals, id, name);
+    const added = store.globals.at(id);
     added.linkage = linkage;
     return added;
   }
@@ -166,5 +161,12 @@ export class Module {
 
 /** @internal */
 export function moduleOf(file: ByteSource): Module {
-  return new Module((core) => core.scan(bitcodeOf(file)));
+  return new Module(Editor.open(bitcodeOf(file)));
+}
+
+/** @internal */
+export function emptyModule(llvm: number, triple: string, dataLayout: string, sourceFile: string): Module {
+  const editor = Editor.empty(sourceFile || 'module', llvm);
+  [`LLVM${llvm}.0.0`, triple, dataLayout, sourceFile].forEach((word, at) => editor.putWord(Words.Header, at, word));
+  return new Module(editor);
 }

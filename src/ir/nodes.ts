@@ -1,4 +1,5 @@
-import { Block, MetadataCode, Space } from '../abi/bitcode.js';
+import { MetadataCode, Space } from '../abi/bitcode.js';
+import { Part } from '../abi/editing.js';
 import { encodeName } from '../base/names.js';
 import { Constant } from './constant.js';
 import { Metadata } from './metadata.js';
@@ -47,7 +48,7 @@ export class Nodes {
     const store = this.#store;
     let node = this.#byId.get(id);
     if (node) return node;
-    const { code, operands } = store.entry(Space.Metadata, id);
+    const [{ code, operands }] = store.editor.list(Part.Node, id);
     node = new Metadata(store, code, () => operands.map((operand) => store.resolve(operand)));
     node.id = id;
     this.#byId.set(id, node);
@@ -63,12 +64,9 @@ export class Nodes {
       for (const field of fields) if (field instanceof Metadata && field.id === undefined) reached.add(field);
     }
     const nodes = [...reached].sort((a, b) => a.serial - b.serial);
-    const first = store.count(Space.Metadata);
+    const first = store.editor.count(Space.Metadata);
     for (const [at, node] of nodes.entries()) this.#byId.set((node.id = first + at), node);
-    const records = nodes.map(({ code, fields }) => {
-      return { block: Block.Metadata, code, operands: fields.map((field) => store.refer(field)) };
-    });
-    store.wasm.appendNodes(store.editor, store.listing(records));
+    store.put(Part.Node, nodes);
     return first + nodes.indexOf(root);
   }
 }

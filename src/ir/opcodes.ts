@@ -1,5 +1,6 @@
 // The numbers that instruction records use for operations, predicates and flags.
 import { FunctionCode } from '../abi/bitcode.js';
+import { CallFlag } from '../abi/editing.js';
 import { checkWhole, lookUp } from './misuse.js';
 
 // prettier-ignore
@@ -76,14 +77,6 @@ export const OPCODES: Partial<Record<FunctionCode, string>> = {
   [FunctionCode.CatchPad]: 'catchpad',
   [FunctionCode.CleanupPad]: 'cleanuppad',
 };
-
-/** The second operand of a `call` or `callbr`. An `invoke` has its convention in the lowest bits. */
-export const enum CallFlag {
-  ConventionShift = 1,
-  ConventionMask = 1023,
-  ExplicitType = 32768,
-  HasFastMath = 131072,
-}
 
 /** LLVM's numbers for the calling conventions of GPU code. Any other number may be used too. */
 export const CallingConvention = Object.freeze({

@@ -1,5 +1,6 @@
 // Turns the core's listing of a body into objects.
 import { Block, Code, ConstantCode, FunctionCode, MetadataCode, Space } from '../abi/bitcode.js';
+import { Part, Trait } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import { type ListedRecord, type Plain, Reference } from '../core/editing.js';
 import type { BifpackError } from '../base/diagnostics.js';
@@ -12,6 +13,8 @@ import { resultType } from './result-type.js';
 import type { Field, Store } from './store.js';
 import type { Type } from './type.js';
 import { LocalValue, Value } from './value.js';
+
+type LocationFields = [line: number, column: number, scope: Metadata | 0, inlinedAt: Metadata | 0, ...Plain[]];
 
 /** Stands for the result of a later instruction until the whole body is read. */
 class Forward extends Value {
@@ -39,17 +42,15 @@ class BodyReader {
   #lastLocation: DebugLocation | undefined;
 
   constructor(private readonly body: Body) {
-    const { wasm, editor } = body.store;
     this.#store = body.store;
-    this.#firstValue = wasm.firstLocalOf(editor, body.function.id, Space.Value);
-    this.#firstNode = wasm.firstLocalOf(editor, body.function.id, Space.Metadata);
+    this.#firstValue = body.function.traits[Trait.FirstValue];
+    this.#firstNode = body.function.traits[Trait.FirstNode];
     this.#values = [...body.arguments];
   }
 
   read(): void {
     const { body } = this;
-    const store = this.#store;
-    const records = store.records(store.wasm.listBody(store.editor, body.function.id));
+    const records = this.#store.editor.list(Part.Body, body.function.id);
     for (const record of records) {
       if (record.block === Block.Function) this.#readCode(record, records.length);
       else if (record.block === Block.Constants) this.#readConstant(record);
@@ -143,13 +144,7 @@ class BodyReader {
       if (Number(fields[0]) > recordCount) throw this.#bad('there are more blocks than instructions');
       while (body.blocks.length < Number(fields[0])) body.blocks.push(new BasicBlock(body));
     } else if (code === FunctionCode.DebugLocation) {
-      const [line, column, scope, inlinedAt, ...rest] = fields as [
-        number,
-        number,
-        Metadata | 0,
-        Metadata | 0,
-        ...Plain[],
-      ];
+      const [line, column, scope, inlinedAt, ...rest] = fields as LocationFields;
       this.#lastLocation = scope ? { line, column, scope, inlinedAt: inlinedAt || undefined, rest } : undefined;
       this.#last.location = this.#lastLocation;
     } else if (code === FunctionCode.DebugLocationAgain) this.#last.location = this.#lastLocation;

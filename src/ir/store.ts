@@ -1,9 +1,7 @@
 import { Block, Space } from '../abi/bitcode.js';
-import type { Core } from '../core/core.js';
-import { type Editor, formatListing, type ListedRecord, parseListing, type Plain, Reference } from '../core/editing.js';
-import type { Bytes, CoreExports, Ints, Source } from '../core/exports.js';
+import { type Part, Words } from '../abi/editing.js';
+import { type Editor, type Plain, Reference } from '../core/editing.js';
 import { type BifpackError, fileError } from '../base/diagnostics.js';
-import { encodeName } from '../base/names.js';
 import { AttributeTable } from './attribute-table.js';
 import { Attributes } from './attributes.js';
 import { Constant } from './constant.js';
@@ -20,11 +18,10 @@ import { Value } from './value.js';
 /** An operand of a record, with each id turned into the object that it stands for. */
 export type Field = Plain | Type | Value | Attributes | Reference;
 
-/** What the objects of one module share: the core that holds its records, and a table of objects for each id space. */
+type Vocabulary = Words.MetadataKinds | Words.BundleTags;
+
+/** What the objects of one module share: the editor that holds its records, and a table of objects for each id space. */
 export class Store {
-  readonly wasm: CoreExports;
-  readonly editor: Editor;
-  /** The major version of the LLVM that must be able to read the module. */
   readonly release: number;
   readonly triple: string;
   readonly dataLayout: string;
@@ -34,54 +31,22 @@ export class Store {
   readonly nodes = new Nodes(this);
   readonly attributes = new AttributeTable(this);
   readonly globals = new GlobalTable(this);
-  readonly #ints: Ints;
-  readonly #bytes: Bytes;
-  readonly #vocabularies = new Map<Space, string[]>();
+  readonly #vocabularies: string[][] = [];
 
   constructor(
     readonly module: Module,
-    readonly core: Core,
-    source: Source,
+    readonly editor: Editor,
   ) {
-    const { wasm } = core;
-    this.wasm = wasm;
-    this.editor = core.keep(wasm.editSource(source));
-    this.release = Math.floor(wasm.editedRelease(this.editor) / 100);
-    this.triple = core.text(wasm.tripleOf(source));
-    this.dataLayout = core.text(wasm.dataLayoutOf(source));
-    this.file = core.fileOf(source);
-    this.#ints = core.keep(wasm.newInts());
-    this.#bytes = core.keep(wasm.newBytes(0, 0));
+    ({ release: this.release, file: this.file } = editor);
+    [, this.triple, this.dataLayout] = editor.words(Words.Header);
   }
 
-  /** Valid until the next call, as are `name` and `listing`. */
-  ints(values: ArrayLike<number>): Ints {
-    return this.core.setInts(this.#ints, values);
-  }
-
-  name(text: string): Bytes {
-    return this.core.setBytes(this.#bytes, encodeName(text));
-  }
-
-  listing(records: readonly ListedRecord[]): Ints {
-    return this.ints(formatListing(records));
-  }
-
-  /** The listing of one record that refers to nothing inside a function. */
-  listingOf(code: number, fields: readonly Field[]): Ints {
-    return this.listing([{ block: Block.Module, code, operands: fields.map((field) => this.refer(field)) }]);
-  }
-
-  records(listing: Ints): ListedRecord[] {
-    return parseListing(this.core.ints(listing));
-  }
-
-  entry(space: Space, id: number): ListedRecord {
-    return this.records(this.wasm.listEntry(this.editor, space, id))[0];
-  }
-
-  count(space: Space): number {
-    return this.wasm.entryCount(this.editor, space);
+  /** Hands the editor records that refer to nothing inside a function. */
+  put(part: Part, records: readonly { code: number; fields: readonly Field[] }[], id?: number): number {
+    const listed = records.map(({ code, fields }) => {
+      return { block: Block.Module, code, operands: fields.map((field) => this.refer(field)) };
+    });
+    return this.editor.put(part, listed, id);
   }
 
   resolve(operand: Plain | Reference): Field {
@@ -105,19 +70,14 @@ export class Store {
   }
 
   /** The names of the metadata kinds or of the bundle tags, by id. */
-  vocabulary(space: Space): string[] {
-    const words = this.#vocabularies.get(space) ?? this.core.texts(this.wasm.vocabularyOf(this.editor, space));
-    this.#vocabularies.set(space, words);
-    return words;
+  vocabulary(list: Vocabulary): string[] {
+    return (this.#vocabularies[list] ??= this.editor.words(list));
   }
 
-  referToWord(space: Space, word: string): Reference {
-    const words = this.vocabulary(space);
-    if (!words.includes(word)) {
-      this.wasm.appendWord(this.editor, space, this.name(word));
-      words.push(word);
-    }
-    return new Reference(space, words.indexOf(word));
+  referToWord(list: Vocabulary, word: string): Reference {
+    const words = this.vocabulary(list);
+    if (!words.includes(word)) this.editor.putWord(list, words.push(word) - 1, word);
+    return new Reference(list === Words.BundleTags ? Space.BundleTag : Space.MetadataKind, words.indexOf(word));
   }
 
   /** The data layout's address space for functions (`P`) or for the stack (`A`). */

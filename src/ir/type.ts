@@ -1,4 +1,5 @@
 import { TypeCode } from '../abi/bitcode.js';
+import { spellType, type TypeRecord } from '../base/type-text.js';
 import type { Store } from './store.js';
 
 export type TypeKind =
@@ -29,20 +30,10 @@ const KINDS: Partial<Record<TypeCode, TypeKind>> = {
   [TypeCode.Metadata]: 'metadata',
 };
 
-const FLOATS: Partial<Record<TypeCode, readonly [name: string, width: number]>> = {
-  [TypeCode.Half]: ['half', 16],
-  [TypeCode.BFloat]: ['bfloat', 16],
-  [TypeCode.Float]: ['float', 32],
-  [TypeCode.Double]: ['double', 64],
-  [TypeCode.X86Fp80]: ['x86_fp80', 80],
-  [TypeCode.Fp128]: ['fp128', 128],
-  [TypeCode.PpcFp128]: ['ppc_fp128', 128],
-};
-
-const OTHER_NAMES: Partial<Record<TypeCode, string>> = {
-  [TypeCode.Token]: 'token',
-  [TypeCode.X86Mmx]: 'x86_mmx',
-  [TypeCode.X86Amx]: 'x86_amx',
+// prettier-ignore
+const FLOAT_WIDTHS: Partial<Record<TypeCode, number>> = {
+  [TypeCode.Half]: 16, [TypeCode.BFloat]: 16, [TypeCode.Float]: 32, [TypeCode.Double]: 64, [TypeCode.X86Fp80]: 80,
+  [TypeCode.Fp128]: 128, [TypeCode.PpcFp128]: 128,
 };
 
 /** A type of one module. Equal types are one object, so `===` compares them. */
@@ -61,19 +52,19 @@ export class Type {
   readonly #partIds: readonly number[];
 
   /** @internal */
-  constructor(store: Store, id: number, code: TypeCode, numbers: number[], partIds: number[], name: string) {
+  constructor(store: Store, id: number, { code, numbers, parts, name }: TypeRecord) {
     this.store = store;
     this.id = id;
     this.code = code;
     this.#numbers = numbers;
-    this.#partIds = partIds;
+    this.#partIds = parts;
     this.name = name;
-    this.kind = FLOATS[code] ? 'float' : (KINDS[code] ?? 'other');
+    this.kind = FLOAT_WIDTHS[code] ? 'float' : (KINDS[code] ?? 'other');
   }
 
   /** The bits of an integer or floating-point type, and 0 for any other. */
   get width(): number {
-    return this.kind === 'integer' ? this.#numbers[0] : (FLOATS[this.code]?.[1] ?? 0);
+    return this.kind === 'integer' ? this.#numbers[0] : (FLOAT_WIDTHS[this.code] ?? 0);
   }
 
   /** The number of elements of a vector, array or struct, and 0 for any other type. */
@@ -140,28 +131,10 @@ export class Type {
 
   /** The type as LLVM prints it. */
   toString(): string {
-    const space = this.addressSpace === 0 ? '' : ` addrspace(${this.addressSpace})`;
-    switch (this.kind) {
-      case 'integer':
-        return `i${this.width}`;
-      case 'pointer':
-        return this.element ? `${this.element}${space}*` : `ptr${space}`;
-      case 'vector':
-        return `<${this.isScalable ? 'vscale x ' : ''}${this.length} x ${this.element}>`;
-      case 'array':
-        return `[${this.length} x ${this.element}]`;
-      case 'function':
-        return `${this.result} (${[...this.parameters, ...(this.isVariadic ? ['...'] : [])].join(', ')})`;
-      case 'struct': {
-        if (this.code !== TypeCode.LiteralStruct) return `%${this.name || this.id}`;
-        const body = this.length === 0 ? '{}' : `{ ${this.fields.join(', ')} }`;
-        return this.#numbers[0] ? `<${body}>` : body;
-      }
-      case 'other':
-        return OTHER_NAMES[this.code] ?? `target("${this.name}")`;
-      default:
-        return FLOATS[this.code]?.[0] ?? this.kind;
-    }
+    const { code, name } = this;
+    if (code === TypeCode.Struct || code === TypeCode.Opaque) return `%${name || this.id}`;
+    const record = { code, name, numbers: this.#numbers, parts: this.#partIds };
+    return spellType(record, (id) => String(this.store.types.at(id)));
   }
 
   get #isOpaque(): boolean {

@@ -1,5 +1,5 @@
-import { Block, Space, TypeCode } from '../abi/bitcode.js';
-import { Reference } from '../core/editing.js';
+import { Space, TypeCode } from '../abi/bitcode.js';
+import { Part } from '../abi/editing.js';
 import { checkWhole, misuse } from './misuse.js';
 import type { Store } from './store.js';
 import { shapeOf, Type } from './type.js';
@@ -121,17 +121,11 @@ export class Types {
 
   /** @internal */
   at(id: number): Type {
-    if (this.#byId[id]) return this.#byId[id];
-    const store = this.#store;
-    const { code, operands } = store.entry(Space.Type, id);
-    const name = store.core.text(store.wasm.editedTypeName(store.editor, id));
-    const numbers = operands.filter((operand) => !(operand instanceof Reference)).map(Number);
-    const parts = operands.filter((operand) => operand instanceof Reference).map((part) => part.id);
-    return (this.#byId[id] = new Type(store, id, code, numbers, parts, name));
+    return (this.#byId[id] ??= new Type(this.#store, id, this.#store.editor.type(id)));
   }
 
   get #all(): Type[] {
-    return Array.from({ length: this.#store.count(Space.Type) }, (_, id) => this.at(id));
+    return Array.from({ length: this.#store.editor.count(Space.Type) }, (_, id) => this.at(id));
   }
 
   #intern(code: TypeCode, fields: readonly (number | Type)[] = []): Type {
@@ -142,8 +136,7 @@ export class Types {
     const shape = shapeOf(code, numbers, parts);
     let type = this.#byShape.get(shape);
     if (!type) {
-      const record = { block: Block.Types, code, operands: fields.map((field) => store.refer(field)) };
-      type = this.at(store.wasm.appendType(store.editor, store.listing([record])));
+      type = this.at(store.put(Part.Type, [{ code, fields }]));
       this.#byShape.set(shape, type);
     }
     return type;

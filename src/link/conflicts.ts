@@ -1,5 +1,6 @@
 // What makes a link wrong or doubtful, in words.
 import type { Core } from '../core/core.js';
+import { Editor } from '../core/editing.js';
 import type { Copier, Linker, Source } from '../core/exports.js';
 import type { PointerSize } from '../core/catalog.js';
 import type { Diagnostic } from '../base/diagnostics.js';
@@ -48,7 +49,7 @@ export function typeConflicts(core: Core, linker: Linker, copier: Copier): Confl
     const [user, owner] = [at + 1, at + 5].map((start) => {
       const [handle, library, type, convention] = Array.from(numbers.subarray(start, start + 4), Number);
       const source = handle as Source;
-      return { library, convention, file: core.fileOf(source), type: typeText(core, source, type) };
+      return { library, convention, file: core.fileOf(source), type: typeText(new Editor(core, source), type) };
     });
     const [used, owned] = [user, owner].map(({ convention, type }) => `${conventionText(convention)} ${type}`);
     const isConvention = user.type === owner.type && user.convention !== owner.convention;
@@ -70,9 +71,8 @@ export function flagConflicts(core: Core, copier: Copier): Conflict[] {
     const at = conflict * NUMBERS_PER_FLAG_CONFLICT;
     const [kept, other] = [at + 1, at + 3].map((start) => {
       const source = numbers[start] as Source;
-      const [rule, key, value] = operandsOfNode(core, source, numbers[start + 1]).map((node) =>
-        nodeText(core, source, node),
-      );
+      const module = new Editor(core, source);
+      const [rule, key, value] = operandsOfNode(module, numbers[start + 1]).map((node) => nodeText(module, node));
       return { rule, key, value, file: core.fileOf(source) };
     });
     const side = ({ rule, value, file }: typeof kept) =>

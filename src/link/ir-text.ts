@@ -1,19 +1,14 @@
 // Just enough of LLVM's textual IR to show both sides of a conflict.
-import { ConstantCode, MetadataCode, Space, TypeCode } from '../abi/bitcode.js';
-import type { Core } from '../core/core.js';
-import type { Source } from '../core/exports.js';
+import { ConstantCode, MetadataCode, TypeCode } from '../abi/bitcode.js';
+import { Part } from '../abi/editing.js';
+import { NONE } from '../abi/symbols.js';
+import { decodeName } from '../base/names.js';
+import { spellType } from '../base/type-text.js';
+import { type Editor, type Plain, Reference } from '../core/editing.js';
 
 const MAX_DEPTH = 6;
 /** Shared out among the parts, since a few wide records that name one another spell out to gigabytes. */
 const MAX_PARTS = 4096;
-
-// prettier-ignore
-const SIMPLE_TYPES: Partial<Record<TypeCode, string>> = {
-  [TypeCode.Void]: 'void', [TypeCode.Half]: 'half', [TypeCode.BFloat]: 'bfloat', [TypeCode.Float]: 'float',
-  [TypeCode.Double]: 'double', [TypeCode.X86Fp80]: 'x86_fp80', [TypeCode.Fp128]: 'fp128', [TypeCode.PpcFp128]: 'ppc_fp128',
-  [TypeCode.Label]: 'label', [TypeCode.Metadata]: 'metadata', [TypeCode.Token]: 'token', [TypeCode.X86Mmx]: 'x86_mmx',
-  [TypeCode.X86Amx]: 'x86_amx',
-};
 
 // prettier-ignore
 const CONVENTIONS: Record<number, string> = {
@@ -24,61 +19,35 @@ export function conventionText(convention: number): string {
   return CONVENTIONS[convention] ?? `cc${convention}`;
 }
 
-function recordOf(core: Core, source: Source, space: Space, id: number): { code: number; operands: number[] } {
-  const operands = Array.from(core.longs(core.wasm.recordOf(source, space, id)), Number);
-  return { code: operands.pop() ?? 0, operands };
+const idOf = (operand: Plain | Reference) => (operand instanceof Reference ? operand.id : NONE);
+
+export function typeText(module: Editor, type: number, depth = 0, room = MAX_PARTS): string {
+  const record = module.type(type);
+  const { code, name, parts } = record;
+  if (depth > MAX_DEPTH || parts.length >= room) return '...';
+  // Two structs of one name may differ in their elements.
+  const label = code === TypeCode.Struct && name ? `%${name} ` : '';
+  if (label && depth > 2) return `%${name}`;
+  return label + spellType(record, (part) => typeText(module, part, depth + 1, room / parts.length));
 }
 
-export function typeText(core: Core, source: Source, type: number, depth = 0, room = MAX_PARTS): string {
-  const { code, operands } = recordOf(core, source, Space.Type, type);
-  if (depth > MAX_DEPTH || operands.length > room) return '...';
-  const [first, second] = operands;
-  const name = core.text(core.wasm.typeNameOf(source, type));
-  const part = (id: number) => typeText(core, source, id, depth + 1, room / operands.length);
-  const space = (number = 0) => (number === 0 ? '' : ` addrspace(${number})`);
-  switch (code) {
-    case TypeCode.Integer:
-      return `i${first}`;
-    case TypeCode.Pointer:
-      return `${part(first)}${space(second)}*`;
-    case TypeCode.OpaquePointer:
-      return `ptr${space(first)}`;
-    case TypeCode.Array:
-      return `[${first} x ${part(second)}]`;
-    case TypeCode.Vector:
-      return `<${operands[2] ? 'vscale x ' : ''}${first} x ${part(second)}>`;
-    case TypeCode.Function:
-      return `${part(second)} (${[...operands.slice(2).map(part), ...(first ? ['...'] : [])].join(', ')})`;
-    case TypeCode.Target:
-      return `target("${name}")`;
-    case TypeCode.Opaque:
-      return `%${name}`;
-    case TypeCode.Struct:
-    case TypeCode.LiteralStruct:
-      // Two structs of one name may differ in their elements.
-      return depth > 2 && name ? `%${name}` : `${name && `%${name} `}{ ${operands.slice(1).map(part).join(', ')} }`;
-  }
-  return SIMPLE_TYPES[code as TypeCode] ?? '?';
+export function operandsOfNode(module: Editor, node: number): number[] {
+  return module.list(Part.Node, node)[0].operands.map(idOf);
 }
 
-export function operandsOfNode(core: Core, source: Source, node: number): number[] {
-  return recordOf(core, source, Space.Metadata, node).operands.map((operand) => operand - 1);
-}
-
-export function nodeText(core: Core, source: Source, node: number, depth = 0, room = MAX_PARTS): string {
+export function nodeText(module: Editor, node: number, depth = 0, room = MAX_PARTS): string {
   if (node < 0 || depth > MAX_DEPTH) return node < 0 ? 'null' : '...';
-  const { code, operands } = recordOf(core, source, Space.Metadata, node);
-  if (code === MetadataCode.String) return `!"${core.text(core.wasm.nodeTextOf(source, node))}"`;
+  const [{ code, operands }] = module.list(Part.Node, node);
+  if (code === MetadataCode.String) return `!"${decodeName(Buffer.from(operands.map(Number)))}"`;
+  const ids = operands.map(idOf);
   if (code === MetadataCode.Tuple || code === MetadataCode.DistinctTuple) {
-    if (operands.length > room) return '!{...}';
-    const part = (operand: number) => nodeText(core, source, operand - 1, depth + 1, room / operands.length);
-    return `!{${operands.map(part).join(', ')}}`;
+    if (ids.length > room) return '!{...}';
+    return `!{${ids.map((id) => nodeText(module, id, depth + 1, room / ids.length)).join(', ')}}`;
   }
   if (code !== MetadataCode.Value) return '...';
-  const constant = recordOf(core, source, Space.Value, operands[1]);
-  const [encoded] = constant.operands;
-  const integer = encoded % 2 ? -(encoded - 1) / 2 : encoded / 2;
-  const value =
-    { [ConstantCode.Null]: 0, [ConstantCode.Integer]: integer }[constant.code] ?? `[${constant.operands.join(', ')}]`;
-  return `${typeText(core, source, operands[0], 0, room)} ${value}`;
+  const constant = module.list(Part.Constant, ids[1]).at(1);
+  const numbers = constant?.operands.map((part) => (part instanceof Reference ? part.id : Number(part))) ?? [];
+  const integer = numbers[0] % 2 ? -(numbers[0] - 1) / 2 : numbers[0] / 2;
+  const value = constant && { [ConstantCode.Null]: 0, [ConstantCode.Integer]: integer }[constant.code];
+  return `${typeText(module, ids[0], 0, room)} ${value ?? `[${numbers.join(', ')}]`}`;
 }

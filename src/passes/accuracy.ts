@@ -1,5 +1,6 @@
 // Points each call that states an error budget at the variant that fits it. It goes by names, and sees no library.
 import { Space, TypeCode } from '../abi/bitcode.js';
+import { Words } from '../abi/editing.js';
 import { type ByteSource, read } from '../base/byte-source.js';
 import { IRBuilder } from '../ir/builder.js';
 import { CallInstruction } from '../ir/call.js';
@@ -52,9 +53,9 @@ class AccuracyPass {
   get #markedFunctions(): IRFunction[] {
     const { store } = this.module;
     const { attribute } = this.rules;
-    const allLists = Array.from({ length: store.count(Space.AttributeList) }, (_, id) => id);
+    const allLists = Array.from({ length: store.editor.count(Space.AttributeList) }, (_, id) => id);
     const lists = allLists.filter((id) => store.attributes.at(id).get('function', attribute));
-    const kinds = store.vocabulary(Space.MetadataKind).flatMap((kind, id) => (kind === attribute ? id : []));
+    const kinds = store.vocabulary(Words.MetadataKinds).flatMap((kind, id) => (kind === attribute ? id : []));
     const users = [store.globals.usersOf(Space.AttributeList, lists), store.globals.usersOf(Space.MetadataKind, kinds)];
     return [...new Set(users.flat())].sort((a, b) => a.id - b.id);
   }
@@ -156,7 +157,7 @@ class AccuracyPass {
 export function applyAccuracy(file: ByteSource, rules: Rules): AccuracyResult {
   const module = moduleOf(file);
   const pass = new AccuracyPass(module, rules);
-  module.store.core.guard(() => pass.run());
+  pass.run();
   const { rewrites, warnings, errors } = pass;
   const bitcode = rewrites.length > 0 ? module.write() : read(file);
   const result = { bitcode, rewrites, warnings: [...rules.warnings, ...warnings] };

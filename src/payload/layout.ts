@@ -1,7 +1,7 @@
 // Gives words to the rows of numbers that the rules answer with.
 import { Column, Flaw, MessageKind } from '../abi/payload.js';
 import { NONE } from '../abi/symbols.js';
-import type { Core } from '../core/core.js';
+import type { PayloadRules } from '../core/payload.js';
 
 export type SimdWidth = 8 | 16 | 32;
 
@@ -91,9 +91,9 @@ export function failureOf(layout: Int32Array, intrinsic: string): PayloadFailure
  * For a layout without a flaw. Its lists are frozen, since all the calls with one layout share them.
  * @internal
  */
-export function payloadOf(core: Core, layout: Int32Array, simd?: SimdWidth): Payload {
+export function payloadOf(rules: PayloadRules, layout: Int32Array, simd?: SimdWidth): Payload {
   const id = layout[Column.Intrinsic];
-  const names = (words[id] ??= core.text(core.wasm.intrinsicWords(id)).split(' '));
+  const names = (words[id] ??= rules.wordsOf(id));
   const first = layout[Column.First];
   const zeroLod = layout[Column.ZeroLod];
   const lost = layout[Column.Lost];

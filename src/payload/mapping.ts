@@ -1,6 +1,6 @@
 import { FunctionCode, TypeCode } from '../abi/bitcode.js';
 import { Column, MessageKind, NoIntrinsic, Supremum, TypeWord, ValueClass, ValueWord } from '../abi/payload.js';
-import { Core } from '../core/core.js';
+import { PayloadRules } from '../core/payload.js';
 import { BifpackError, usageError } from '../base/diagnostics.js';
 import { CallInstruction } from '../ir/call.js';
 import { Constant } from '../ir/constant.js';
@@ -13,16 +13,8 @@ import { printable } from '../base/names.js';
 import { failureOf, type Payload, payloadOf, SIMD_WIDTHS, type SimdWidth } from './layout.js';
 import { type Platform, type PlatformProperties, resolvePlatform, traitsOf } from './platforms.js';
 
-const QUERIES_PER_COLLECTION = 1024;
-let sharedCore: Core | undefined;
-let queries = 0;
-
-/** The rules keep nothing between queries, so every mapping asks one core. Call this once for each query. */
-function rules(): Core {
-  sharedCore ??= new Core();
-  if (++queries % QUERIES_PER_COLLECTION === 0) sharedCore.collect();
-  return sharedCore;
-}
+let sharedRules: PayloadRules | undefined;
+const rules = () => (sharedRules ??= new PayloadRules());
 
 function valueWord(value: Value): number {
   if (!(value instanceof Constant)) return ValueClass.Other;
@@ -68,8 +60,7 @@ export class PayloadMapping {
 
   /** Every answer about a call at once. */
   map(call: Instruction): Payload {
-    const layout = this.#layOut(call);
-    return payloadOf(rules(), layout);
+    return payloadOf(rules(), this.#layOut(call));
   }
 
   /** Whether the instruction calls one of the intrinsics that have a mapping. The call may still be malformed. */
@@ -127,7 +118,7 @@ export class PayloadMapping {
       if (layout[Column.Kind] === MessageKind.Rt) return layout[Column.Parts];
       throw refusal('unsupported', call, 'only RTWrite and RTWritePtr calls have a supremum');
     });
-    return { [Supremum.None]: null, [Supremum.First]: a, [Supremum.Second]: b }[rules().wasm.supremumOf(first, second)];
+    return { [Supremum.None]: null, [Supremum.First]: a, [Supremum.Second]: b }[rules().supremumOf(first, second)];
   }
 
   /**
@@ -137,22 +128,20 @@ export class PayloadMapping {
   pad(intrinsic: string, isCube: boolean, count: number): number {
     if (typeof intrinsic !== 'string') throw usageError('the intrinsic must be given by its base name');
     if (count !== 0) checkCount('the count', count);
-    const core = rules();
-    return core.wasm.paddedCount(core.newName(intrinsic), Boolean(isCube), count, this.#traits);
+    return rules().paddedCount(intrinsic, Boolean(isCube), count, this.#traits);
   }
 
   /** Whether trimming may remove a value: `undef`, `poison`, an integer 0 or `+0.0`. */
   isDroppable(value: Value): boolean {
     if (!(value instanceof Value)) throw usageError('isDroppable takes a value of a module');
-    return rules().wasm.isDroppable(valueWord(value)) !== 0;
+    return rules().isDroppable(valueWord(value));
   }
 
   #intrinsicOf(call: Instruction): number {
     if (!(call instanceof Instruction)) throw usageError('a payload query takes an instruction of a module');
     const isDirect = call instanceof CallInstruction && call.code === FunctionCode.Call;
     if (!isDirect || !(call.callee instanceof IRFunction)) return NoIntrinsic.NotGenIsa;
-    const core = rules();
-    return core.wasm.findIntrinsic(core.newName(call.callee.name));
+    return rules().findIntrinsic(call.callee.name);
   }
 
   #layOut(call: Instruction): Int32Array {
@@ -163,8 +152,7 @@ export class PayloadMapping {
     // As in a file, where only the signature says what type an argument has.
     const types = call.functionType.parameters;
     const words = call.arguments.flatMap((value, at) => [valueWord(value), typeWord(types[at])]);
-    const core = rules();
-    const layout = core.ints(core.wasm.layOutCall(intrinsic, core.newInts(words), this.#traits));
+    const layout = rules().layOut(intrinsic, words, this.#traits);
     const failure = failureOf(layout, call.callee.name);
     if (failure) throw refusal(failure.error, call, failure.message);
     return layout;

@@ -1,6 +1,5 @@
 import { isAscii } from 'node:buffer';
-import { Column } from '../abi/payload.js';
-import { Core } from '../core/core.js';
+import { PayloadRules, type SurveyedCalls } from '../core/payload.js';
 import { fileError } from '../base/diagnostics.js';
 import type { ByteSource } from '../base/byte-source.js';
 import { bitcodeOf } from '../formats/bitcode-file.js';
@@ -21,38 +20,27 @@ export class Survey {
   readonly platforms: readonly NamedPlatform[];
   /** Each distinct answer. */
   readonly answers: readonly Answer[];
-  readonly #calls: Int32Array;
-  readonly #functions: Int32Array;
-  readonly #names: Buffer;
+  readonly #found: SurveyedCalls;
 
   constructor(file: ByteSource, { platforms, simd, only }: SurveySettings) {
-    const core = new Core();
-    const { wasm } = core;
-    const survey = core.guard(() => {
-      const source = core.scan(bitcodeOf(file));
-      const name = only === undefined ? 0 : core.newName(only);
-      return wasm.surveyPayloads(source, core.newInts(platforms.map(traitsOf)), name);
-    });
-    if (survey === 0) throw fileError('unknown-function', file.name, `it defines no function @${only}`);
-    const layouts = core.ints(wasm.surveyLayouts(survey));
+    const rules = new PayloadRules();
+    const found = rules.survey(bitcodeOf(file), platforms.map(traitsOf), only);
+    if (!found) throw fileError('unknown-function', file.name, `it defines no function @${only}`);
+    this.#found = found;
     this.platforms = platforms;
-    this.answers = core.texts(wasm.surveyBaseNames(survey)).map((intrinsic, row) => {
-      const layout = layouts.subarray(row * Column.Width);
-      return failureOf(layout, intrinsic) ?? payloadOf(core, layout, simd);
+    this.answers = found.layouts.map(({ intrinsic, layout }) => {
+      return failureOf(layout, intrinsic) ?? payloadOf(rules, layout, simd);
     });
-    this.#calls = core.ints(wasm.surveyCalls(survey));
-    this.#functions = core.ints(wasm.surveyFunctions(survey));
-    this.#names = core.bytes(wasm.surveyNames(survey));
   }
 
   /** The place in `answers` of a call's answer on one of the platforms. */
   answerOf(call: number, platform: number): number {
-    return this.#calls[call + 1 + platform];
+    return this.#found.calls[call + 1 + platform];
   }
 
   /** In module order. `call` is for `answerOf`. */
   forEachCall(visit: (caller: string, instruction: number, call: number) => void): void {
-    const [calls, functions, names] = [this.#calls, this.#functions, this.#names];
+    const { calls, functions, names } = this.#found;
     const ascii = isAscii(names) ? names.toString('latin1') : undefined;
     const step = this.platforms.length + 1;
     for (let at = 0, call = 0, start = 0; at < functions.length; start = functions[at], at += 2) {
