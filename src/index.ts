@@ -63,7 +63,14 @@ export type { Type, TypeKind } from './ir/type.js';
 export type { Types } from './ir/types.js';
 export { Argument, Value } from './ir/value.js';
 export { type AccuracyOptions, resolveAccuracy } from './api/accuracy.js';
-export { type FlagInfo, type FlagOptions, type FlagResult, listFlags, resolveFlags } from './api/flags.js';
+export {
+  type FlagInfo,
+  type FlagOptions,
+  type FlagResult,
+  type FlagSettings,
+  listFlags,
+  resolveFlags,
+} from './api/flags.js';
 export {
   type AccuracyDiagnostic,
   AccuracyError,
@@ -71,5 +78,5 @@ export {
   type AccuracyRewrite,
 } from './passes/accuracy-report.js';
 export type { AccuracyLevel, AccuracyTable } from './passes/accuracy-table.js';
-export type { FlagPreset, FlagSettings, FlagValues } from './passes/flag-values.js';
+export type { FlagPreset, FlagValues } from './passes/flag-values.js';
 export type { ResolvedFlag } from './passes/flags.js';

@@ -1,4 +1,4 @@
-import { type Input, openInput, type ReadOptions } from '../files/read.js';
+import { type Input, openInput, type ReadOptions, settingsFile } from '../files/read.js';
 import { checkOptionNames } from '../base/options.js';
 import type { AccuracyResult } from '../passes/accuracy-report.js';
 import { type AccuracyTable, rulesOf } from '../passes/accuracy-table.js';
@@ -16,5 +16,5 @@ export interface AccuracyOptions extends ReadOptions {
  */
 export function resolveAccuracy(input: Input, options: AccuracyOptions = {}): AccuracyResult {
   checkOptionNames(options, { table: true, llvmAs: 'string' });
-  return applyAccuracy(openInput(input, 'module', options), rulesOf(options.table));
+  return applyAccuracy(openInput(input, 'module', options), rulesOf(settingsFile(options.table, 'table')));
 }

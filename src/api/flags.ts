@@ -1,14 +1,21 @@
-import { type Input, isInput, openInput, type ReadOptions } from '../files/read.js';
+import { type Input, isInput, openInput, type ReadOptions, settingsFile } from '../files/read.js';
 import { read } from '../base/byte-source.js';
 import { moduleOf } from '../ir/module.js';
 import { checkOptionNames } from '../base/options.js';
 import { OpenLibrary, readContents } from '../library/open-library.js';
 import { flagsReadBy } from '../passes/flag-readers.js';
-import { type FlagPreset, type FlagSettings, flagValuesOf } from '../passes/flag-values.js';
+import { type FlagPreset, type FlagValues, flagValuesOf } from '../passes/flag-values.js';
 import { numberOf, otherFlagsAmong, type ResolvedFlag, setFlags } from '../passes/flags.js';
 import { flagOfGlobal } from '../passes/known-flags.js';
 import { libraryOf } from './link.js';
 import type { Package } from './package.js';
+
+export interface FlagSettings {
+  /** Values that replace the preset's, or a JSON file of them. */
+  readonly values?: FlagValues | Input;
+  /** Values that replace all others: an object, or a list of `NAME=VALUE`. */
+  readonly set?: FlagValues | readonly string[];
+}
 
 export interface FlagOptions extends FlagSettings, ReadOptions {
   /** Default: `vc`. */
@@ -40,9 +47,10 @@ export function resolveFlags(input: Input, options: FlagOptions = {}): FlagResul
   const file = openInput(input, 'module', options);
   const module = moduleOf(file);
   const { variables } = module;
+  const given = { set: options.set, values: settingsFile(options.values, 'values') };
   const resolved = setFlags(
     module,
-    flagValuesOf(options.preset ?? 'vc', options, () => otherFlagsAmong(variables)),
+    flagValuesOf(options.preset ?? 'vc', given, () => otherFlagsAmong(variables)),
   );
   const unresolved = variables.filter(({ name, isDeclaration }) => isDeclaration && flagOfGlobal(name));
   return {

@@ -1,12 +1,13 @@
 import { usageError } from '../base/diagnostics.js';
-import { type Input, openInput, type ReadOptions } from '../files/read.js';
+import { type Input, openInput, type ReadOptions, settingsFile } from '../files/read.js';
 import type { LinkResult } from '../link/import.js';
 import type { LinkSettings } from '../link/link.js';
 import { checkOptionNames, type KnownOptions, listOf } from '../base/options.js';
 import { OpenLibrary, readContents } from '../library/open-library.js';
 import type { AccuracyTable } from '../passes/accuracy-table.js';
-import type { FlagPreset, FlagSettings } from '../passes/flag-values.js';
+import type { FlagPreset } from '../passes/flag-values.js';
 import { linkWithPasses } from '../passes/link-passes.js';
+import type { FlagSettings } from './flags.js';
 import type { Package } from './package.js';
 
 export interface LinkOptions extends LinkSettings, FlagSettings, ReadOptions {
@@ -59,6 +60,8 @@ export function link(kernel: Input, options: LinkOptions): LinkResult {
   if (given.length === 0) throw usageError('a link needs at least one library');
   const settings = {
     ...options,
+    table: settingsFile(options.table, 'table'),
+    values: settingsFile(options.values, 'values'),
     require: listOf(options.require ?? []),
     allowUndefined: listOf(options.allowUndefined ?? []),
   };

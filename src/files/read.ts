@@ -76,6 +76,11 @@ export function isInput(value: unknown): value is Input {
   return typeof value === 'string' || value instanceof Uint8Array || Object.hasOwn(Object(value), 'bytes');
 }
 
+/** @internal Opens an option that may be a file of settings, or the settings themselves. */
+export function settingsFile(given: unknown, fallbackName: string): unknown {
+  return isInput(given) ? openBytes(given, fallbackName) : given;
+}
+
 /** @internal */
 export function nameOfInput(input: Input, fallbackName: string): string {
   return typeof input === 'string' ? input : input instanceof Uint8Array ? fallbackName : input.name;

@@ -1,7 +1,6 @@
 // Turns a preset, a file and settings into one checked value for each flag.
 import { closest } from 'fastest-levenshtein';
 import { BifpackError, usageError } from '../base/diagnostics.js';
-import type { Input } from '../files/read.js';
 import { checkChoice } from '../base/options.js';
 import { IGC_FLAGS } from './igc-flags.js';
 import { type Complain, isObject, objectOf } from './json-input.js';
@@ -16,12 +15,8 @@ export type FlagPreset = 'vc' | 'none';
 /** By a flag's name, or the name of its global. A value may also be text, as on the command line. */
 export type FlagValues = Readonly<Record<string, boolean | number | string>>;
 
-export interface FlagSettings {
-  /** Values that replace the preset's, or a JSON file of them. */
-  readonly values?: FlagValues | Input;
-  /** Values that replace all others: an object, or a list of `NAME=VALUE`. */
-  readonly set?: FlagValues | readonly string[];
-}
+/** @internal As the user gave them, but that a file of values has been opened. */
+export type GivenFlags = { readonly values?: unknown; readonly set?: unknown };
 
 /** @internal */
 export interface FlagValue {
@@ -48,7 +43,7 @@ function describeUnknown(name: string, flags: string[]): string {
 }
 
 /** @internal By flag, with IGC's first and in their own order. */
-export function flagValuesOf(preset: FlagPreset, settings: FlagSettings, others: OtherFlags): Map<string, FlagValue> {
+export function flagValuesOf(preset: FlagPreset, settings: GivenFlags, others: OtherFlags): Map<string, FlagValue> {
   const values = new Map<string, FlagValue | undefined>();
   const assign = (entries: [string, unknown][], complain: Complain) => {
     for (const [name, given] of entries) {

@@ -1,5 +1,5 @@
 import { type BifpackError, fileError, usageError } from '../base/diagnostics.js';
-import { isInput, nameOfInput, readText } from '../files/read.js';
+import { type ByteSource, read } from '../base/byte-source.js';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -10,14 +10,13 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Takes an option that is an object, or a JSON file that holds one. */
+/** Takes an option that is an object, or the `ByteSource` of a JSON file that holds one. */
 export function objectOf(given: unknown, option: string, code: string): [JsonObject, Complain] {
-  if (!isInput(given)) {
-    if (isObject(given)) return [given, (cause) => usageError(`${option}: ${cause}`)];
-    throw usageError(`the option "${option}" must be an object or a JSON file`);
-  }
-  const complain: Complain = (cause) => fileError(code, nameOfInput(given, option), cause);
-  const text = readText(given, option);
+  if (!isObject(given)) throw usageError(`the option "${option}" must be an object or a JSON file`);
+  if (typeof given.readInto !== 'function') return [given, (cause) => usageError(`${option}: ${cause}`)];
+  const file = given as unknown as ByteSource;
+  const complain: Complain = (cause) => fileError(code, file.name, cause);
+  const text = new TextDecoder().decode(read(file));
   let parsed: unknown;
   try {
     parsed = JSON.parse(text);

@@ -9,10 +9,10 @@ import { type AccuracyResult, distinctWarnings } from './accuracy-report.js';
 import { rulesOf } from './accuracy-table.js';
 import { applyAccuracy } from './accuracy.js';
 import { flagsReadBy } from './flag-readers.js';
-import { type FlagPreset, type FlagSettings, type FlagValue, flagValuesOf } from './flag-values.js';
+import { type FlagPreset, type FlagValue, flagValuesOf, type GivenFlags } from './flag-values.js';
 import { otherFlagsAmong, setFlags } from './flags.js';
 
-interface Settings extends LinkSettings, FlagSettings {
+interface Settings extends LinkSettings, GivenFlags {
   readonly accuracy?: boolean;
   readonly table?: unknown;
   readonly flags?: FlagPreset;
