@@ -64,6 +64,9 @@ public:
     return built == 0 || built == pointerSize;
   }
 
+  /// The target triple of the view for pointers of this many bits. It may be empty.
+  llvm::StringRef triple(unsigned pointerSize) const { return triples[pointerSize > 32]; }
+
   /// For the loader's own use.
   const detail::Index &index() const { return tables; }
   static detail::View viewOf(unsigned pointerSize) {
@@ -82,6 +85,7 @@ private:
   detail::Index tables;
   /// By view: the pointer width of its data layout, or 0 if it has none.
   unsigned builtWidths[2] = {0, 0};
+  std::string triples[2];
 
   Package() = default;
 
@@ -148,6 +152,7 @@ private:
     for (int view = 0; view < 2; ++view) {
       const llvm::json::Object *target = targets ? targets->getObject(view == 0 ? "32" : "64") : nullptr;
       if (!target || !target->getString("dataLayout")) return detail::failure("the package's index has damaged facts");
+      if (const auto triple = target->getString("triple")) triples[view] = triple->str();
       const llvm::StringRef description = *target->getString("dataLayout");
       if (description.empty()) continue;
       llvm::Expected<llvm::DataLayout> layout = llvm::DataLayout::parse(description);

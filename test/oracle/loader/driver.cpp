@@ -1,4 +1,5 @@
-// driver PROGRAM.bc OUT.bc [--internalize] [--skip-checksums] [--require=NAME] [--lookup=NAME] PACKAGE...
+// driver PROGRAM.bc OUT.bc [--internalize] [--as-builtins] [--set=NAME=VALUE] [--skip-checksums] [--require=NAME]
+//        [--lookup=NAME] PACKAGE...
 // Imports with the C++ loader, and prints what it reports as JSON.
 #include <bifpack/loader.hpp>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -19,6 +20,10 @@ int main(int argc, char **argv) {
     llvm::StringRef argument = argv[at];
     if (argument == "--internalize")
       options.internalize = true;
+    else if (argument == "--as-builtins")
+      options.asBuiltins = true;
+    else if (argument.consume_front("--set="))
+      options.set.push_back(argument.str());
     else if (argument == "--skip-checksums")
       checksums = bifpack::Checksums::Skip;
     else if (argument.consume_front("--require="))
@@ -40,6 +45,7 @@ int main(int argc, char **argv) {
   llvm::outs() << llvm::json::Object{
       {"definitions", int64_t(result.definitions.size())},
       {"undefined", result.undefined},
+      {"notes", result.notes},
       {"sectionsRead", int64_t(result.sectionsRead)},
       {"lookup", packages.front().lookup(lookedUp, program->getDataLayout().getPointerSizeInBits())},
   };

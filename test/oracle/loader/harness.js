@@ -1,10 +1,11 @@
 // Builds the C++ loader's driver, and holds what it imports against `link`.
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { link, pack } from '../../../dist/index.js';
 import { execute, ROOT } from '../../support/cli.js';
 import { run } from '../../support/llvm.js';
+import { cachedBuild } from '../../support/native-cache.js';
 import { printModule } from '../../support/printed-module.js';
 
 const FOLDER = mkdtempSync(join(tmpdir(), 'bifpack-loader-'));
@@ -24,14 +25,13 @@ export function savePackage(mains, options) {
 
 /** Compiles a file of the repository against the loader, once. Between them the two releases cover two compilers. */
 export function build(source, llvm) {
-  const program = join(FOLDER, `${source.replaceAll('/', '-')}-${llvm}`);
-  if (existsSync(program)) return program;
-  const ask = (...args) => run('llvm-config', llvm, args).stdout.trim().split(/\s+/);
-  const includes = ['-I', join(ROOT, 'native/include'), '-isystem', ...ask('--includedir')];
-  const flags = ['-std=c++17', '-Wall', '-Wextra', '-Werror', '-fno-exceptions', '-D_GLIBCXX_ASSERTIONS', ...includes];
-  const args = [...flags, join(ROOT, source), '-o', program, ...ask('--ldflags', '--libs')];
-  run(llvm === 14 ? 'g++' : `clang++-${llvm}`, undefined, args);
-  return program;
+  return cachedBuild(basename(source, '.cpp'), llvm, [source], (program) => {
+    const ask = (...args) => run('llvm-config', llvm, args).stdout.trim().split(/\s+/);
+    const includes = ['-I', join(ROOT, 'native/include'), '-isystem', ...ask('--includedir')];
+    const flags = ['-std=c++17', '-Wall', '-Wextra', '-Werror', '-fno-exceptions', '-D_GLIBCXX_ASSERTIONS', ...includes];
+    const args = [...flags, join(ROOT, source), '-o', program, ...ask('--ldflags', '--libs')];
+    run(llvm === 14 ? 'g++' : `clang++-${llvm}`, undefined, args);
+  });
 }
 
 /** Runs the driver whatever comes of it. */

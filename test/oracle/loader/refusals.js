@@ -75,6 +75,6 @@ t.test('a program that does not fit is refused', async (t) => {
   }
   const flags = '!llvm.module.flags = !{!0}\n!0 = !{i32 1, !"wchar_size", i32 2}';
   assertRefuses(t, SOUND, /wchar_size.*conflicting values/, [], assemble(flags, 14));
-  const constructors = '@llvm.global_ctors = external global [1 x { i32, void ()*, i8* }]';
-  assertRefuses(t, SOUND, /llvm.global_ctors cannot be joined/, [], assemble(constructors, 14));
+  const constructors = '@llvm.global_ctors = appending constant [0 x { i32, void ()*, i8* }] zeroinitializer';
+  assertRefuses(t, SOUND, /Appending variables linked with different const/, [], assemble(constructors, 14));
 });

@@ -104,15 +104,19 @@ public:
 
   /// The symbol that defines a name that is not local in a view, or None.
   int findDefinition(llvm::StringRef name, View view) const {
+    const int symbol = find(name, view);
+    return symbol != None && isDefined(symbol) ? symbol : None;
+  }
+
+  /// The symbol of a name that a view defines or uses, or None.
+  int find(llvm::StringRef name, View view) const {
     uint64_t hash = 0xcbf29ce484222325;
     for (unsigned char byte : name.bytes()) hash = (hash ^ byte) * 0x100000001b3;
     const Numbers buckets = tables[Buckets];
     for (;; ++hash) {
       const int either = buckets[hash & (buckets.size() - 1)];
       if (either == None) return None;
-      if (packagedName(either) != name) continue;
-      const int symbol = inView(either, view);
-      return symbol != None && isDefined(symbol) ? symbol : None;
+      if (packagedName(either) == name) return inView(either, view);
     }
   }
 

@@ -28,7 +28,7 @@ inline llvm::Error appendTo(llvm::Module &module, llvm::StringRef name, llvm::Gl
   };
   llvm::Type *elementType = elementTypeOf(&more);
   if (!elementType || elementType != elementTypeOf(existing) || !holder->hasAppendingLinkage())
-    return failure("the program's and the package's " + name + " cannot be joined");
+    return failure("the packages' " + name + " cannot be joined");
 
   std::vector<llvm::Constant *> elements;
   for (llvm::GlobalVariable *list : {existing, &more})
@@ -73,6 +73,15 @@ inline void dropEntriesOfOthers(llvm::Module &section, llvm::ArrayRef<llvm::Glob
     filterEntries(list, goesAlong);
     if (list.getNumOperands() == 0) list.eraseFromParent();
   }
+}
+
+/// Gives `to` the module flags of `from` in place of its own.
+inline void copyFlags(const llvm::Module &from, llvm::Module &to) {
+  const llvm::NamedMDNode *flags = from.getModuleFlagsMetadata();
+  if (!flags) return;
+  llvm::NamedMDNode *copy = to.getOrInsertModuleFlagsMetadata();
+  copy->clearOperands();
+  for (unsigned at = 0; at < flags->getNumOperands(); ++at) copy->addOperand(flags->getOperand(at));
 }
 
 /// Every section repeats entries such as the OpenCL version. This removes the repeats added since its construction.

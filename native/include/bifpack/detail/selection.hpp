@@ -1,11 +1,13 @@
-// Decides what to import, and from which sections, from the packages' indexes alone.
+// Decides what a program may need, and from which sections, from the packages' indexes alone.
+// It errs on the side of too much: LLVM's linker has the last word on what is imported.
 #ifndef BIFPACK_DETAIL_SELECTION_HPP
 #define BIFPACK_DETAIL_SELECTION_HPP
 
 #include "../package.hpp"
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/Module.h>
 
 #include <map>
@@ -20,8 +22,6 @@ struct Import {
   int package, symbol;
   /// Only there for an alias to point to, since its name means another definition.
   bool isShadow = false;
-  /// Asked for by name or by `llvm.used`, and so never internalized.
-  bool isKept = false;
   int section = None;
 };
 
@@ -34,25 +34,48 @@ public:
   std::map<Key, std::vector<int>> sections;
   /// By package: whether its roots and module assembly come with this import.
   std::vector<bool> givesRoots;
-  std::vector<std::string> undefined;
+  /// The names that are required or in `llvm.used`, and so never internalized.
+  llvm::StringSet<> kept;
+  /// The program's comdats that may have to give way to a package's, or conflict with it.
+  llvm::SmallPtrSet<const llvm::Comdat *, 4> contested;
 
   Selection(const llvm::Module &program, llvm::ArrayRef<Package> packages, View view)
       : packages(packages), view(view), givesRoots(packages.size()), program(program) {}
 
   const Index &indexOf(int package) const { return packages[package].index(); }
 
-  bool programDefines(llvm::StringRef name) const {
-    const llvm::GlobalValue *own = program.getNamedValue(name);
-    return own && !own->isDeclaration() && !own->hasLocalLinkage();
+  /// For errors.
+  std::string placeOf(Key section) const {
+    return (packages[section.first].name() + ": section " + llvm::Twine(section.second)).str();
   }
 
-  /// Returns the import that the name means, or None if the program defines it or nothing does.
+  /// Null if the program has no definition that a link could bind the name to.
+  const llvm::GlobalValue *ownDefinition(llvm::StringRef name) const {
+    const llvm::GlobalValue *own = program.getNamedValue(name);
+    return own && !own->isDeclaration() && !own->hasLocalLinkage() ? own : nullptr;
+  }
+
+  /// Returns the import that the name means, or None if the program's definition stands or nothing defines it.
   int need(llvm::StringRef name) {
+    const llvm::GlobalValue *own = ownDefinition(name);
+    if (own && !own->hasAvailableExternallyLinkage() && !contested.contains(own->getComdat())) return None;
     const auto [entry, isNew] = importOfName.try_emplace(name, None);
-    if (!isNew || programDefines(name)) return entry->second;
-    entry->second = resolve(name);
-    if (entry->second == None && name.take_front(5) != "llvm.") undefined.push_back(name.str());
+    if (const Key found = isNew ? resolve(name) : Key{None, None}; found.first != None)
+      entry->second = add(found.first, found.second);
     return entry->second;
+  }
+
+  /// The package and symbol that define a name. A strong definition beats a weak one, and otherwise the first wins.
+  Key resolve(llvm::StringRef name) const {
+    Key best{None, None};
+    int bestWeakness = INT32_MAX;
+    for (int package = 0; package < int(packages.size()) && bestWeakness > 0; ++package) {
+      const int symbol = indexOf(package).findDefinition(name, view);
+      if (symbol == None || weaknessOf(indexOf(package).linkage(symbol)) >= bestWeakness) continue;
+      best = {package, symbol};
+      bestWeakness = weaknessOf(indexOf(package).linkage(symbol));
+    }
+    return best;
   }
 
   void needRoots(int package) {
@@ -60,7 +83,8 @@ public:
     for (int root : index.roots()) {
       if (!index.isIn(root, view) || !index.isDefined(root)) continue;
       givesRoots[package] = true;
-      if (const int found = follow(package, root); found != None) imports[found].isKept = true;
+      follow(package, root);
+      if (!index.isLocal(root)) kept.insert(index.originalName(root));
     }
     if (const int entry = index.entrySection(view); index.hasAssembly(entry)) {
       givesRoots[package] = true;
@@ -116,23 +140,15 @@ private:
     return entry->second;
   }
 
-  /// A strong definition beats a weak one, and otherwise the first package wins.
-  int resolve(llvm::StringRef name) {
-    Key best{None, None};
-    int bestWeakness = INT32_MAX;
-    for (int package = 0; package < int(packages.size()) && bestWeakness > 0; ++package) {
-      const int symbol = indexOf(package).findDefinition(name, view);
-      if (symbol == None || weaknessOf(indexOf(package).linkage(symbol)) >= bestWeakness) continue;
-      best = {package, symbol};
-      bestWeakness = weaknessOf(indexOf(package).linkage(symbol));
-    }
-    return best.first == None ? None : add(best.first, best.second);
-  }
-
-  int follow(int package, int symbol) {
+  void follow(int package, int symbol) {
     const Index &index = indexOf(package);
-    if (!index.isLocal(symbol)) return need(index.originalName(symbol));
-    return index.isDefined(symbol) ? add(package, symbol) : None;
+    const llvm::StringRef name = index.originalName(symbol);
+    if (index.isLocal(symbol)) {
+      if (index.isDefined(symbol)) add(package, symbol);
+    } else if (index.isDefined(symbol) || !ownDefinition(name)) {
+      // Only a library that has a body of its own replaces the program's `available_externally` one.
+      need(name);
+    }
   }
 
   /// Takes a copy of `user`, since `imports` grows meanwhile.

@@ -12,14 +12,22 @@
 
 namespace bifpack::detail {
 
+inline llvm::Triple tripleOf(const llvm::Module &program) { return llvm::Triple(program.getTargetTriple()); }
+
 inline bool hasTarget(const llvm::Module &program) {
-  return !program.getDataLayoutStr().empty() || !llvm::Triple(program.getTargetTriple()).str().empty();
+  return !program.getDataLayoutStr().empty() || !tripleOf(program).str().empty();
+}
+
+/// The model's triple and layout, where it has them, win in silence.
+inline void adoptTarget(llvm::Module &module, const llvm::Module &model) {
+  if (!tripleOf(model).str().empty()) module.setTargetTriple(model.getTargetTriple());
+  if (!model.getDataLayoutStr().empty()) module.setDataLayout(model.getDataLayout());
 }
 
 /// The width of a pointer in address space 0. Without a layout the triple decides.
 inline unsigned pointerSizeOf(const llvm::Module &program) {
   if (!program.getDataLayoutStr().empty()) return program.getDataLayout().getPointerSizeInBits();
-  return llvm::Triple(program.getTargetTriple()).isArch32Bit() ? 32 : 64;
+  return tripleOf(program).isArch32Bit() ? 32 : 64;
 }
 
 } // namespace bifpack::detail

@@ -1,13 +1,14 @@
-// Moves a selection's definitions into a program, one section at a time.
+// Puts a selection's definitions back together as one module: the libraries, less what the program cannot need.
 //
 // LLVM's mover binds references by name. So every import is external while it travels, and each local has a name of
 // this import's own, the same in all sections. That also merges a local's copies. The originals come back at the end.
-#ifndef BIFPACK_DETAIL_IMPORTER_HPP
-#define BIFPACK_DETAIL_IMPORTER_HPP
+#ifndef BIFPACK_DETAIL_EXCERPT_HPP
+#define BIFPACK_DETAIL_EXCERPT_HPP
 
 #include "lists.hpp"
 #include "section.hpp"
 #include "selection.hpp"
+#include "shared-nodes.hpp"
 #include "target.hpp"
 
 #include <llvm/ADT/DenseSet.h>
@@ -16,30 +17,38 @@
 
 namespace bifpack::detail {
 
-class Importer {
+class Excerpt {
 public:
-  Importer(llvm::Module &program, const Selection &selection)
-      : program(program), selection(selection), mover(program), travellers(selection.imports.size()),
-        markKind(program.getContext().getMDKindID("igc_bif")) {}
-
-  /// Returns the imported definitions.
-  llvm::Expected<std::vector<llvm::GlobalValue *>> run(bool internalizes) {
-    RepeatedEntries repeats(program);
-    for (size_t at = 0; at < travellers.size(); ++at) notePromisesOfProgram(int(at));
-    for (const auto &[key, imports] : selection.sections) {
-      const Package &package = selection.packages[key.first];
-      llvm::Expected<llvm::MemoryBufferRef> bytes = package.section(key.second);
-      if (!bytes) return bytes.takeError();
-      if (llvm::Error error = importSection(*bytes, key, imports))
-        return failureIn(package.name() + ": section " + llvm::Twine(key.second), std::move(error));
-    }
-    repeats.remove();
-    for (const List &list : lists)
-      if (llvm::Error error = appendTo(program, list.name, *program.getNamedGlobal(list.travelName))) return error;
-    return restore(internalizes);
+  /// The excerpt has the program's target, and its module flags merged with the packages'.
+  /// The selection gains the sections that debug information turns out to need.
+  static llvm::Expected<std::unique_ptr<llvm::Module>> build(const llvm::Module &program, Selection &selection) {
+    auto module = std::make_unique<llvm::Module>(program.getModuleIdentifier(), program.getContext());
+    adoptTarget(*module, program);
+    copyFlags(program, *module);
+    if (llvm::Error error = Excerpt(*module, selection).gather()) return error;
+    return module;
   }
 
 private:
+  Excerpt(llvm::Module &module, Selection &selection)
+      : module(module), selection(selection), mover(module), travellers(selection.imports.size()),
+        markKind(module.getContext().getMDKindID("igc_bif")) {}
+
+  llvm::Error gather() {
+    for (const auto &section : selection.sections) unread.push_back(section.first);
+    for (size_t at = 0; at < unread.size(); ++at) {
+      const Key key = unread[at];
+      llvm::Expected<llvm::MemoryBufferRef> bytes = selection.packages[key.first].section(key.second);
+      if (!bytes) return bytes.takeError();
+      if (llvm::Error error = importSection(*bytes, key, selection.sections[key]))
+        return failureIn(selection.placeOf(key), std::move(error));
+    }
+    sharedNodes.unite(module);
+    for (const List &list : lists)
+      if (llvm::Error error = appendTo(module, list.name, *module.getNamedGlobal(list.travelName))) return error;
+    return restore();
+  }
+
   using GlobalValue = llvm::GlobalValue;
 
   /// What an import needs back when it has arrived.
@@ -57,6 +66,11 @@ private:
         visibility = other.getVisibility();
       unnamedAddress = GlobalValue::getMinUnnamedAddr(unnamedAddress, other.getUnnamedAddr());
     }
+
+    void giveTo(GlobalValue &global) const {
+      global.setUnnamedAddr(unnamedAddress);
+      global.setVisibility(visibility);
+    }
   };
 
   /// An appending global, which travels as a plain variable.
@@ -67,11 +81,13 @@ private:
   /// An import, and a section's global that stands for it.
   using Binding = std::pair<int, GlobalValue *>;
 
-  llvm::Module &program;
-  const Selection &selection;
+  llvm::Module &module;
+  Selection &selection;
   llvm::IRMover mover;
   std::vector<Traveller> travellers;
+  std::vector<Key> unread;
   std::vector<List> lists;
+  SharedNodes sharedNodes;
   llvm::DenseSet<Key> mergedOrigins;
   const unsigned markKind;
 
@@ -85,14 +101,9 @@ private:
     return isLocal(import) ? "bifpack.local." + std::to_string(import) : originalName(import).str();
   }
 
-  void notePromisesOfProgram(int import) {
-    const GlobalValue *declared = isLocal(import) ? nullptr : program.getNamedValue(originalName(import));
-    if (declared && declared->isDeclaration()) travellers[import].limitBy(*declared);
-  }
-
   llvm::Error importSection(llvm::MemoryBufferRef bytes, Key key, llvm::ArrayRef<int> imports) {
     llvm::Expected<Section> section =
-        Section::open(bytes, program.getContext(), selection.indexOf(key.first), key.second);
+        Section::open(bytes, module.getContext(), selection.indexOf(key.first), key.second);
     if (!section) return section.takeError();
     llvm::Module &source = *section->module;
     if (llvm::Error error = source.materializeMetadata()) return error;
@@ -125,8 +136,13 @@ private:
       addLists(source, moved);
     else
       source.setModuleInlineAsm("");
+    llvm::Expected<std::vector<int>> homes = sharedNodes.take(source, key.first);
+    if (!homes) return homes.takeError();
+    for (int home : *homes)
+      if (selection.sections.try_emplace({key.first, home}).second) unread.emplace_back(key.first, home);
     dropEntriesOfOthers(source, moved);
-    adoptTarget(source, key);
+    adoptTarget(source, module);
+    dropRepeatedFlags(source, key);
 
     const std::vector<llvm::StructType *> structs = source.getIdentifiedStructTypes();
     const auto addNothing = [](GlobalValue &, llvm::IRMover::ValueAdder) {};
@@ -152,14 +168,21 @@ private:
         continue;
       else if (import != None)
         travellers[import].limitBy(*global);
-      else if (!global->hasExternalWeakLinkage())
-        strengthen(program.getNamedValue(global->getName()));
+      else if (GlobalValue *known = module.getNamedValue(global->getName()))
+        mergeDeclaration(*known, *global);
     }
     return locals;
   }
 
-  static void strengthen(GlobalValue *declared) {
-    if (declared && declared->hasExternalWeakLinkage()) declared->setLinkage(GlobalValue::ExternalLinkage);
+  /// What two declarations of one name still promise together.
+  static void mergeDeclaration(GlobalValue &known, const GlobalValue &other) {
+    Traveller promises;
+    promises.limitBy(known);
+    promises.limitBy(other);
+    promises.giveTo(known);
+    auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&known);
+    const auto *otherVariable = llvm::dyn_cast<llvm::GlobalVariable>(&other);
+    if (variable && otherVariable && !otherVariable->isConstant()) variable->setConstant(false);
   }
 
   /// A comdat that is named after a local can be made only when that local has its final name.
@@ -190,12 +213,8 @@ private:
     }
   }
 
-  /// The program's triple and layout win in silence. Flags are merged once for each origin, since some append.
-  void adoptTarget(llvm::Module &source, Key key) {
-    if (hasTarget(program)) {
-      source.setTargetTriple(program.getTargetTriple());
-      source.setDataLayout(program.getDataLayout());
-    }
+  /// Flags are merged once for each origin, since some append.
+  void dropRepeatedFlags(llvm::Module &source, Key key) {
     llvm::NamedMDNode *flags = source.getModuleFlagsMetadata();
     const Key origin{key.first, selection.indexOf(key.first).origin(key.second)};
     if (flags && !mergedOrigins.insert(origin).second) source.eraseNamedMetadata(flags);
@@ -205,47 +224,35 @@ private:
   void freeUnusedNames(llvm::ArrayRef<llvm::StructType *> structs) {
     if (llvm::none_of(structs, [](llvm::StructType *type) { return type->hasName(); })) return;
     llvm::TypeFinder finder;
-    finder.run(program, /*onlyNamed=*/true);
+    finder.run(module, /*onlyNamed=*/true);
     const llvm::DenseSet<llvm::StructType *> used(finder.begin(), finder.end());
     for (llvm::StructType *type : structs)
       if (!used.contains(type)) type->setName("");
   }
 
-  llvm::Expected<std::vector<GlobalValue *>> restore(bool internalizes) {
-    std::vector<GlobalValue *> definitions;
+  llvm::Error restore() {
     for (int import = 0; import < int(travellers.size()); ++import) {
       if (selection.imports[import].isShadow || isList(import)) continue;
-      Traveller &traveller = travellers[import];
-      GlobalValue *global = traveller.arrived = program.getNamedValue(travelName(import));
+      GlobalValue *global = travellers[import].arrived = module.getNamedValue(travelName(import));
       if (!global || global->isDeclaration())
         return failure(selection.packages[selection.imports[import].package].name() + ": the index misplaces " +
                        originalName(import));
       if (isLocal(import)) global->setName(originalName(import));
-      global->setUnnamedAddr(traveller.unnamedAddress);
-      global->setVisibility(traveller.visibility);
+      travellers[import].giveTo(*global);
       global->setLinkage(indexOf(import).linkage(symbolOf(import)));
-      definitions.push_back(global);
     }
-    for (size_t import = 0; import < travellers.size(); ++import)
-      if (travellers[import].arrived) settle(travellers[import], internalizes && !selection.imports[import].isKept);
-    return definitions;
+    for (const Traveller &traveller : travellers)
+      if (auto *object = llvm::dyn_cast_or_null<llvm::GlobalObject>(traveller.arrived))
+        restoreComdat(traveller, *object);
+    return llvm::Error::success();
   }
 
-  void settle(const Traveller &traveller, bool mayHide) {
-    GlobalValue &global = *traveller.arrived;
-    const bool isElsewhere = global.hasAvailableExternallyLinkage();
-    const bool hides = mayHide && !global.hasLocalLinkage() && !isElsewhere;
-    if (hides) {
-      global.setDLLStorageClass(GlobalValue::DefaultStorageClass);
-      global.setLinkage(GlobalValue::InternalLinkage);
-    }
-    auto *object = llvm::dyn_cast<llvm::GlobalObject>(&global);
-    if (!object) return;
-    if (hides || isElsewhere)
-      object->setComdat(nullptr);
+  void restoreComdat(const Traveller &traveller, llvm::GlobalObject &object) {
+    if (object.hasAvailableExternallyLinkage())
+      object.setComdat(nullptr);
     else if (traveller.comdatLeader != None && travellers[traveller.comdatLeader].arrived) {
-      object->setComdat(program.getOrInsertComdat(travellers[traveller.comdatLeader].arrived->getName()));
-      object->getComdat()->setSelectionKind(traveller.comdatKind);
+      object.setComdat(module.getOrInsertComdat(travellers[traveller.comdatLeader].arrived->getName()));
+      object.getComdat()->setSelectionKind(traveller.comdatKind);
     }
   }
 };
