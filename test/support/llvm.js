@@ -72,6 +72,18 @@ export function corpus(relativePath = '') {
   return join(corpusFolder, relativePath);
 }
 
+/** The absolute path of one of ROCm 6's libraries, such as `ocml.bc`. LLVM 19 wrote them. */
+export function rocmLibraries(name = '') {
+  return join(TOOLS, 'rocm/lib/amdgcn/bitcode', name);
+}
+
+/** The absolute path of NVIDIA's libdevice, or undefined where `nvcc` is not installed. */
+export function libdevice() {
+  const { stderr } = spawnSync('nvcc', ['--dryrun', '-x', 'cu', '-c', '/dev/null'], { encoding: 'utf8' });
+  const folder = /NVVMIR_LIBRARY_DIR=(.*)/.exec(stderr ?? '')?.[1];
+  return folder && join(folder, 'libdevice.10.bc');
+}
+
 /**
  * Holds a package and its `igc` header against their inputs, all given as paths.
  * Returns the checker's summary, and throws with the faults if it finds any.
