@@ -3,7 +3,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default typescript.config(
-  { ignores: ['build', 'dist', '.tap'] },
+  { ignores: ['build', 'dist', '.tap', '**/*.generated.ts'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['**/*.ts'], extends: [typescript.configs.strict] },

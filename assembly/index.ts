@@ -1,4 +1,4 @@
-// Everything that the host can call. `src/core/` has a typed face for each of these files.
+// Everything that the host can call. scripts/bindings.js writes the host's side from these files.
 export * from './exports/catalogs';
 export * from './exports/editing';
 export * from './exports/headers';

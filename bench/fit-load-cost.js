@@ -3,11 +3,11 @@
 import { readFileSync } from 'node:fs';
 import { openLibraryFiles } from '../dist/api/pack.js';
 import { Trial } from '../dist/compare/trial.js';
-import { Core } from '../dist/core/core.js';
+import { Planner } from '../dist/core/planner.js';
 import { loadMeasurer } from '../dist/measure/measurer.js';
 import { ScannedLibrary } from '../dist/core/scanned-library.js';
 import { resolveWorkload } from '../dist/strategy/choice.js';
-import { Planner } from '../dist/strategy/planner.js';
+import { splitBy } from '../dist/strategy/built-in.js';
 import { parseWorkload } from '../dist/formats/workload.js';
 import { workloadLibraries } from './support.js';
 
@@ -25,11 +25,14 @@ const SWEEPS = 5000;
 
 const measurer = loadMeasurer({ llvmConfig: 'llvm-config-14' });
 const groups = workloadLibraries().flatMap(({ name, mains, sizes, workload }) => {
-  const planner = new Planner(new ScannedLibrary(new Core(), openLibraryFiles(mains, sizes), false), true, false);
-  const { calls } = resolveWorkload(planner, { name, programs: parseWorkload(readFileSync(workload, 'utf8'), name) });
+  const planner = new Planner(new ScannedLibrary(openLibraryFiles(mains, sizes), false), true, false);
+  const { calls } = resolveWorkload(planner.library, {
+    name,
+    programs: parseWorkload(readFileSync(workload, 'utf8'), name),
+  });
   const trial = new Trial(planner, calls, 64, measurer);
   return SPLITS.map(([strategy, sectionSize]) => {
-    const split = planner.split(strategy, { sectionSize }, calls);
+    const split = splitBy(planner, strategy, { sectionSize }, calls);
     // The coarsest split is slow to time, and a few programs say as much about it.
     const programs = trial.all.filter((program) => program % (sectionSize || strategy !== 'sequential' ? 1 : 5) === 0);
     return {

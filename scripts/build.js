@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { batchSchemaOf } from './batch-schema.js';
 import { builtModule, bundleCommands, bundleStandalone, bundleWorkers } from './bundles.js';
 
+const BINDINGS = 'src/core/exports.generated.ts';
 const compilerFlags = process.argv.slice(2);
 
 function digestOf(paths) {
@@ -40,6 +41,9 @@ function runScript(script, flags = []) {
 mkdirSync('build', { recursive: true });
 await step('build/core.wasm', ['assembly', 'src/abi', 'asconfig.json'], () =>
   runScript('assemblyscript/bin/asc.js', compilerFlags),
+);
+await step(BINDINGS, ['assembly', 'src/abi', 'scripts/bindings.js'], async () =>
+  writeFileSync(BINDINGS, (await import('./bindings.js')).writeBindings()),
 );
 await step('dist', ['src', 'build/core.wasm', 'tsconfig.json', 'package.json', 'scripts'], async (digest) => {
   if (!existsSync('dist')) rmSync('build/tsbuildinfo', { force: true });

@@ -1,73 +1,55 @@
 import { Table, View } from '../../src/abi/symbols';
 import { Place } from '../base/fault';
-import { Ints, ints, List } from '../base/list';
-import { fnv1a } from '../base/span';
+import { Ints, List } from '../base/list';
 import { Source } from '../bitcode/copy/source';
 import { Catalog } from '../graph/catalog';
-import { sectionEdges } from '../graph/dictionary';
 import { Reach } from '../graph/reach';
-import { restoreMarked } from '../package/unindexed';
+import { catalogOf, restoreMarked } from '../package/unindexed';
+import { graphOf } from './packing';
 
-export { catalogOf } from '../package/unindexed';
-
-export function restoreMarkedOf(source: Source): void {
-  restoreMarked(source.module);
+/** Moves the entries without copying them. */
+function moveList<T>(from: List<T>, to: List<T>): void {
+  memory.copy(changetype<usize>(to), changetype<usize>(from), offsetof<List<T>>());
 }
 
-export function newCatalog(): Catalog {
-  return new Catalog();
-}
-
-export function catalogTable(catalog: Catalog, table: Table): Ints {
-  return catalog.table(table);
-}
-
-export function catalogText(catalog: Catalog): List<u8> {
-  return catalog.text.list;
-}
-
-export function validateCatalog(catalog: Catalog, fileId: i32, sectionCount: i32): void {
+/** Refuses the tables if any number in them is out of range. */
+export function loadCatalog(tables: List<Ints>, text: List<u8>, fileId: i32, sectionCount: i32): Catalog {
+  const catalog = new Catalog();
+  for (let table = 0; table < Table.Count; table++) moveList<i32>(tables[table], catalog.table(table));
+  moveList<u8>(text, catalog.text.list);
   Place.set(fileId);
   catalog.validate(sectionCount);
+  return catalog;
+}
+
+export function catalogOfModules(sources: List<Source>, views: Ints, areSections: bool): Catalog {
+  for (let at = 0; areSections && at < sources.length; at++) restoreMarked(sources[at].module);
+  return catalogOf(graphOf(sources, views));
+}
+
+class StoredCatalog {
+  tables!: Ints[];
+  text!: List<u8>;
+}
+
+export function storeCatalog(catalog: Catalog): StoredCatalog {
+  const tables = new Array<Ints>();
+  for (let table = 0; table < Table.Count; table++) tables.push(catalog.table(table));
+  return { tables, text: catalog.text.list };
 }
 
 export function findSymbol(catalog: Catalog, name: List<u8>, view: View): i32 {
   return catalog.find(name.bytes, view);
 }
 
-/** By symbol: the 64-bit FNV-1a of its name. */
-export function nameHashes(catalog: Catalog): List<u64> {
-  const hashes = new List<u64>();
-  for (let symbol = 0; symbol < catalog.count; symbol++) hashes.push(fnv1a(catalog.packagedName(symbol)));
-  return hashes;
+class Reached {
+  /** Nearest first. */
+  found!: Ints;
+  /** For each, the position in `found` of the one that led to it. */
+  parents!: Ints;
 }
 
-/** The builtins of the views, by the hash of their names. */
-export function builtinsByHash(catalog: Catalog, hashes: List<u64>, views: View): Ints {
-  const builtins = new Array<i32>();
-  for (let symbol = 0; symbol < catalog.count; symbol++) {
-    if (catalog.isBuiltin(symbol) && catalog.has(symbol, views)) builtins.push(symbol);
-  }
-  sortedHashes = hashes;
-  builtins.sort((a, b) => i32(sortedHashes[a] > sortedHashes[b]) - i32(sortedHashes[a] < sortedHashes[b]));
-  const sorted = ints();
-  for (let at = 0; at < builtins.length; at++) sorted.push(builtins[at]);
-  return sorted;
-}
-
-/** AssemblyScript has no closures. */
-let sortedHashes = new List<u64>();
-
-/** The offsets of every section's row, and then the rows. */
-export function sectionEdgesOf(catalog: Catalog, view: View): Ints {
-  const edges = sectionEdges(catalog, catalog.homes, catalog.definitions(), view);
-  edges.offsets.append(edges.items);
-  return edges.offsets;
-}
-
-/** The symbols that the starts reach, nearest first, and then for each the place of the one that led to it. */
-export function reachFrom(catalog: Catalog, starts: Ints, view: View): Ints {
+export function reachFrom(catalog: Catalog, starts: Ints, view: View): Reached {
   const reach = new Reach(catalog);
-  reach.run(starts, view).append(reach.parents);
-  return reach.found;
+  return { found: reach.run(starts, view), parents: reach.parents };
 }

@@ -1,8 +1,8 @@
 import { View } from '../../src/abi/symbols';
-import { firstOf, Ints, ints, List, secondOf } from '../base/list';
+import { NONE } from '../base/fault';
+import { firstOf, Ints, List, secondOf } from '../base/list';
 import { Span } from '../base/span';
 import { Copier } from '../bitcode/copy/copier';
-import { Flag } from '../bitcode/copy/flags';
 import { objectBehind } from '../bitcode/copy/globals';
 import { Source } from '../bitcode/copy/source';
 import { Global } from '../bitcode/global';
@@ -13,128 +13,177 @@ import { Linker } from '../link/linker';
 import { findMismatches } from '../link/mismatches';
 import { Selection } from '../link/selection';
 
-export function newLibrary(catalog: Catalog): Library {
-  return new Library(catalog);
-}
-
-export function libraryIdentity(library: Library): List<u8> {
-  return library.identity.list;
+export function newLibrary(catalog: Catalog, identity: List<u8>): Library {
+  const library = new Library(catalog);
+  library.identity.add(identity.bytes);
+  return library;
 }
 
 export function loadSection(library: Library, section: i32, source: Source): void {
   library.load(section, source);
 }
 
-export function audit(library: Library, section: i32): Ints {
-  return auditSection(library.catalog, section, library.section(section));
+class IndexFault {
+  symbol: i32 = 0;
+  /** What the symbol needs and the index omits, or NONE if the symbol itself is not where the index says. */
+  omitted: i32 = 0;
 }
 
-export function fingerprintOf(library: Library, symbol: i32): u64 {
-  return library.fingerprintOf(symbol);
+export function audit(library: Library, section: i32): IndexFault[] {
+  const pairs = auditSection(library.catalog, section, library.section(section));
+  const faults = new Array<IndexFault>();
+  for (let at = 0; at < pairs.length; at += 2) faults.push({ symbol: pairs[at], omitted: pairs[at + 1] });
+  return faults;
 }
 
-export function newSelection(kernel: Source | null, view: View): Selection {
-  if (kernel) kernel.isWhole = true;
-  return new Selection(kernel, view);
+/** Needs the symbols' homes loaded. */
+export function fingerprintsOf(library: Library, symbols: Ints): List<u64> {
+  const hashes = new List<u64>();
+  for (let at = 0; at < symbols.length; at++) hashes.push(library.fingerprintOf(symbols[at]));
+  return hashes;
 }
 
-export function addLibrary(selection: Selection, library: Library): void {
-  selection.libraries.push(library);
+class WantedSection {
+  /** The library's position in the link. */
+  library: i32 = 0;
+  section: i32 = 0;
 }
 
-export function needUndefinedOf(selection: Selection, program: Source): void {
-  selection.needUndefinedOf(program);
+class UndefinedUse {
+  name: Span = 0;
+  user: Span = 0;
 }
 
-export function needRoots(selection: Selection): void {
-  selection.needRoots();
+class Selected {
+  selection!: Selection;
+  /** The position of the first name that was asked for and that nothing defines, or NONE. */
+  unknown: i32 = 0;
+  sections!: WantedSection[];
+  imported!: List<Span>;
+  undefinedUses!: UndefinedUse[];
 }
 
-/** Returns whether anything defines the name. */
-export function needName(selection: Selection, spelling: List<u8>): bool {
-  const name = selection.need(spelling.bytes, 0);
-  name.isRequired = true;
-  return name.isDefinedByKernel || name.definition != null;
+function startSelection(kernel: Source | null, libraries: List<Library>, view: View): Selection {
+  const selection = new Selection(kernel, view);
+  for (let at = 0; at < libraries.length; at++) selection.libraries.push(libraries[at]);
+  return selection;
 }
 
-/** Returns a library's place and a section for each section that the link reads. */
-export function finishSelection(selection: Selection): Ints {
-  selection.finish();
-  const sections = ints();
-  for (let at = 0; at < selection.sections.length; at++) {
-    sections.push(firstOf(selection.sections[at]));
-    sections.push(secondOf(selection.sections[at]));
+function requireNames(selection: Selection, names: List<Span>): i32 {
+  for (let at = 0; at < names.length; at++) {
+    const name = selection.need(names[at], 0);
+    name.isRequired = true;
+    if (!name.isDefinedByKernel && name.definition == null) return at;
   }
-  return sections;
+  return NONE;
 }
 
-/** The name of each import. */
-export function importedNames(selection: Selection): List<Span> {
-  const names = new List<Span>();
+function finishSelection(selection: Selection, unknown: i32): Selected {
+  selection.finish();
+  const sections = new Array<WantedSection>();
+  for (let at = 0; at < selection.sections.length; at++) {
+    sections.push({ library: firstOf(selection.sections[at]), section: secondOf(selection.sections[at]) });
+  }
+  const imported = new List<Span>();
   for (let at = 0; at < selection.imports.length; at++) {
     const next = selection.imports[at];
-    names.push(selection.libraries[next.library].catalog.originalName(next.symbol));
+    imported.push(selection.libraries[next.library].catalog.originalName(next.symbol));
   }
-  return names;
-}
-
-/** An undefined name and one of its users, by turns. */
-export function undefinedUses(selection: Selection): List<Span> {
-  const uses = new List<Span>();
+  const undefinedUses = new Array<UndefinedUse>();
   for (let id = 0; id < selection.names.length; id++) {
     const users = selection.names[id].users;
-    for (let at = 0; at < users.length; at++) {
-      uses.push(selection.spellings.key(id));
-      uses.push(users[at]);
-    }
+    for (let at = 0; at < users.length; at++)
+      undefinedUses.push({ name: selection.spellings.key(id), user: users[at] });
   }
-  return uses;
+  return { selection, unknown, sections, imported, undefinedUses };
 }
 
-export function newLinker(selection: Selection, internalizes: bool): Linker {
-  return new Linker(selection, internalizes);
+export function selectForLink(kernel: Source, libraries: List<Library>, names: List<Span>, view: View): Selected {
+  kernel.isWhole = true;
+  const selection = startSelection(kernel, libraries, view);
+  selection.needUndefinedOf(kernel);
+  const unknown = requireNames(selection, names);
+  selection.needRoots();
+  return finishSelection(selection, unknown);
 }
 
-export function prepareLink(linker: Linker): Copier {
-  return linker.prepare();
+export function selectToExtract(
+  program: Source | null,
+  libraries: List<Library>,
+  names: List<Span>,
+  view: View,
+): Selected {
+  const selection = startSelection(null, libraries, view);
+  const unknown = requireNames(selection, names);
+  if (program) {
+    selection.needUndefinedOf(program);
+    // The result stands in for the library in that program's link, which would run the library's constructors.
+    selection.needRoots();
+  }
+  return finishSelection(selection, unknown);
 }
 
-export function writeCopy(copier: Copier): List<u8> {
-  return copier.write(true);
+class Signature {
+  source!: Source;
+  /** The library's position in the link, or NONE for the kernel. */
+  library: i32 = 0;
+  type: i32 = 0;
+  convention: i32 = 0;
 }
 
-function describeSide(sides: List<u64>, linker: Linker, source: Source, global: Global): void {
-  sides.push(changetype<usize>(source));
-  sides.push(linker.placeOf(source) + 1);
-  sides.push(global.type);
-  sides.push(objectBehind(source.module, global).callingConvention);
+class SignatureMismatch {
+  name: Span = 0;
+  user!: Signature;
+  owner!: Signature;
 }
 
-/** For each: the name; then for the reference and its target a source, a library's place plus one, a type and a calling convention. */
-export function mismatchesOf(linker: Linker, copier: Copier): List<u64> {
+class FlagNode {
+  source!: Source;
+  node: i32 = 0;
+}
+
+class FlagMismatch {
+  isError: bool = false;
+  kept!: FlagNode;
+  other!: FlagNode;
+}
+
+class PreparedLink {
+  copier!: Copier;
+  signatures!: SignatureMismatch[];
+  flags!: FlagMismatch[];
+}
+
+function signatureOf(linker: Linker, source: Source, global: Global): Signature {
+  const convention = objectBehind(source.module, global).callingConvention;
+  return { source, library: linker.placeOf(source), type: global.type, convention };
+}
+
+/** Needs the selection's sections loaded. */
+export function prepareLink(selection: Selection, internalizes: bool): PreparedLink {
+  const linker = new Linker(selection, internalizes);
+  const copier = linker.prepare();
   const found = findMismatches(linker, copier);
-  const sides = new List<u64>();
+  const signatures = new Array<SignatureMismatch>();
   for (let at = 0; at < found.length; at++) {
-    sides.push(found[at].slot.name);
-    describeSide(sides, linker, found[at].source, found[at].global);
-    describeSide(sides, linker, found[at].slot.source, found[at].slot.global);
+    const slot = found[at].slot;
+    const user = signatureOf(linker, found[at].source, found[at].global);
+    signatures.push({ name: slot.name, user, owner: signatureOf(linker, slot.source, slot.global) });
   }
-  return sides;
-}
-
-function describeFlag(numbers: Ints, flag: Flag): void {
-  numbers.push(changetype<i32>(flag.original.source));
-  numbers.push(flag.original.node);
-}
-
-/** For each: whether it is an error, then a source and a node for each of the two flags. */
-export function flagConflictsOf(copier: Copier): Ints {
   const conflicts = copier.lists.flags.conflicts;
-  const numbers = ints();
+  const flags = new Array<FlagMismatch>();
   for (let at = 0; at < conflicts.length; at++) {
-    numbers.push(i32(conflicts[at].isError));
-    describeFlag(numbers, conflicts[at].kept);
-    describeFlag(numbers, conflicts[at].other);
+    const kept = conflicts[at].kept.original;
+    const other = conflicts[at].other.original;
+    flags.push({
+      isError: conflicts[at].isError,
+      kept: { source: kept.source, node: kept.node },
+      other: { source: other.source, node: other.node },
+    });
   }
-  return numbers;
+  return { copier, signatures, flags };
+}
+
+export function writeLink(copier: Copier): List<u8> {
+  return copier.write(true);
 }

@@ -1,36 +1,24 @@
-// How the host hands numbers and bytes to the core, and reads them back.
-import { Ints, ints, List } from '../base/list';
-import { Span } from '../base/span';
+// How `src/core/heap.ts` hands lists to the core, and reads them back. Lists of every type have one layout.
+import { Ints, List } from '../base/list';
+import { Rows } from '../base/rows';
+import { Span, spanOf } from '../base/span';
 
-export function newBytes(length: i32, spare: i32): List<u8> {
-  const bytes = new List<u8>();
-  bytes.reserve(length + spare);
-  bytes.length = length;
-  return bytes;
-}
-
-export function resizeBytes(bytes: List<u8>, length: i32): void {
-  bytes.reserve(length);
-  bytes.length = length;
-}
-
-export function bytesSpan(bytes: List<u8>): Span {
-  return bytes.bytes;
-}
-
-export function newInts(): Ints {
-  return ints();
-}
-
-export function resizeInts(list: Ints, length: i32): void {
-  list.reserve(length);
+function sized<T>(length: i32, spare: i32): usize {
+  const list = new List<T>();
+  list.reserve(length + spare);
   list.length = length;
+  return changetype<usize>(list);
 }
 
-export function intsSpan(list: Ints): Span {
-  return list.bytes;
+export function newList(length: i32, bytesEach: i32, spare: i32): usize {
+  if (bytesEach == 1) return sized<u8>(length, spare);
+  return bytesEach == 4 ? sized<i32>(length, spare) : sized<u64>(length, spare);
 }
 
-export function longsSpan(list: List<u64>): Span {
-  return list.bytes;
+export function listSpan(list: List<u8>, bytesEach: i32): Span {
+  return spanOf(list.data, list.length * bytesEach);
+}
+
+export function newRows(offsets: Ints, items: Ints): Rows {
+  return new Rows(offsets, items);
 }

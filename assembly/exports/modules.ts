@@ -12,20 +12,16 @@ export function openSource(file: List<u8>, id: i32, stripsDebug: bool, dropsMark
   return new Source(module);
 }
 
-export function producerOf(source: Source): Span {
-  return source.module.producer;
+class ModuleFacts {
+  fileId: i32 = 0;
+  producer: Span = 0;
+  triple: Span = 0;
+  dataLayout: Span = 0;
 }
 
-export function tripleOf(source: Source): Span {
-  return source.module.triple;
-}
-
-export function dataLayoutOf(source: Source): Span {
-  return source.module.dataLayout;
-}
-
-export function fileIdOf(source: Source): i32 {
-  return source.module.id;
+export function factsOf(source: Source): ModuleFacts {
+  const module = source.module;
+  return { fileId: module.id, producer: module.producer, triple: module.triple, dataLayout: module.dataLayout };
 }
 
 /** The functions that the module uses and does not define. */

@@ -5,74 +5,115 @@ import { Span } from '../base/span';
 import { Source } from '../bitcode/copy/source';
 import { Catalog } from '../graph/catalog';
 import { Constraints } from '../graph/constraints';
-import { Graph } from '../graph/graph';
+import { buildGraph, Graph } from '../graph/graph';
 import { Inputs } from '../graph/inputs';
 import { Packer } from '../package/packer';
 import { Placement } from '../partition/placement';
 import { Plan } from '../partition/plan';
 
-export { buildGraph } from '../graph/graph';
+/** Bytes that the host sees without a copy, until its next call. */
+type Borrowed = Span;
 
-export function newInputs(): Inputs {
-  return new Inputs();
+export function graphOf(sources: List<Source>, views: Ints): Graph {
+  const inputs = new Inputs();
+  for (let at = 0; at < sources.length; at++) inputs.add(sources[at], views[at]);
+  return buildGraph(inputs);
 }
 
-export function addInput(inputs: Inputs, source: Source, views: View): void {
-  inputs.add(source, views);
+/** Two definitions of one name that differ, as their inputs. */
+class Clash {
+  name: Span = 0;
+  winner: i32 = 0;
+  loser: i32 = 0;
 }
 
-export function constrain(graph: Graph): Constraints {
-  return new Constraints(graph);
+class Constrained {
+  constraints!: Constraints;
+  symbolCount: i32 = 0;
+  /** A function that is reached by something other than a call, or NONE. */
+  indirectlyReached: i32 = 0;
+  clashes!: Clash[];
 }
 
-export function symbolCount(graph: Graph): i32 {
-  return graph.count;
+export function constrain(graph: Graph): Constrained {
+  const inputs = graph.inputs;
+  const constraints = new Constraints(graph);
+  const clashes = new Array<Clash>();
+  for (let at = 0; at < graph.clashes.length; at++) {
+    const winner = firstOf(graph.clashes[at]);
+    const loser = secondOf(graph.clashes[at]);
+    clashes.push({ name: inputs.globalOf(winner).name, winner: inputs.inputOf[winner], loser: inputs.inputOf[loser] });
+  }
+  return { constraints, symbolCount: graph.count, indirectlyReached: constraints.indirectlyReached, clashes };
+}
+
+class GraphTables {
+  flags!: Ints;
+  twins!: Ints;
+  sizes!: Ints;
+  edgeOffsets!: Ints;
+  edges!: Ints;
+  groups!: Ints;
+}
+
+export function tablesOf(graph: Graph): GraphTables {
+  return {
+    flags: graph.flags,
+    twins: graph.twins,
+    sizes: graph.sizes,
+    edgeOffsets: graph.edges.offsets,
+    edges: graph.edges.items,
+    groups: graph.groups,
+  };
 }
 
 export function symbolName(graph: Graph, symbol: i32): Span {
   return graph.nameOf(symbol);
 }
 
-export function indirectlyReached(constraints: Constraints): i32 {
-  return constraints.indirectlyReached;
+export function findDefinitions(graph: Graph, names: List<Span>, view: View): Ints {
+  const symbols = ints();
+  for (let at = 0; at < names.length; at++) symbols.push(graph.findDefinition(names[at], view));
+  return symbols;
 }
 
-/** Three numbers for each name with two strong definitions that differ: a symbol, the winning input and the other. */
-export function clashesOf(graph: Graph): Ints {
-  const inputs = graph.inputs;
-  const clashes = ints();
-  for (let at = 0; at < graph.clashes.length; at++) {
-    const winner = firstOf(graph.clashes[at]);
-    clashes.push(inputs.sources[inputs.inputOf[winner]].symbols[inputs.globalOf(winner).index]);
-    clashes.push(inputs.inputOf[winner]);
-    clashes.push(inputs.inputOf[secondOf(graph.clashes[at])]);
-  }
-  return clashes;
-}
-
-export function place(graph: Graph, constraints: Constraints, plan: Plan): Placement {
+export function place(
+  graph: Graph,
+  constraints: Constraints,
+  bins: Ints,
+  copied: Ints,
+  fillsEntrySections: bool,
+): Placement {
+  const plan = new Plan(0, 0);
+  plan.bins.append(bins);
+  plan.isCopied.grow(bins.length, false);
+  for (let at = 0; at < copied.length; at++) plan.isCopied[copied[at]] = true;
+  plan.fillsEntrySections = fillsEntrySections;
   Place.set(NONE);
   return new Placement(graph, constraints, plan);
 }
 
-export function sectionCountOf(placement: Placement): i32 {
-  return placement.sectionCount;
+class Packing {
+  packer!: Packer;
+  /** Whole once every section is written. */
+  catalog!: Catalog;
+  sectionCount: i32 = 0;
 }
 
-export function newPacker(placement: Placement, keepsValueNames: bool): Packer {
-  return new Packer(placement, keepsValueNames);
+export function startPacking(placement: Placement, keepsValueNames: bool): Packing {
+  const packer = new Packer(placement, keepsValueNames);
+  return { packer, catalog: packer.catalog, sectionCount: placement.sectionCount };
 }
 
-export function batchSizes(packer: Packer): Ints {
-  return packer.sizes;
+/** The next few sections, end to end. */
+class SectionBatch {
+  sizes!: Ints;
+  bytes: Borrowed = 0;
 }
 
-export function writeBatch(packer: Packer): List<u8> {
-  return packer.writeBatch();
-}
-
-export function packedCatalog(packer: Packer): Catalog {
-  return packer.catalog;
+export function writeBatch(packer: Packer): SectionBatch {
+  const bytes = packer.writeBatch().bytes;
+  return { sizes: packer.sizes, bytes };
 }
 
 export function sizeOfSection(packer: Packer, section: i32): i32 {

@@ -32,8 +32,16 @@ export function paddedCount(baseName: List<u8>, isCube: bool, count: i32, traits
   return id < 0 ? count : pad(INTRINSICS[id], isCube, count, traits);
 }
 
+class Surveyed {
+  calls!: Ints;
+  functions!: Ints;
+  names!: List<u8>;
+  layouts!: Ints;
+  baseNames!: List<Span>;
+}
+
 /** With a name, surveys that function alone, and returns null if the module does not define it. */
-export function surveyPayloads(source: Source, platforms: Ints, only: List<u8> | null): Survey | null {
+export function surveyPayloads(source: Source, platforms: Ints, only: List<u8> | null): Surveyed | null {
   const module = source.module;
   const survey = new Survey(module, new Describer(module), platforms);
   let isFound = only == null;
@@ -43,25 +51,13 @@ export function surveyPayloads(source: Source, platforms: Ints, only: List<u8> |
     isFound = true;
     survey.addFunction(global);
   }
-  return isFound ? survey : null;
-}
-
-export function surveyCalls(survey: Survey): Ints {
-  return survey.calls;
-}
-
-export function surveyFunctions(survey: Survey): Ints {
-  return survey.functions;
-}
-
-export function surveyNames(survey: Survey): List<u8> {
-  return survey.names.list;
-}
-
-export function surveyLayouts(survey: Survey): Ints {
-  return survey.layouts;
-}
-
-export function surveyBaseNames(survey: Survey): List<Span> {
-  return survey.baseNames;
+  if (!isFound) return null;
+  const names = survey.names.list;
+  return {
+    calls: survey.calls,
+    functions: survey.functions,
+    names,
+    layouts: survey.layouts,
+    baseNames: survey.baseNames,
+  };
 }

@@ -1,125 +1,107 @@
-import { GraphTable, LoadTable } from '../../src/abi/load-cost';
+import { BlindSplit } from '../../src/abi/load-cost';
 import { View } from '../../src/abi/symbols';
-import { Ints, ints, List } from '../base/list';
+import { Ints, ints } from '../base/list';
 import { Rows } from '../base/rows';
 import { Constraints } from '../graph/constraints';
 import { Graph } from '../graph/graph';
 import { CallGraphPlanner } from '../partition/call-graph';
 import { Demand } from '../partition/demand';
-import { Families } from '../partition/families';
+import { Families, planFamilies } from '../partition/families';
 import { Loads } from '../partition/load-counter';
 import { Placement } from '../partition/placement';
 import { Plan } from '../partition/plan';
+import { planBySize, planPerFunction, planSequential } from '../partition/sequential';
 import { Sizing } from '../partition/sizing';
 
-export { planFamilies } from '../partition/families';
-export { planBySize, planPerFunction, planSequential } from '../partition/sequential';
-
-export function planCallGraph(
-  graph: Graph,
-  constraints: Constraints,
-  demand: Demand,
-  sizing: Sizing,
-  spareBytes: f64,
-  closesOverSections: bool,
-): Plan {
-  return new CallGraphPlanner(graph, constraints, demand, sizing, closesOverSections).plan(spareBytes);
+class Binning {
+  /** By symbol. A group goes where its first symbol does. */
+  bins!: Ints;
+  /** The symbols that are copied into the sections of their users. */
+  copied!: Ints;
+  fillsEntrySections: bool = false;
 }
 
-export function newPlan(bins: Ints, copied: Ints, fillsEntrySections: bool): Plan {
-  const plan = new Plan(0, 0);
-  plan.bins.append(bins);
-  plan.isCopied.grow(bins.length, false);
-  for (let at = 0; at < copied.length; at++) plan.isCopied[copied[at]] = true;
-  plan.fillsEntrySections = fillsEntrySections;
-  return plan;
-}
-
-export function binsOf(plan: Plan): Ints {
-  return plan.bins;
-}
-
-export function copiedOf(plan: Plan): Ints {
+function binningOf(plan: Plan): Binning {
   const copied = ints();
   for (let symbol = 0; symbol < plan.isCopied.length; symbol++) if (plan.isCopied[symbol]) copied.push(symbol);
-  return copied;
-}
-
-export function fillsEntrySections(plan: Plan): bool {
-  return plan.fillsEntrySections;
+  return { bins: plan.bins, copied, fillsEntrySections: plan.fillsEntrySections };
 }
 
 // prettier-ignore
-export function graphTable(graph: Graph, table: GraphTable): Ints {
-  switch (table) {
-    case GraphTable.Flags:       return graph.flags;
-    case GraphTable.Sizes:       return graph.sizes;
-    case GraphTable.Groups:      return graph.groups;
-    case GraphTable.Twins:       return graph.twins;
-    case GraphTable.EdgeOffsets: return graph.edges.offsets;
+export function planBlindly(graph: Graph, constraints: Constraints, rule: BlindSplit, size: i32): Binning {
+  switch (rule) {
+    case BlindSplit.Sequential: return binningOf(planSequential(graph, constraints, size));
+    case BlindSplit.Families:   return binningOf(planFamilies(graph, constraints, size));
+    case BlindSplit.Bytes:      return binningOf(planBySize(graph, constraints, size));
   }
-  return graph.edges.items;
+  return binningOf(planPerFunction(graph, constraints));
 }
 
-export function findDefinition(graph: Graph, name: List<u8>, view: View): i32 {
-  return graph.findDefinition(name.bytes, view);
+class DemandPlan {
+  binning!: Binning;
+  /** Programs of the 64-bit view, drawn from the demand that was planned for. */
+  samples!: Rows;
 }
 
-export function newRows(offsets: Ints, items: Ints): Rows {
-  return new Rows(offsets, items);
+export function planByDemand(
+  graph: Graph,
+  constraints: Constraints,
+  sizing: Sizing,
+  programs: Rows,
+  spareBytes: f64,
+  closesOverSections: bool,
+  sampleCount: i32,
+): DemandPlan {
+  const demand = new Demand(graph, constraints, new Families(graph), programs);
+  const samples = demand.sample(sampleCount, View.Wide);
+  const plan = new CallGraphPlanner(graph, constraints, demand, sizing, closesOverSections).plan(spareBytes);
+  return { binning: binningOf(plan), samples };
 }
 
-export function rowOffsets(rows: Rows): Ints {
-  return rows.offsets;
+class SizeEstimate {
+  sizing!: Sizing;
+  functionCount: i32 = 0;
+  definitionBytes: f64 = 0;
+  /** The package as one section. */
+  baseBytes: f64 = 0;
+  /** What each section adds. */
+  sectionBytes: f64 = 0;
 }
 
-export function rowItems(rows: Rows): Ints {
-  return rows.items;
+export function estimateSizes(graph: Graph, keepsValueNames: bool): SizeEstimate {
+  const sizing = new Sizing(graph, keepsValueNames);
+  return {
+    sizing,
+    functionCount: max(1, sizing.functionCount),
+    definitionBytes: sizing.definitionBytes,
+    baseBytes: sizing.baseBytes,
+    sectionBytes: sizing.sectionBytes,
+  };
 }
 
-export function newDemand(graph: Graph, constraints: Constraints, programs: Rows): Demand {
-  return new Demand(graph, constraints, new Families(graph), programs);
+/** Each is by program, and `counts` then by `Count`. */
+class LoadTables {
+  counts!: Ints;
+  sections!: Rows;
+  definitions!: Ints;
+  neededBytes!: Ints;
 }
 
-export function samplePrograms(demand: Demand, count: i32, view: View): Rows {
-  return demand.sample(count, view);
-}
-
-export function newSizing(graph: Graph, keepsValueNames: bool): Sizing {
-  return new Sizing(graph, keepsValueNames);
-}
-
-export function functionCountOf(sizing: Sizing): i32 {
-  return max(1, sizing.functionCount);
-}
-
-export function definitionBytesOf(sizing: Sizing): f64 {
-  return sizing.definitionBytes;
-}
-
-export function baseBytesOf(sizing: Sizing): f64 {
-  return sizing.baseBytes;
-}
-
-export function sectionBytesOf(sizing: Sizing): f64 {
-  return sizing.sectionBytes;
-}
-
-export function loadsOf(placement: Placement, programs: Rows, view: View, closesOverSections: bool): Loads {
-  return new Loads(placement.graph, view).addPlaced(placement, programs, closesOverSections);
-}
-
-export function floorsOf(graph: Graph, programs: Rows, view: View): Loads {
-  return new Loads(graph, view).addFloors(programs);
-}
-
-// prettier-ignore
-export function loadTable(loads: Loads, table: LoadTable): Ints {
-  switch (table) {
-    case LoadTable.Counts:         return loads.counts;
-    case LoadTable.SectionOffsets: return loads.sections.offsets;
-    case LoadTable.Sections:       return loads.sections.items;
-    case LoadTable.Definitions:    return loads.definitions;
-  }
-  return loads.neededBytes;
+/** Without a placement: the floor, where each program has a module of exactly what it needs. */
+export function loadsOf(
+  graph: Graph,
+  placement: Placement | null,
+  programs: Rows,
+  view: View,
+  closesOverSections: bool,
+): LoadTables {
+  const loads = new Loads(graph, view);
+  if (placement) loads.addPlaced(placement, programs, closesOverSections);
+  else loads.addFloors(programs);
+  return {
+    counts: loads.counts,
+    sections: loads.sections,
+    definitions: loads.definitions,
+    neededBytes: loads.neededBytes,
+  };
 }

@@ -1,26 +1,23 @@
 // The core's phases in one warm process, on IGC's main module.
 import Benchmark from 'benchmark';
 import { readFileSync } from 'node:fs';
+import { BlindSplit } from '../../dist/abi/load-cost.js';
 import { View } from '../../dist/abi/symbols.js';
-import { Core } from '../../dist/core/core.js';
 import { sourceOfBytes } from '../../dist/base/byte-source.js';
-import { graphOf, ScannedLibrary } from '../../dist/core/scanned-library.js';
+import { Planner } from '../../dist/core/planner.js';
+import { ScannedLibrary } from '../../dist/core/scanned-library.js';
 import * as bench from '../support.js';
 
 export default function () {
   const main = sourceOfBytes('main.bc', readFileSync(bench.corpus('igc/main.bc')));
-  const core = new Core();
-  const { wasm } = core;
-  const { graph, constraints } = new ScannedLibrary(core, { mains: [main] }, false);
-  const placement = core.keep(wasm.place(graph, constraints, wasm.planSequential(graph, constraints, 1000)));
-  const fine = core.keep(wasm.place(graph, constraints, wasm.planSequential(graph, constraints, 10)));
-  const packer = core.keep(wasm.newPacker(placement, true));
+  const library = new ScannedLibrary({ mains: [main] }, false);
+  const { core } = library;
+  const planner = new Planner(library, true, false);
+  const [coarse, fine] = [1000, 10].map((size) => planner.planBlindly(BlindSplit.Sequential, size));
   const phases = {
-    'scan, with the symbol graph': () => graphOf(core, [{ source: core.scan(main), views: View.Both }]),
-    'closure of both views over sections of 10, with the index': () => wasm.newPacker(fine, true),
-    'copy into sections of 1000': () => {
-      for (let id = 0; id < wasm.sectionCountOf(placement); id++) wasm.sizeOfSection(packer, id);
-    },
+    'scan, with the symbol graph': () => core.call.graphOf([core.scan(main)], [View.Both]),
+    'closure of both views over sections of 10, with the index': () => planner.sectionSizes(fine, []),
+    'copy into sections of 1000, with their closure': () => planner.write(coarse, () => {}),
   };
   for (const [name, phase] of Object.entries(phases)) {
     const fn = () => {

@@ -26,21 +26,10 @@ export const enum Nanoseconds {
   BodyByte = 86,
 }
 
-/** What the host reads of a graph, for strategies of its own. */
-export const enum GraphTable {
-  Flags,
-  Sizes,
-  Groups,
-  Twins,
-  EdgeOffsets,
-  Edges,
-}
-
-/** What the host reads of the programs' loads. */
-export const enum LoadTable {
-  Counts,
-  SectionOffsets,
-  Sections,
-  Definitions,
-  NeededBytes,
+/** The ways to split that are blind to who calls whom. */
+export const enum BlindSplit {
+  Sequential,
+  Families,
+  Bytes,
+  PerFunction,
 }

@@ -1,7 +1,7 @@
 // Each call starts a worker thread, and ends it before the promise settles. Arguments are copied before the call returns.
 import type { Comparison } from '../compare/report.js';
 import type { Input } from '../files/read.js';
-import type { LinkResult } from '../link/import.js';
+import type { LinkResult } from '../link/result.js';
 import { checkOptionNames } from '../base/options.js';
 import { type Call, callOf } from '../workers/call.js';
 import { checkSignal, TASK_OPTIONS, type TaskOptions } from '../workers/task-options.js';

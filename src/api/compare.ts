@@ -4,7 +4,7 @@ import type { Input } from '../files/read.js';
 import { type HeaderFormat, headerStyle } from '../header/header.js';
 import { loadMeasurer } from '../measure/measurer.js';
 import { checkChoice, checkOptionNames, type KnownOptions, listOf } from '../base/options.js';
-import { type SplitOptions, STRATEGIES } from '../strategy/planner.js';
+import { type SplitOptions, STRATEGIES } from '../strategy/built-in.js';
 import type { Program } from '../formats/workload.js';
 import { type LibraryOptions, openLibraryFiles } from './pack.js';
 import type { ViewOptions } from './package.js';

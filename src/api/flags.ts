@@ -2,7 +2,8 @@ import { type Input, isInput, openInput, type ReadOptions, settingsFile } from '
 import { read } from '../base/byte-source.js';
 import { moduleOf } from '../ir/module.js';
 import { checkOptionNames } from '../base/options.js';
-import { OpenLibrary, readContents } from '../library/open-library.js';
+import { OpenLibrary } from '../core/open-library.js';
+import { readContents } from '../formats/contents.js';
 import { flagsReadBy } from '../passes/flag-readers.js';
 import { type FlagPreset, type FlagValues, flagValuesOf } from '../passes/flag-values.js';
 import { numberOf, otherFlagsAmong, type ResolvedFlag, setFlags } from '../passes/flags.js';

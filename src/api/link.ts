@@ -1,9 +1,10 @@
 import { usageError } from '../base/diagnostics.js';
 import { type Input, openInput, type ReadOptions, settingsFile } from '../files/read.js';
-import type { LinkResult } from '../link/import.js';
+import type { LinkResult } from '../link/result.js';
 import type { LinkSettings } from '../link/link.js';
 import { checkOptionNames, type KnownOptions, listOf } from '../base/options.js';
-import { OpenLibrary, readContents } from '../library/open-library.js';
+import { OpenLibrary } from '../core/open-library.js';
+import { readContents } from '../formats/contents.js';
 import type { AccuracyTable } from '../passes/accuracy-table.js';
 import type { FlagPreset } from '../passes/flag-values.js';
 import { linkWithPasses } from '../passes/link-passes.js';

@@ -6,7 +6,7 @@ import { type Packed, packLibrary, type PackSummary } from '../pack/pack.js';
 import type { LibraryFiles } from '../core/scanned-library.js';
 import type { SectionStore } from '../pack/write-package.js';
 import type { Plan } from '../strategy/custom.js';
-import type { SplitOptions } from '../strategy/planner.js';
+import type { SplitOptions } from '../strategy/built-in.js';
 import type { Program } from '../formats/workload.js';
 import { checkSplitOptions, choiceOf, choiceOfPlan, type StrategyChoice, workloadOf } from './strategy.js';
 

@@ -1,12 +1,13 @@
-import type { PointerSize } from '../core/catalog.js';
-import { fileError, usageError } from '../base/diagnostics.js';
+import type { PointerSize } from '../base/target.js';
+import { usageError } from '../base/diagnostics.js';
 import { type Input, nameOfInput, openInput, type ReadOptions, readText } from '../files/read.js';
 import { read, sourceOfBytes } from '../base/byte-source.js';
 import { extractFrom } from '../link/extract.js';
-import type { LinkResult } from '../link/import.js';
+import type { LinkResult } from '../link/result.js';
 import { checkChoice, checkOptionNames, listOf } from '../base/options.js';
-import { OpenLibrary, readContents } from '../library/open-library.js';
-import { hasSection, readSection } from '../library/contents.js';
+import { OpenLibrary } from '../core/open-library.js';
+import { readContents } from '../formats/contents.js';
+import { checkSection, readSection } from '../formats/contents.js';
 import { chainOf, type Dependencies, dependenciesOf } from '../query/dependencies.js';
 import { type Difference, differenceOf } from '../query/diff.js';
 import { inspect, type Inspection, listSymbols } from '../query/inspect.js';
@@ -88,8 +89,7 @@ export function packageOf(library: OpenLibrary): Package {
       );
     },
     section(id) {
-      if (!hasSection(library.contents, id))
-        throw fileError('unknown-section', library.name, `there is no section ${id}`);
+      checkSection(library.contents, id);
       return readSection(library.contents, id);
     },
     extract: (options) => extract(library, options),
@@ -117,6 +117,6 @@ export function openPackage(input: Input, options: ReadOptions = {}): Package {
     readContents(typeof input === 'string' ? sourceOfBytes(file.name, read(file)) : file),
   );
   // A damaged library is refused now, rather than by whichever call comes first.
-  library.use(() => undefined);
+  void library.catalog;
   return packageOf(library);
 }

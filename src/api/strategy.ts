@@ -5,8 +5,8 @@ import { type Input, isInput, nameOfInput, openInput, type ReadOptions, readText
 import { checkCount, checkOptionNames, listOf } from '../base/options.js';
 import type { Choice, Workload } from '../strategy/choice.js';
 import { type Plan, planOf, type Strategy } from '../strategy/custom.js';
-import { type SplitOptions, STRATEGIES, type StrategyName } from '../strategy/planner.js';
-import { recordPrograms } from '../strategy/record-workload.js';
+import { type SplitOptions, STRATEGIES, type StrategyName } from '../strategy/built-in.js';
+import { undefinedFunctionsOf } from '../core/linker.js';
 import { parseWorkload, type Program, programOf } from '../formats/workload.js';
 import { isModulePath } from './pack-job.js';
 
@@ -78,5 +78,8 @@ export function checkSplitOptions({ sectionSize, sectionBytes, sizeLimit }: Spli
 /** Lists the functions that each kernel uses and does not define, without LLVM's intrinsics. */
 export function recordWorkload(kernels: Input | readonly Input[], options: ReadOptions = {}): Program[] {
   checkOptionNames(options, { llvmAs: true });
-  return recordPrograms(listOf(kernels).map((kernel, at) => openInput(kernel, `kernel ${at + 1}`, options)));
+  const modules = listOf(kernels).map((kernel, at) => openInput(kernel, `kernel ${at + 1}`, options));
+  return undefinedFunctionsOf(modules).map((used, at) => {
+    return { name: modules[at].name, calls: used.filter((name) => !name.startsWith('llvm.')).sort() };
+  });
 }

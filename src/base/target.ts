@@ -1,5 +1,16 @@
-import type { PointerSize } from '../core/catalog.js';
-import type { Target } from '../formats/index-file.js';
+import { View } from '../abi/symbols.js';
+
+export type PointerSize = 32 | 64;
+
+export interface Target {
+  readonly triple: string;
+  readonly dataLayout: string;
+}
+
+/** @internal */
+export function viewOf(pointerSize: PointerSize): View {
+  return pointerSize === 32 ? View.Narrow : View.Wide;
+}
 
 /** The width of a pointer in address space 0, or nothing if the module states no layout. */
 export function pointerWidthOf({ dataLayout }: Target): number | undefined {

@@ -1,5 +1,5 @@
 import { writeOutputs } from '../files/write.js';
-import type { LinkResult } from '../link/import.js';
+import type { LinkResult } from '../link/result.js';
 import { describeUndefined } from '../link/link.js';
 import { note, print, printJson, warn } from './terminal.js';
 

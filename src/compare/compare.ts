@@ -1,15 +1,20 @@
-import { Core } from '../core/core.js';
-import { type PointerSize, viewOf } from '../core/catalog.js';
+import { Planner } from '../core/planner.js';
+import { clashWarnings } from '../pack/pack.js';
+import { type PointerSize, viewOf } from '../base/target.js';
 import { type HeaderStyle, writeHeader } from '../header/header.js';
-import type { Measurer } from '../measure/measurer.js';
 import { type LibraryFiles, ScannedLibrary } from '../core/scanned-library.js';
-import type { WrittenPackage } from '../pack/write-package.js';
-import { type Choice, resolveWorkload, splitByCustom, type Workload } from '../strategy/choice.js';
-import { type Calls, Planner, type Split, type SplitOptions } from '../strategy/planner.js';
-import type { Program } from '../formats/workload.js';
+import { splitAndWrite, type WrittenPackage } from '../pack/write-package.js';
+import {
+  type Choice,
+  type ResolvedWorkload,
+  resolveWorkload,
+  splitByCustom,
+  type Workload,
+} from '../strategy/choice.js';
+import { splitBy, type SplitOptions } from '../strategy/built-in.js';
 import { costliestSections, figuresOf, type Score } from './figures.js';
 import type { Comparison, StrategyResult } from './report.js';
-import { eachBuiltinAlone, Trial } from './trial.js';
+import { eachBuiltinAlone, type Measurer, Trial } from './trial.js';
 
 export interface Entrant {
   readonly strategy: Choice;
@@ -36,7 +41,7 @@ class Contest {
 
   constructor(
     private readonly planner: Planner,
-    private readonly workload: { readonly programs: readonly Program[]; readonly calls: Calls },
+    private readonly workload: ResolvedWorkload,
     private readonly settings: CompareSettings,
     private readonly scanMs: number,
   ) {
@@ -47,25 +52,19 @@ class Contest {
   run(entrant: Entrant): { result: StrategyResult; written: WrittenPackage } {
     const { planner, trial, workload } = this;
     const { strategy, split: options } = entrant;
-    const { core } = planner.library;
     const start = performance.now();
-    const write = (split: Split) => ({ split, ...trial.write(split) });
-    const written =
-      typeof strategy === 'string'
-        ? planner.splitWithinLimit(strategy, options, workload.calls, write)
-        : write(splitByCustom(planner, strategy, workload.programs));
+    const written = splitAndWrite(planner, entrant, workload);
     const headerBytes = writeHeader(written, this.settings.header).length;
     const packMs = this.scanMs + performance.now() - start;
 
-    const loads = trial.loadsOf(written.split, trial.all);
+    const loads = trial.loadsOf(written, trial.all);
     // A user's strategy is handed the workload, so it may well learn from it.
     const learns =
       workload.calls.length > 0 && (typeof strategy !== 'string' || strategy === 'profile' || strategy === 'auto');
-    const scores = learns ? this.#crossValidate(entrant) : trial.score(written.split, trial.all, loads, written);
-    core.collect();
+    const scores = learns ? this.#crossValidate(entrant) : trial.score(written, trial.all, loads, written);
     const name = typeof strategy === 'string' ? strategy : strategy.origin;
     const result = {
-      label: [typeof strategy === 'string' ? written.split.label : name, options.sectionSize].join(' ').trim(),
+      label: [typeof strategy === 'string' ? written.label : name, options.sectionSize].join(' ').trim(),
       strategy: name,
       sectionSize: options.sectionSize ?? null,
       sections: written.extents.length,
@@ -85,8 +84,8 @@ class Contest {
       const isLearnt = (_: unknown, program: number) => program % FOLDS !== fold;
       const split =
         typeof strategy === 'string'
-          ? planner.split(strategy, options, workload.calls.filter(isLearnt))
-          : splitByCustom(planner, strategy, workload.programs.filter(isLearnt));
+          ? splitBy(planner, strategy, options, workload.calls.filter(isLearnt))
+          : splitByCustom(planner.library, strategy, workload.programs.filter(isLearnt));
       const unseen = trial.all.filter((program) => program % FOLDS === fold);
       return trial.score(split, unseen, trial.loadsOf(split, unseen));
     }).flat();
@@ -95,34 +94,31 @@ class Contest {
 
 export function compareStrategies(files: LibraryFiles, settings: CompareSettings): Comparison {
   const { entrants, pointerSize, header, measurer, onStrategy } = settings;
-  const core = new Core();
-  return core.guard(() => {
-    const start = performance.now();
-    const library = new ScannedLibrary(core, files, settings.stripDebug);
-    const planner = new Planner(library, !settings.discardValueNames, header.format === 'igc-graph');
-    const workload = resolveWorkload(planner, settings.workload, viewOf(pointerSize));
-    const contest = new Contest(planner, workload, settings, performance.now() - start);
-    const strategies = entrants.map((entrant, done) => {
-      onStrategy?.(done, entrants.length);
-      return contest.run(entrant).result;
-    });
-    const unsplit = contest.run(UNSPLIT);
-    const floor = figuresOf(contest.trial.floors(unsplit.written));
-    onStrategy?.(entrants.length, entrants.length);
-    const costOf = ({ load }: StrategyResult) => (load.measuredMs ?? load.estimatedMs).mean;
-    return {
-      inputs: [...files.mains, files.size32, files.size64].flatMap((file) => file?.name ?? []),
-      inputBytes: library.inputBytes,
-      pointerSize,
-      headerFormat: header.format,
-      workload: settings.workload?.name ?? null,
-      programs: contest.trial.all.length,
-      ...(measurer && { measurement: { llvm: measurer.llvmVersion, programs: contest.trial.measured.size } }),
-      strategies,
-      unsplit: { ...unsplit.result, label: 'unsplit', strategy: 'unsplit', sectionSize: null },
-      floor,
-      best: strategies.reduce((best, next) => (costOf(next) < costOf(best) ? next : best)).label,
-      warnings: [...library.clashWarnings(), ...workload.warnings],
-    };
+  const start = performance.now();
+  const library = new ScannedLibrary(files, settings.stripDebug);
+  const planner = new Planner(library, !settings.discardValueNames, header.format === 'igc-graph');
+  const workload = resolveWorkload(library, settings.workload, viewOf(pointerSize));
+  const contest = new Contest(planner, workload, settings, performance.now() - start);
+  const strategies = entrants.map((entrant, done) => {
+    onStrategy?.(done, entrants.length);
+    return contest.run(entrant).result;
   });
+  const unsplit = contest.run(UNSPLIT);
+  const floor = figuresOf(contest.trial.floors(unsplit.written));
+  onStrategy?.(entrants.length, entrants.length);
+  const costOf = ({ load }: StrategyResult) => (load.measuredMs ?? load.estimatedMs).mean;
+  return {
+    inputs: [...files.mains, files.size32, files.size64].flatMap((file) => file?.name ?? []),
+    inputBytes: library.inputBytes,
+    pointerSize,
+    headerFormat: header.format,
+    workload: settings.workload?.name ?? null,
+    programs: contest.trial.all.length,
+    ...(measurer && { measurement: { llvm: measurer.llvmVersion, programs: contest.trial.measured.size } }),
+    strategies,
+    unsplit: { ...unsplit.result, label: 'unsplit', strategy: 'unsplit', sectionSize: null },
+    floor,
+    best: strategies.reduce((best, next) => (costOf(next) < costOf(best) ? next : best)).label,
+    warnings: [...clashWarnings(library), ...workload.warnings],
+  };
 }

@@ -1,13 +1,13 @@
-import { NONE, Table } from '../abi/symbols.js';
 import type { WrittenPackage } from '../pack/write-package.js';
-import type { Load } from '../strategy/load-cost.js';
+import type { LoadCounts } from '../core/planner.js';
 import type { CostlySection, LoadFigures, Spread } from './report.js';
 
 const COSTLIEST_SECTIONS = 8;
 const LARGEST_DEFINITIONS = 5;
 
 /** One program's load, with what only written sections or a real LLVM can say. */
-export interface Score extends Load {
+export interface Score extends LoadCounts {
+  readonly estimatedMs: number;
   readonly bytes: number;
   readonly measuredMs?: number | undefined;
 }
@@ -36,25 +36,23 @@ export function figuresOf(scores: readonly Score[]): LoadFigures {
   };
 }
 
-export function costliestSections({ tables, extents }: WrittenPackage, loads: readonly Load[]): CostlySection[] {
+export function costliestSections({ catalog, extents }: WrittenPackage, loads: readonly LoadCounts[]): CostlySection[] {
   const counts = new Int32Array(extents.length);
   for (const { sections } of loads) for (const id of sections) counts[id]++;
   const costOf = (id: number) => counts[id] * extents[id].size;
   const ids = Array.from(counts.keys()).filter((id) => counts[id] > 0);
-  const sizes = tables.tables[Table.Sizes];
   return ids
     .sort((a, b) => costOf(b) - costOf(a))
     .slice(0, COSTLIEST_SECTIONS)
     .map((id) => {
-      const members = Array.from(tables.row(Table.MemberOffsets, id));
-      const defined = members.filter((member) => member !== NONE && member & 1).map((member) => member >> 1);
-      const largest = defined.sort((a, b) => sizes[b] - sizes[a]).slice(0, LARGEST_DEFINITIONS);
+      const defined = Array.from(catalog.definitionsIn(id));
+      const largest = defined.sort((a, b) => catalog.bytes(b) - catalog.bytes(a)).slice(0, LARGEST_DEFINITIONS);
       return {
         id,
         bytes: extents[id].size,
         definitions: defined.length,
         loadedBy: counts[id] / loads.length,
-        largest: largest.map((symbol) => ({ name: tables.name(symbol), bytes: sizes[symbol] })),
+        largest: largest.map((symbol) => ({ name: catalog.name(symbol), bytes: catalog.bytes(symbol) })),
       };
     });
 }

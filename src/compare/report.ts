@@ -1,4 +1,4 @@
-import type { PointerSize } from '../core/catalog.js';
+import type { PointerSize } from '../base/target.js';
 import type { Diagnostic } from '../base/diagnostics.js';
 import type { HeaderFormat } from '../header/header.js';
 

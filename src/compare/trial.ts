@@ -1,18 +1,34 @@
-import { GlobalKind } from '../abi/bitcode.js';
-import { GraphTable } from '../abi/load-cost.js';
-import { SymbolFlag, type View } from '../abi/symbols.js';
-import { kindOfFlags, type PointerSize, viewOf } from '../core/catalog.js';
+import type { View } from '../abi/symbols.js';
+import { type PointerSize, viewOf } from '../base/target.js';
 import { BifpackError } from '../base/diagnostics.js';
 import { sourceOfBytes } from '../base/byte-source.js';
 import { extractFrom } from '../link/extract.js';
-import type { Measurer } from '../measure/measurer.js';
-import { OpenLibrary, readContents } from '../library/open-library.js';
+import { OpenLibrary } from '../core/open-library.js';
+import { readContents } from '../formats/contents.js';
 import { packLibrary } from '../pack/pack.js';
 import { writePackage, type WrittenPackage } from '../pack/write-package.js';
 import { headerStyle } from '../header/header.js';
-import { type Load, readLoads } from '../strategy/load-cost.js';
-import type { Calls, Planner, Split } from '../strategy/planner.js';
+import { estimatedMsOf } from '../strategy/load-cost.js';
+import type { Calls, LoadCounts, Planner } from '../core/planner.js';
+import { affordable, type Split } from '../strategy/built-in.js';
 import type { Score } from './figures.js';
+
+export type SectionLists = readonly (readonly number[])[];
+
+export interface Measurer {
+  readonly llvmVersion: string;
+  /**
+   * The CPU milliseconds that IGC's way of loading takes for each program: the best of three, each in a fresh context.
+   * @param programs the names that each program calls; those that are not builtins are ignored
+   * @param sections for each program, the sections to load in place of the dictionary's answer, beside the entry section
+   */
+  measure(
+    packageBytes: Uint8Array,
+    pointerSize: PointerSize,
+    programs: readonly (readonly string[])[],
+    sections?: SectionLists,
+  ): number[];
+}
 
 /** Timing a program in LLVM takes a thousand times as long as estimating it. */
 const MOST_MEASURED = 200;
@@ -20,17 +36,11 @@ const MOST_SCORED_SYMBOLS = 10_000_000;
 
 /** Each builtin of a view as a program of its own. */
 export function eachBuiltinAlone(planner: Planner, view: View): Calls {
-  const isBuiltin = (flags: number) =>
-    flags & view &&
-    flags & SymbolFlag.Defined &&
-    !(flags & SymbolFlag.Local) &&
-    kindOfFlags(flags) !== GlobalKind.Variable;
-  const calls = Array.from(planner.library.table(GraphTable.Flags)).flatMap((flags, symbol) =>
-    isBuiltin(flags) ? [[symbol]] : [],
-  );
+  const { symbols } = planner.library;
+  const calls = symbols.all(view).flatMap((symbol) => (symbols.isBuiltin(symbol) ? [[symbol]] : []));
   if (calls.length === 0)
     throw new BifpackError('no-builtins', 'the library defines no builtin, so there is nothing to compare');
-  return planner.affordable(calls, MOST_SCORED_SYMBOLS, view);
+  return affordable(planner, calls, MOST_SCORED_SYMBOLS, view);
 }
 
 /** Scores splits of one library on one set of programs. */
@@ -49,22 +59,18 @@ export class Trial {
     this.measured = new Set(measurer ? this.all.filter((program) => program % stride === 0) : []);
   }
 
-  write({ label, placement }: Split): WrittenPackage {
-    const { library, keepsValueNames } = this.planner;
-    return writePackage(library, placement, { strategy: label, discardValueNames: !keepsValueNames });
-  }
-
-  loadsOf({ placement }: Split, programs: readonly number[]): Load[] {
-    const { planner } = this;
-    const { core } = planner.library;
-    const rows = planner.rowsOf(programs.map((program) => this.calls[program]));
-    return readLoads(core, core.wasm.loadsOf(placement, rows, viewOf(this.pointerSize), planner.closesOverSections));
+  loadsOf({ plan }: Split, programs: readonly number[]): LoadCounts[] {
+    const calls = programs.map((program) => this.calls[program]);
+    return this.planner.loads(plan, calls, viewOf(this.pointerSize));
   }
 
   /** Without a package, this writes only the sections that the programs load, unless LLVM must see them all. */
-  score(split: Split, programs: readonly number[], loads: readonly Load[], given?: WrittenPackage): Score[] {
-    const written = given ?? (this.measurer && this.write(split));
-    const sizeOf = written ? (id: number) => written.extents[id].size : this.#sectionSizes(split);
+  score(split: Split, programs: readonly number[], loads: readonly LoadCounts[], given?: WrittenPackage): Score[] {
+    const written = given ?? (this.measurer && writePackage(this.planner, split));
+    const sizes = written
+      ? undefined
+      : this.planner.sectionSizes(split.plan, new Set(loads.flatMap(({ sections }) => [...sections])));
+    const sizeOf = (id: number) => written?.extents[id].size ?? sizes?.get(id) ?? 0;
     const timed = programs.flatMap((program, at) => (this.measured.has(program) ? [at] : []));
     const times = written
       ? this.#measure(
@@ -76,6 +82,7 @@ export class Trial {
     const timeAt = new Map(timed.map((at, place) => [at, times[place]]));
     return loads.map((load, at) => ({
       ...load,
+      estimatedMs: estimatedMsOf(load),
       bytes: load.sections.reduce((sum, id) => sum + sizeOf(id), 0),
       measuredMs: timeAt.get(at),
     }));
@@ -83,19 +90,19 @@ export class Trial {
 
   /** @param unsplit any package of the library, to extract each timed program's builtins from */
   floors(unsplit: WrittenPackage): Score[] {
-    const { core, graph } = this.planner.library;
-    const loads = readLoads(core, core.wasm.floorsOf(graph, this.planner.rowsOf(this.calls), viewOf(this.pointerSize)));
+    const loads = this.planner.loads(undefined, this.calls, viewOf(this.pointerSize));
     const whole =
       this.measurer && new OpenLibrary(readContents(sourceOfBytes('unsplit', Buffer.concat([...unsplit.pieces]))));
     return loads.map((load, program) => ({
       ...load,
+      estimatedMs: estimatedMsOf(load),
       bytes: load.neededBytes,
       measuredMs: whole && this.measured.has(program) ? this.#measureFloor(whole, program) : undefined,
     }));
   }
 
   #namesOf(program: number): string[] {
-    return this.calls[program].map((symbol) => this.planner.library.nameOf(symbol));
+    return Array.from(this.calls[program], (symbol) => this.planner.library.symbols.name(symbol));
   }
 
   #measure(pieces: Iterable<Uint8Array>, programs: readonly number[], sections?: number[][]): number[] {
@@ -125,12 +132,5 @@ export class Trial {
       describesPlan: false,
     });
     return this.#measure(pieces, [program])[0];
-  }
-
-  #sectionSizes({ placement }: Split): (id: number) => number {
-    const { core } = this.planner.library;
-    const packer = core.wasm.newPacker(placement, this.planner.keepsValueNames);
-    const sizes: number[] = [];
-    return (id) => (sizes[id] ??= core.wasm.sizeOfSection(packer, id));
   }
 }

@@ -1,91 +1,93 @@
-import type { GlobalKind, Linkage } from '../abi/bitcode.js';
-import { NONE, SymbolFlag, Table, View } from '../abi/symbols.js';
+import { NONE, SectionFlag, Table, View } from '../abi/symbols.js';
 import { decodeName } from '../base/names.js';
+import type { StoredCatalog } from '../formats/index-file.js';
 import type { Core } from './core.js';
-import type { Catalog } from './exports.js';
+import type { LookupText, Reached, SectionGraph } from './exports.generated.js';
+import type { Handle } from './heap.js';
+import { Symbols } from './symbols.js';
 
-export type PointerSize = 32 | 64;
-
-export function viewOf(pointerSize: PointerSize): View {
-  return pointerSize === 32 ? View.Narrow : View.Wide;
-}
-
-export function kindOfFlags(flags: number): GlobalKind {
-  return (flags >> SymbolFlag.KindShift) & 3;
-}
-
-export function linkageOfFlags(flags: number): Linkage {
-  return (flags >> SymbolFlag.LinkageShift) & 31;
-}
-
-/** A catalog's tables outside the core, as the index stores them. */
-export class IndexTables {
+/** All that can be known of a package without reading a section. Nothing else reads the tables that an index stores. */
+export class Catalog extends Symbols {
+  /** @param handle the same catalog inside the core, which has checked every number in it */
   constructor(
-    readonly tables: readonly Int32Array[],
-    readonly text: Buffer,
-  ) {}
-
-  static read(core: Core, catalog: Catalog): IndexTables {
-    const tables = Array.from({ length: Table.Count }, (_, table) => core.ints(core.wasm.catalogTable(catalog, table)));
-    return new IndexTables(tables, core.bytes(core.wasm.catalogText(catalog)));
-  }
-
-  /** Makes a catalog of the tables, or refuses them if any number in them is out of range. */
-  load(core: Core, file: string, sectionCount: number): Catalog {
-    const catalog = core.wasm.newCatalog();
-    this.tables.forEach((values, table) => core.setInts(core.wasm.catalogTable(catalog, table), values));
-    core.setBytes(core.wasm.catalogText(catalog), this.text);
-    core.wasm.validateCatalog(catalog, core.addFile(file), sectionCount);
-    return catalog;
-  }
-
-  get symbolCount(): number {
-    return this.tables[Table.SymbolFlags].length;
+    private readonly core: Core,
+    private readonly handle: () => Handle<'Catalog'>,
+    readonly stored: StoredCatalog = core.call.storeCatalog(handle()),
+  ) {
+    const { tables, text } = stored;
+    const columns = {
+      flags: tables[Table.SymbolFlags],
+      twins: tables[Table.Twins],
+      sizes: tables[Table.Sizes],
+      edgeOffsets: tables[Table.EdgeOffsets],
+      edges: tables[Table.Edges],
+    };
+    super(columns, (symbol) => {
+      const start = tables[Table.NameOffsets][symbol];
+      return decodeName(text.subarray(start, start + tables[Table.OriginalLengths][symbol]));
+    });
   }
 
   get sectionCount(): number {
-    return this.tables[Table.SectionFlags].length;
+    return this.#table(Table.SectionFlags).length;
   }
 
-  has(symbol: number, flag: SymbolFlag | View): boolean {
-    return (this.tables[Table.SymbolFlags][symbol] & flag) !== 0;
-  }
-
-  inView(symbol: number, view: View): number {
-    return this.has(symbol, view) ? symbol : this.tables[Table.Twins][symbol];
+  /** Whether a link imports something from it unasked: constructors, kept symbols or assembly. */
+  get givesUnasked(): boolean {
+    const hasAssembly = (flags: number) => flags & SectionFlag.HasAssembly;
+    return this.#table(Table.Roots).length > 0 || this.#table(Table.SectionFlags).some(hasAssembly);
   }
 
   entrySection(view: View): number {
-    return this.tables[Table.EntrySections][view === View.Wide ? 1 : 0];
+    return this.#table(Table.EntrySections)[view === View.Wide ? 1 : 0];
   }
 
+  viewsOf(section: number): View {
+    return this.#table(Table.SectionFlags)[section] & View.Both;
+  }
+
+  definitionsIn(section: number): Int32Array {
+    const members = this.#row(Table.MemberOffsets, section);
+    return members.filter((member) => member !== NONE && member & 1).map((member) => member >> 1);
+  }
+
+  /** A section that defines the symbol, or NONE. */
   home(symbol: number): number {
-    return this.tables[Table.Homes][symbol];
-  }
-
-  nameBytes(symbol: number): Buffer {
-    const start = this.tables[Table.NameOffsets][symbol];
-    return this.text.subarray(start, start + this.tables[Table.OriginalLengths][symbol]);
-  }
-
-  /** As in the input. */
-  name(symbol: number): string {
-    return decodeName(this.nameBytes(symbol));
-  }
-
-  row(offsets: Table.EdgeOffsets | Table.ListOffsets | Table.MemberOffsets, row: number): Int32Array {
-    return this.tables[offsets + 1].subarray(this.tables[offsets][row], this.tables[offsets][row + 1]);
-  }
-
-  /** The id of the shared list of the sections that a symbol needs, which may or may not hold its own. */
-  listOf(symbol: number, view: View): number {
-    return this.tables[view === View.Wide ? Table.WideNeeds : Table.NarrowNeeds][symbol];
+    return this.#table(Table.Homes)[symbol];
   }
 
   /** The dictionary's answer: a symbol's own section, then the others that it needs, ascending. */
   sectionsOf(symbol: number, view: View): number[] {
     const home = this.home(symbol);
     if (home === NONE) return [];
-    return [home, ...this.row(Table.ListOffsets, this.listOf(symbol, view)).filter((section) => section !== home)];
+    const list = this.#table(view === View.Wide ? Table.WideNeeds : Table.NarrowNeeds)[symbol];
+    return [home, ...this.#row(Table.ListOffsets, list).filter((section) => section !== home)];
+  }
+
+  /** The symbol that a name means in a view, defined or not, or NONE. */
+  find(name: string, view: View): number {
+    return this.core.use(() => this.core.call.findSymbol(this.handle(), name, view));
+  }
+
+  reach(starts: readonly number[], view: View): Reached {
+    return this.core.use(() => this.core.call.reachFrom(this.handle(), starts, view));
+  }
+
+  /** The tables of the `igc` and `c` headers. */
+  lookup(): LookupText {
+    return this.core.use(() => this.core.call.lookupOf(this.handle()));
+  }
+
+  /** The tables of the `igc-graph` header. */
+  sectionGraph(view: View): SectionGraph {
+    return this.core.use(() => this.core.call.sectionGraphOf(this.handle(), view));
+  }
+
+  #table(table: Table): Int32Array {
+    return this.stored.tables[table];
+  }
+
+  #row(offsets: Table.ListOffsets | Table.MemberOffsets, row: number): Int32Array {
+    return this.#table(offsets + 1).subarray(this.#table(offsets)[row], this.#table(offsets)[row + 1]);
   }
 }

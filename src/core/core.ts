@@ -1,19 +1,15 @@
 import { instantiateSync } from '@assemblyscript/loader';
-import { Fault } from '../abi/faults.js';
-import { NONE } from '../abi/symbols.js';
-import { readCore } from '../built.js';
-import { BifpackError } from '../base/diagnostics.js';
+import type { Fault } from '../abi/faults.js';
 import type { ByteSource } from '../base/byte-source.js';
-import { decodeName, encodeName } from '../base/names.js';
-import type { Bytes, CoreExports, Handle, Ints, Longs, Rows, Source, Span } from './exports.js';
-import { errorOf } from './fault.js';
+import { BifpackError } from '../base/diagnostics.js';
+import { compiledCore } from './compiled.js';
+import { bind, type ModuleFacts } from './exports.generated.js';
+import { errorOf, OUT_OF_MEMORY } from './fault.js';
+import { type Handle, Heap, type HeapExports, type RawExports } from './heap.js';
 
-/** The core reads a few bytes past the end of a bit stream. */
-const PADDING = 32;
-const REFUSED_MEMORY = /Out of memory|allocation failed|could not allocate/;
+export type Source = Handle<'Source'>;
 
-interface Runtime {
-  readonly memory: WebAssembly.Memory;
+interface Runtime extends HeapExports {
   __pin(handle: number): number;
   __unpin(handle: number): void;
   __collect(): void;
@@ -25,59 +21,34 @@ export interface ScanOptions {
   readonly dropsMarks?: boolean;
 }
 
-let compiled: WebAssembly.Module | undefined;
+const REFUSED_MEMORY = /Out of memory|allocation failed|could not allocate/;
+/** The allocator's largest block, in pages. */
+const LARGEST_ALLOCATION = 2 ** 14 + 1;
+/** Each use leaves a little garbage, and a collection costs as much as all that is loaded. */
+const USES_PER_COLLECTION = 16;
 
-export function compiledCore(): WebAssembly.Module {
-  return (compiled ??= new WebAssembly.Module(readCore()));
-}
-
-/** Spares a worker the compilation. */
-export function adoptCompiledCore(module: WebAssembly.Module): void {
-  compiled = module;
-}
-
-/**
- * One instance of the WASM core. Its objects live until `collect`, which frees all that no kept handle reaches.
- * Whatever is read out of it is a copy, since the memory may move at the next call.
- */
+/** One instance of the WASM core. Its objects live until `collect`, which frees all that no kept handle reaches. */
 export class Core {
-  readonly wasm: CoreExports;
+  /** The functions of `assembly/exports/`. They take and return plain data, and handles. */
+  readonly call: ReturnType<typeof bind>;
+  collections = 0;
   readonly #runtime: Runtime;
   readonly #files = new Map<number, string>();
   #nextFile = 0;
+  #uses = 0;
+  #isInUse = false;
 
   constructor() {
-    const raise = (
-      fault: Fault,
-      first: number,
-      second: number,
-      file: number,
-      block: number,
-      symbol: Span,
-      by: Span,
-    ) => {
-      const nameOfFile = (id: number) => this.#files.get(id);
-      const place = { file: nameOfFile(file), block, symbol: this.text(symbol), producer: this.text(by) };
-      throw errorOf({ fault, first, second, nameOfFile, ...place });
+    const raise = (fault: Fault, first: number, second: number, id: number, block: number, ...spans: bigint[]) => {
+      const nameOfFile = (file: number) => this.#files.get(file);
+      const [symbol, producer] = spans.map(heap.text);
+      throw errorOf({ fault, first, second, nameOfFile, file: nameOfFile(id), block, symbol, producer });
     };
-    const { exports } = this.guard(() => instantiateSync(compiledCore(), { fault: { raise } }));
-    this.wasm = exports as unknown as CoreExports;
+    const { exports } = this.#guarded(() => instantiateSync(compiledCore(), { fault: { raise } }))();
     this.#runtime = exports as unknown as Runtime;
-  }
-
-  /** Runs calls into the core. The allocator has no way but a trap to say that memory has run out. */
-  guard<T>(work: () => T): T {
-    try {
-      return work();
-    } catch (error) {
-      if (error instanceof RangeError && REFUSED_MEMORY.test(error.message)) {
-        const hint = 'under `ulimit -v`, run Node with --disable-wasm-trap-handler';
-        throw new BifpackError('out-of-memory', `out of memory: the system gives no more (${hint})`);
-      }
-      if (!(error instanceof WebAssembly.RuntimeError) || error.message !== 'unreachable') throw error;
-      const nowhere = { first: 0, second: 0, block: NONE, file: undefined, symbol: '', producer: '' };
-      throw errorOf({ fault: Fault.OutOfMemory, nameOfFile: () => undefined, ...nowhere });
-    }
+    const heap = new Heap(this.#runtime);
+    const calls = Object.entries<(...values: never[]) => unknown>(bind(exports as unknown as RawExports, heap));
+    this.call = Object.fromEntries(calls.map(([name, call]) => [name, this.#guarded(call)])) as Core['call'];
   }
 
   keep<T extends Handle>(handle: T): T {
@@ -89,11 +60,21 @@ export class Core {
     this.#runtime.__unpin(handle);
   }
 
-  /** @param spared handles that are not kept, but must outlive this collection */
-  collect(...spared: Handle[]): void {
-    for (const handle of spared) this.keep(handle);
+  collect(): void {
     this.#runtime.__collect();
-    for (const handle of spared) this.release(handle);
+    this.collections++;
+  }
+
+  /** Runs work whose handles need not outlive it, and now and then collects what earlier work left. */
+  use<T>(work: () => T): T {
+    if (this.#isInUse) return work();
+    if (++this.#uses % USES_PER_COLLECTION === 0) this.collect();
+    this.#isInUse = true;
+    try {
+      return work();
+    } finally {
+      this.#isInUse = false;
+    }
   }
 
   get memoryBytes(): number {
@@ -106,82 +87,53 @@ export class Core {
     return this.#nextFile++;
   }
 
-  fileOf(source: Source): string {
-    return this.#files.get(this.wasm.fileIdOf(source)) ?? '';
-  }
-
-  forget(source: Source): void {
-    this.#files.delete(this.wasm.fileIdOf(source));
-  }
-
-  /** Reads a bare bit stream straight into the core, and scans its module. */
+  /** Scans a bare bit stream. */
   scan(bitcode: ByteSource, { stripsDebug = false, dropsMarks = false }: ScanOptions = {}): Source {
-    const file = this.wasm.newBytes(bitcode.size, PADDING);
-    bitcode.readInto(this.#view(this.wasm.bytesSpan(file)), 0);
-    return this.wasm.openSource(file, this.addFile(bitcode.name), stripsDebug, dropsMarks);
+    return this.call.openSource(bitcode, this.addFile(bitcode.name), stripsDebug, dropsMarks);
   }
 
-  text(span: Span): string {
-    return decodeName(this.#view(span));
+  /** Scans a module for the length of one use. */
+  withModule<T>(bitcode: ByteSource, work: (source: Source) => T): T {
+    const id = this.#nextFile;
+    try {
+      return this.use(() => work(this.scan(bitcode)));
+    } finally {
+      this.#files.delete(id);
+    }
   }
 
-  ascii(list: Bytes): string {
-    return this.borrow(list).toString('latin1');
+  factsOf(source: Source): ModuleFacts & { readonly file: string } {
+    const facts = this.call.factsOf(source);
+    return { ...facts, file: this.#files.get(facts.fileId) ?? '' };
   }
 
-  texts(spans: Longs): string[] {
-    return Array.from(this.longs(spans), (span) => this.text(span));
+  #guarded<T>(call: (...values: never[]) => T): (...values: never[]) => T {
+    return (...values) => {
+      try {
+        return call(...values);
+      } catch (error) {
+        throw this.#explain(error as Error);
+      }
+    };
   }
 
-  /** Not a copy: it lasts until the next call into the core. */
-  borrow(list: Bytes): Buffer {
-    return this.#view(this.wasm.bytesSpan(list));
+  #explain(error: Error): Error {
+    if (error instanceof RangeError && REFUSED_MEMORY.test(error.message)) {
+      const hint = 'under `ulimit -v`, run Node with --disable-wasm-trap-handler';
+      return new BifpackError('out-of-memory', `out of memory: the system gives no more (${hint})`);
+    }
+    if (!(error instanceof WebAssembly.RuntimeError)) return error;
+    if (error.message === 'unreachable' && this.#isFull()) return new BifpackError('out-of-memory', OUT_OF_MEMORY);
+    const bug = new BifpackError('internal', `this is a bug in bifpack: its core stopped with "${error.message}"`);
+    return Object.assign(bug, { cause: error });
   }
 
-  bytes(list: Bytes): Buffer {
-    return Buffer.from(this.borrow(list));
-  }
-
-  ints(list: Ints): Int32Array {
-    return new Int32Array(this.#copy(this.wasm.intsSpan(list)));
-  }
-
-  rows(rows: Rows): number[][] {
-    const [offsets, items] = [this.ints(this.wasm.rowOffsets(rows)), this.ints(this.wasm.rowItems(rows))];
-    return Array.from(offsets.subarray(1), (end, row) => Array.from(items.subarray(offsets[row], end)));
-  }
-
-  longs(list: Longs): BigUint64Array {
-    return new BigUint64Array(this.#copy(this.wasm.longsSpan(list)));
-  }
-
-  setBytes(list: Bytes, bytes: Uint8Array): Bytes {
-    this.wasm.resizeBytes(list, bytes.length);
-    this.#view(this.wasm.bytesSpan(list)).set(bytes);
-    return list;
-  }
-
-  setInts(list: Ints, values: ArrayLike<number>): Ints {
-    this.wasm.resizeInts(list, values.length);
-    const view = this.#view(this.wasm.intsSpan(list));
-    new Int32Array(view.buffer, view.byteOffset, values.length).set(values);
-    return list;
-  }
-
-  newInts(values: ArrayLike<number>): Ints {
-    return this.setInts(this.wasm.newInts(), values);
-  }
-
-  newName(name: string): Bytes {
-    return this.setBytes(this.wasm.newBytes(0, 0), encodeName(name));
-  }
-
-  #view(span: Span): Buffer {
-    const start = Number(BigInt.asUintN(32, span >> 32n));
-    return Buffer.from(this.#runtime.memory.buffer, start, Number(BigInt.asUintN(32, span)));
-  }
-
-  #copy(span: Span): ArrayBuffer {
-    return new Uint8Array(this.#view(span)).buffer;
+  /** The allocator has no way but a trap to say that it failed, so ask for memory again. Untouched pages cost nothing. */
+  #isFull(): boolean {
+    try {
+      return this.#runtime.memory.grow(LARGEST_ALLOCATION) < 0;
+    } catch {
+      return true;
+    }
   }
 }

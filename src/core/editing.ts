@@ -3,26 +3,9 @@ import type { Block, GlobalKind, Space } from '../abi/bitcode.js';
 import { Listing, Part, Words } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
-import { encodeName } from '../base/names.js';
 import type { TypeRecord } from '../base/type-text.js';
-import { Core } from './core.js';
-import type { Bytes, Handle, Ints, Longs, Source } from './exports.js';
-
-type Edited = Handle<'editor'>;
-
-export interface EditingExports {
-  emptySource(id: number, release: number): Source;
-  editSource(source: Source): Edited;
-  editedCounts(editor: Edited): Ints;
-  listPart(editor: Edited, part: Part, id: number): Ints;
-  putPart(editor: Edited, part: Part, id: number, listing: Ints): number;
-  listWords(editor: Edited, list: Words, at: number): Longs;
-  putWord(editor: Edited, list: Words, at: number, text: Bytes): void;
-  findGlobal(editor: Edited, name: Bytes): number;
-  globalsOfKind(editor: Edited, kind: GlobalKind): Ints;
-  usersOf(editor: Edited, space: Space, ids: Ints): Ints;
-  writeEdited(editor: Edited): Bytes;
-}
+import { Core, type Source } from './core.js';
+import type { Handle } from './heap.js';
 
 /** An absolute id. A value has its type's id where that is known, and otherwise -1. */
 export class Reference {
@@ -80,30 +63,25 @@ export class Editor {
   /** The major version of the LLVM that must be able to read it. */
   readonly release: number;
   readonly #core: Core;
-  readonly #edited: Edited;
-  // Filled again for each call that takes numbers or a name.
-  readonly #numbers: Ints;
-  readonly #name: Bytes;
+  readonly #edited: Handle<'Editor'>;
   #hasBeenWritten = false;
 
   /** On a core that others use too, it lasts only until their next collection. */
   constructor(core: Core, source: Source) {
     this.#core = core;
-    this.#edited = core.wasm.editSource(source);
-    this.#numbers = core.newInts([]);
-    this.#name = core.newName('');
-    this.file = core.fileOf(source);
+    this.#edited = core.call.editSource(source);
+    this.file = core.factsOf(source).file;
     this.release = Math.floor(this.#counts[0] / 100);
   }
 
   static open(bitcode: ByteSource): Editor {
     const core = new Core();
-    return core.guard(() => new Editor(core, core.scan(bitcode)));
+    return new Editor(core, core.scan(bitcode));
   }
 
   static empty(file: string, release: number): Editor {
     const core = new Core();
-    return new Editor(core, core.wasm.emptySource(core.addFile(file), release * 100));
+    return new Editor(core, core.call.emptySource(core.addFile(file), release * 100));
   }
 
   count(space: Space): number {
@@ -112,13 +90,12 @@ export class Editor {
 
   /** For the parts that are no listings. */
   numbers(part: Part, id: number): Int32Array {
-    return this.#core.guard(() => this.#core.ints(this.#core.wasm.listPart(this.#edited, part, id)));
+    return this.#core.call.listPart(this.#edited, part, id);
   }
 
   /** Replaces a part of the global `id`, or adds a new entry. Returns the id. */
   putNumbers(part: Part, numbers: ArrayLike<number>, id = NONE): number {
-    const core = this.#core;
-    return core.guard(() => core.wasm.putPart(this.#edited, part, id, core.setInts(this.#numbers, numbers)));
+    return this.#core.call.putPart(this.#edited, part, id, numbers);
   }
 
   list(part: Part, id: number): ListedRecord[] {
@@ -138,41 +115,37 @@ export class Editor {
 
   /** The whole list, or only the word `at`. */
   words(list: Words, at = NONE): string[] {
-    return this.#core.texts(this.#core.wasm.listWords(this.#edited, list, at));
+    return this.#core.call.listWords(this.#edited, list, at);
   }
 
   /** `at` may be just past the end of the list. */
   putWord(list: Words, at: number, word: string): void {
-    this.#core.wasm.putWord(this.#edited, list, at, this.#spell(word));
+    this.#core.call.putWord(this.#edited, list, at, word);
   }
 
   findGlobal(name: string): number | undefined {
-    const id = this.#core.wasm.findGlobal(this.#edited, this.#spell(name));
+    const id = this.#core.call.findGlobal(this.#edited, name);
     return id === NONE ? undefined : id;
   }
 
   globalsOfKind(kind: GlobalKind): Int32Array {
-    return this.#core.ints(this.#core.wasm.globalsOfKind(this.#edited, kind));
+    return this.#core.call.globalsOfKind(this.#edited, kind);
   }
 
   /** The functions whose bodies use any of these entries. */
   usersOf(space: Space, ids: readonly number[]): Int32Array {
-    const core = this.#core;
-    return core.guard(() => core.ints(core.wasm.usersOf(this.#edited, space, core.setInts(this.#numbers, ids))));
+    return this.#core.call.usersOf(this.#edited, space, ids);
   }
 
   write(): Uint8Array {
     const core = this.#core;
-    if (this.#hasBeenWritten) core.collect(this.#edited, this.#numbers, this.#name);
+    if (this.#hasBeenWritten) core.collect();
+    else core.keep(this.#edited);
     this.#hasBeenWritten = true;
-    return core.guard(() => core.bytes(core.wasm.writeEdited(this.#edited)));
+    return core.call.writeEdited(this.#edited);
   }
 
   get #counts(): Int32Array {
-    return this.#core.ints(this.#core.wasm.editedCounts(this.#edited));
-  }
-
-  #spell(name: string): Bytes {
-    return this.#core.setBytes(this.#name, encodeName(name));
+    return this.#core.call.editedCounts(this.#edited);
   }
 }

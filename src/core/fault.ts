@@ -1,8 +1,8 @@
 // Gives words to the faults that the core raises as numbers.
 import { Block } from '../abi/bitcode.js';
 import { Fault } from '../abi/faults.js';
-import { Limit } from '../abi/limits.js';
 import { BifpackError } from '../base/diagnostics.js';
+import { overLimit } from '../base/sizes.js';
 import { printable } from '../base/names.js';
 
 export interface RaisedFault {
@@ -42,17 +42,7 @@ const SPACE_NAMES = ['type', 'value', 'function', 'metadata node', 'attribute li
   'basic block',
 ]);
 
-const LIMIT_NAMES: Record<Limit, string> = {
-  [Limit.ModuleBytes]: 'bytes in one module',
-  [Limit.Symbols]: 'symbols in one library',
-  [Limit.Sections]: 'sections in one package',
-  [Limit.RecordOperands]: 'operands in one record',
-  [Limit.DictionaryEntries]: 'dictionary entries; larger sections need fewer',
-};
-
-export function overLimit(limit: Limit): string {
-  return `over the limit of ${limit.toLocaleString('en')} ${LIMIT_NAMES[limit]}`;
-}
+export const OUT_OF_MEMORY = 'out of memory: the core has 4 GiB at most, and 1 GiB for any one table';
 
 function describe({ fault, first, second, nameOfFile }: RaisedFault): [code: string, cause: string] {
   switch (fault) {
@@ -99,7 +89,7 @@ function describe({ fault, first, second, nameOfFile }: RaisedFault): [code: str
     case Fault.OverLimit:
       return ['over-limit', overLimit(first)];
     case Fault.OutOfMemory:
-      return ['out-of-memory', 'out of memory: the core has 4 GiB at most, and 1 GiB for any one table'];
+      return ['out-of-memory', OUT_OF_MEMORY];
     case Fault.BadIndex:
       return ['damaged-package', `the index is damaged, or does not belong to these sections (table ${first})`];
   }

@@ -2,24 +2,6 @@
 import { Column, type Supremum } from '../abi/payload.js';
 import type { ByteSource } from '../base/byte-source.js';
 import { Core } from './core.js';
-import type { Bytes, Handle, Ints, Longs, Source, Span } from './exports.js';
-
-type Survey = Handle<'survey'>;
-
-export interface PayloadExports {
-  findIntrinsic(name: Bytes): number;
-  intrinsicWords(id: number): Span;
-  layOutCall(id: number, argumentWords: Ints, traits: number): Ints;
-  paddedCount(baseName: Bytes, isCube: boolean, count: number, traits: number): number;
-  isDroppable(valueWord: number): number;
-  supremumOf(firstParts: number, secondParts: number): Supremum;
-  surveyPayloads(source: Source, platforms: Ints, only: Bytes | 0): Survey | 0;
-  surveyCalls(survey: Survey): Ints;
-  surveyFunctions(survey: Survey): Ints;
-  surveyNames(survey: Survey): Bytes;
-  surveyLayouts(survey: Survey): Ints;
-  surveyBaseNames(survey: Survey): Longs;
-}
 
 /** The tables of `Survey` in assembly/payload/survey.ts. */
 export interface SurveyedCalls {
@@ -34,52 +16,42 @@ const QUERIES_PER_COLLECTION = 1024;
 /** The rules of payloads. They keep nothing between queries, so one object can serve any number of users. */
 export class PayloadRules {
   readonly #core = new Core();
-  readonly #wasm = this.#core.wasm;
+  readonly #call = this.#core.call;
   #queries = 0;
 
   findIntrinsic(name: string): number {
-    return this.#wasm.findIntrinsic(this.#tidied.newName(name));
+    return this.#tidied.call.findIntrinsic(name);
   }
 
   /** An intrinsic's base name, and then the meanings of its operands. */
   wordsOf(intrinsic: number): string[] {
-    return this.#tidied.text(this.#wasm.intrinsicWords(intrinsic)).split(' ');
+    return this.#tidied.call.intrinsicWords(intrinsic).split(' ');
   }
 
   layOut(intrinsic: number, argumentWords: readonly number[], traits: number): Int32Array {
-    return this.#core.ints(this.#wasm.layOutCall(intrinsic, this.#tidied.newInts(argumentWords), traits));
+    return this.#tidied.call.layOutCall(intrinsic, argumentWords, traits);
   }
 
   paddedCount(baseName: string, isCube: boolean, count: number, traits: number): number {
-    return this.#wasm.paddedCount(this.#tidied.newName(baseName), isCube, count, traits);
+    return this.#tidied.call.paddedCount(baseName, isCube, count, traits);
   }
 
   isDroppable(valueWord: number): boolean {
-    return this.#wasm.isDroppable(valueWord) !== 0;
+    return this.#call.isDroppable(valueWord);
   }
 
   supremumOf(firstParts: number, secondParts: number): Supremum {
-    return this.#wasm.supremumOf(firstParts, secondParts);
+    return this.#call.supremumOf(firstParts, secondParts);
   }
 
   /** Every call of a module, or of its function `only`. Undefined if it does not define that. */
   survey(bitcode: ByteSource, platforms: readonly number[], only?: string): SurveyedCalls | undefined {
-    const [core, wasm] = [this.#core, this.#wasm];
-    const survey = core.guard(() => {
-      const name = only === undefined ? 0 : core.newName(only);
-      return wasm.surveyPayloads(core.scan(bitcode), core.newInts(platforms), name);
+    const survey = this.#call.surveyPayloads(this.#core.scan(bitcode), platforms, only);
+    if (!survey) return undefined;
+    const layouts = survey.baseNames.map((intrinsic, row) => {
+      return { intrinsic, layout: survey.layouts.subarray(row * Column.Width) };
     });
-    if (survey === 0) return undefined;
-    const numbers = core.ints(wasm.surveyLayouts(survey));
-    const layouts = core.texts(wasm.surveyBaseNames(survey)).map((intrinsic, row) => {
-      return { intrinsic, layout: numbers.subarray(row * Column.Width) };
-    });
-    return {
-      calls: core.ints(wasm.surveyCalls(survey)),
-      functions: core.ints(wasm.surveyFunctions(survey)),
-      names: core.bytes(wasm.surveyNames(survey)),
-      layouts,
-    };
+    return { ...survey, layouts };
   }
 
   get #tidied(): Core {

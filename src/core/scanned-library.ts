@@ -1,12 +1,11 @@
-import type { GraphTable } from '../abi/load-cost.js';
 import { NONE, View } from '../abi/symbols.js';
-import type { Core } from './core.js';
-import type { Constraints, Graph, Source } from './exports.js';
-import { type Diagnostic, usageError } from '../base/diagnostics.js';
-import { modulesOf } from '../formats/archive.js';
 import type { ByteSource } from '../base/byte-source.js';
-import { printable } from '../base/names.js';
-import type { Facts, Target } from '../formats/index-file.js';
+import { usageError } from '../base/diagnostics.js';
+import { modulesOf } from '../formats/archive.js';
+import { type Facts, factsOf } from '../formats/index-file.js';
+import { Core } from './core.js';
+import type { Handle } from './heap.js';
+import { Symbols } from './symbols.js';
 
 export interface LibraryFiles {
   readonly mains: readonly ByteSource[];
@@ -14,92 +13,65 @@ export interface LibraryFiles {
   readonly size64?: ByteSource | undefined;
 }
 
-export interface ViewedSource {
-  readonly source: Source;
-  readonly views: View;
-}
-
-export function targetOf(core: Core, source: Source): Target {
-  return { triple: core.text(core.wasm.tripleOf(source)), dataLayout: core.text(core.wasm.dataLayoutOf(source)) };
-}
-
-export function factsOf(core: Core, modules: readonly ViewedSource[]): Facts {
-  const [narrow, wide] = [View.Narrow, View.Wide].map((view) => modules.find(({ views }) => views === view));
-  return {
-    producers: [...new Set(modules.map(({ source }) => core.text(core.wasm.producerOf(source))))],
-    targets: { 32: targetOf(core, (narrow ?? modules[0]).source), 64: targetOf(core, (wide ?? modules[0]).source) },
-    hasSizeModule: { 32: narrow !== undefined, 64: wide !== undefined },
-  };
-}
-
-export function graphOf(core: Core, modules: readonly ViewedSource[]): Graph {
-  const inputs = core.wasm.newInputs();
-  for (const { source, views } of modules) core.wasm.addInput(inputs, source, views);
-  return core.wasm.buildGraph(inputs);
-}
-
 /** A library's inputs, scanned once into a core of their own, for any number of strategies to split. */
 export class ScannedLibrary {
-  readonly graph: Graph;
-  readonly constraints: Constraints;
+  /** These three are for the planner alone. */
+  readonly core = new Core();
+  readonly graph: Handle<'Graph'>;
+  readonly constraints: Handle<'Constraints'>;
   readonly facts: Facts;
-  readonly inputBytes: number = 0;
-  readonly #names: string[] = [];
+  readonly inputBytes: number;
+  readonly symbolCount: number;
+  /** The names that two inputs define differently. */
+  readonly clashes: readonly Readonly<Record<'name' | 'winner' | 'loser', string>>[];
+  /** A function that is reached by something other than a call, if there is any. */
+  readonly indirectlyReached: string | undefined;
+  #tables: { symbols: Symbols; groups: Int32Array } | undefined;
 
-  constructor(
-    readonly core: Core,
-    { mains, size32, size64 }: LibraryFiles,
-    stripsDebug: boolean,
-  ) {
+  constructor({ mains, size32, size64 }: LibraryFiles, stripsDebug: boolean) {
     if (mains.length === 0) throw usageError('a library needs at least one main module');
-    const modules: ViewedSource[] = [];
-    const files = [
-      ...mains.map((main) => [main, View.Both] as const),
-      [size32, View.Narrow],
-      [size64, View.Wide],
-    ] as const;
-    for (const [file, views] of files) {
-      for (const bitcode of file ? modulesOf(file) : []) {
-        modules.push({ source: core.scan(bitcode, { stripsDebug, dropsMarks: true }), views });
-        this.#names.push(bitcode.name);
-        this.inputBytes += bitcode.size;
-      }
-    }
-    this.graph = core.keep(graphOf(core, modules));
+    const { core } = this;
+    const scan = (file: ByteSource | undefined, views: View) =>
+      (file ? modulesOf(file) : []).map((bitcode) => {
+        return { bitcode, views, source: core.scan(bitcode, { stripsDebug, dropsMarks: true }) };
+      });
+    const inputs = [
+      ...mains.flatMap((main) => scan(main, View.Both)),
+      ...scan(size32, View.Narrow),
+      ...scan(size64, View.Wide),
+    ];
+    const [sources, views] = [inputs.map(({ source }) => source), inputs.map(({ views }) => views)];
+    this.graph = core.keep(core.call.graphOf(sources, views));
     core.collect();
-    this.constraints = core.keep(core.wasm.constrain(this.graph));
-    this.facts = factsOf(core, modules);
+    const { constraints, symbolCount, clashes, indirectlyReached } = core.call.constrain(this.graph);
+    const fileOf = (input: number) => inputs[input].bitcode.name;
+    this.constraints = core.keep(constraints);
+    this.facts = factsOf(sources.map(core.call.factsOf), views);
+    this.inputBytes = inputs.reduce((sum, { bitcode }) => sum + bitcode.size, 0);
+    this.symbolCount = symbolCount;
+    this.clashes = clashes.map(({ name, winner, loser }) => ({ name, winner: fileOf(winner), loser: fileOf(loser) }));
+    this.indirectlyReached = indirectlyReached === NONE ? undefined : this.#nameOf(indirectlyReached);
   }
 
-  get symbolCount(): number {
-    return this.core.wasm.symbolCount(this.graph);
+  get symbols(): Symbols {
+    return this.#readTables().symbols;
   }
 
-  table(table: GraphTable): Int32Array {
-    return this.core.ints(this.core.wasm.graphTable(this.graph, table));
+  /** By symbol: the first of those that must share its section. */
+  get groups(): Int32Array {
+    return this.#readTables().groups;
   }
 
-  nameOf(symbol: number): string {
-    return this.core.text(this.core.wasm.symbolName(this.graph, symbol));
+  /** For each name, its definition in the view or NONE. */
+  find(names: readonly string[], view: View): Int32Array {
+    return this.core.call.findDefinitions(this.graph, names, view);
   }
 
-  clashWarnings(): Diagnostic[] {
-    const clashes = this.core.ints(this.core.wasm.clashesOf(this.graph));
-    return Array.from({ length: clashes.length / 3 }, (_, at) => {
-      const symbol = this.nameOf(clashes[3 * at]);
-      const [winner, file] = [this.#names[clashes[3 * at + 1]], this.#names[clashes[3 * at + 2]]];
-      const message = `${winner} and ${file} define ${printable(symbol)} differently; the first is used`;
-      return { code: 'duplicate-definition', message, file, symbol };
-    });
-  }
+  readonly #nameOf = (symbol: number) => this.core.call.symbolName(this.graph, symbol);
 
-  igcLoaderWarnings(): Diagnostic[] {
-    const reached = this.core.wasm.indirectlyReached(this.constraints);
-    if (reached === NONE) return [];
-    const symbol = this.nameOf(reached);
-    const message =
-      `some functions, such as ${printable(symbol)}, are reached through an alias, an address or a constructor list; ` +
-      "IGC's loader follows only direct calls, and aborts or leaves them undefined. bifpack's loader and linker follow all";
-    return [{ code: 'indirect-reference', message, symbol }];
+  #readTables() {
+    if (this.#tables) return this.#tables;
+    const tables = this.core.call.tablesOf(this.graph);
+    return (this.#tables = { symbols: new Symbols(tables, this.#nameOf), groups: tables.groups });
   }
 }

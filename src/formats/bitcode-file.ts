@@ -1,5 +1,5 @@
 import { Limit } from '../abi/limits.js';
-import { overLimit } from '../core/fault.js';
+import { overLimit } from '../base/sizes.js';
 import { fileError } from '../base/diagnostics.js';
 import { type ByteSource, read, slice } from '../base/byte-source.js';
 

@@ -1,6 +1,6 @@
 // IGC's container: a table of 24-byte records, then the sections.
 import { Limit } from '../abi/limits.js';
-import { overLimit } from '../core/fault.js';
+import { overLimit } from '../base/sizes.js';
 import { fileError } from '../base/diagnostics.js';
 import { type ByteSource, read } from '../base/byte-source.js';
 

@@ -1,7 +1,7 @@
 // The index that follows the last section. docs/formats.md describes its bytes.
 import { crc32 } from 'node:zlib';
-import { Table } from '../abi/symbols.js';
-import { IndexTables } from '../core/catalog.js';
+import { Table, View } from '../abi/symbols.js';
+import type { Target } from '../base/target.js';
 import { fileError } from '../base/diagnostics.js';
 import { type ByteSource, read } from '../base/byte-source.js';
 
@@ -13,11 +13,6 @@ const FOOTER_BYTES = 20;
 /** The package's id, the facts, the sections' checksums and the names come before the tables. */
 const LEADING_PARTS = 4;
 
-export interface Target {
-  readonly triple: string;
-  readonly dataLayout: string;
-}
-
 /** What is known of a package beyond its symbols. */
 export interface Facts {
   readonly producers: readonly string[];
@@ -27,12 +22,31 @@ export interface Facts {
   readonly strategy?: string;
 }
 
+/** A catalog's tables, in the order of `Table`, and its names. */
+export interface StoredCatalog {
+  readonly tables: readonly Int32Array[];
+  readonly text: Buffer;
+}
+
 export interface Index {
   /** Sixteen hexadecimal digits that change whenever anything in the package does. */
   readonly id: string;
   readonly facts: Facts;
   readonly checksums: Uint32Array;
-  readonly tables: IndexTables;
+  readonly catalog: StoredCatalog;
+}
+
+/** @param views for each module, those that it serves */
+export function factsOf(modules: readonly (Target & { readonly producer: string })[], views: readonly View[]): Facts {
+  const targetFor = (view: View) => {
+    const { triple, dataLayout } = modules[Math.max(0, views.indexOf(view))];
+    return { triple, dataLayout };
+  };
+  return {
+    producers: [...new Set(modules.map(({ producer }) => producer))],
+    targets: { 32: targetFor(View.Narrow), 64: targetFor(View.Wide) },
+    hasSizeModule: { 32: views.includes(View.Narrow), 64: views.includes(View.Wide) },
+  };
 }
 
 function bytesOf(numbers: Int32Array | Uint32Array): Uint8Array {
@@ -45,8 +59,13 @@ export function idOf(parts: readonly Uint8Array[]): string {
   return hash.digest('hex').slice(0, ID_BYTES * 2);
 }
 
-export function writeIndex({ facts, checksums, tables }: Omit<Index, 'id'>): { id: string; pieces: Uint8Array[] } {
-  const content = [Buffer.from(JSON.stringify(facts)), bytesOf(checksums), tables.text, ...tables.tables.map(bytesOf)];
+export function writeIndex({ facts, checksums, catalog }: Omit<Index, 'id'>): { id: string; pieces: Uint8Array[] } {
+  const content = [
+    Buffer.from(JSON.stringify(facts)),
+    bytesOf(checksums),
+    catalog.text,
+    ...catalog.tables.map(bytesOf),
+  ];
   const id = idOf(content);
   const parts = [Buffer.from(id, 'hex'), ...content];
   const directory = bytesOf(Uint32Array.of(parts.length, ...parts.map((part) => part.length)));
@@ -106,6 +125,6 @@ export function readIndex(file: ByteSource, sectionsEnd: number, sectionCount: n
     id: id.toString('hex'),
     facts,
     checksums: new Uint32Array(checksums.buffer, checksums.byteOffset, sectionCount),
-    tables: new IndexTables(numbers, text),
+    catalog: { tables: numbers, text },
   };
 }

@@ -1,3 +1,13 @@
+import type { Catalog } from '../core/catalog.js';
+import type { Extent } from '../formats/container.js';
+
+/** The package that a header describes. */
+export interface HeaderSubject {
+  readonly catalog: Catalog;
+  readonly extents: readonly Extent[];
+  readonly id: string;
+}
+
 const NUMBERS_PER_LINE = 32;
 
 export function rows(items: ArrayLike<number | string>, perLine = NUMBERS_PER_LINE): string {

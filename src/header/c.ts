@@ -1,7 +1,6 @@
 import { View } from '../abi/symbols.js';
-import { rows } from './c-text.js';
+import { type HeaderSubject, rows } from './c-text.js';
 import { lookupOf } from './lookup.js';
-import type { HeaderSubject } from './subject.js';
 
 const SECTIONS_PER_LINE = 8;
 
@@ -19,8 +18,8 @@ export function cHeader(subject: HeaderSubject, prefix: string): string {
 /* The room that ${prefix}_lookup needs for its answer. */
 #define ${macro}_MAX_SECTIONS ${longest}
 /* The section that every program of that pointer width needs. */
-#define ${macro}_ENTRY_SECTION_32 ${subject.tables.entrySection(View.Narrow)}
-#define ${macro}_ENTRY_SECTION_64 ${subject.tables.entrySection(View.Wide)}
+#define ${macro}_ENTRY_SECTION_32 ${subject.catalog.entrySection(View.Narrow)}
+#define ${macro}_ENTRY_SECTION_64 ${subject.catalog.entrySection(View.Wide)}
 
 /* A section's bytes, counted from the start of the package. */
 typedef struct ${prefix}_section { uint64_t offset, size; } ${prefix}_section;

@@ -1,9 +1,9 @@
 import { usageError } from '../base/diagnostics.js';
 import { checkChoice } from '../base/options.js';
+import type { HeaderSubject } from './c-text.js';
 import { cHeader } from './c.js';
 import { igcGraphHeader } from './igc-graph.js';
 import { igcHeader } from './igc.js';
-import type { HeaderSubject } from './subject.js';
 
 export const HEADER_FORMATS = ['igc', 'igc-graph', 'c'] as const;
 /** `igc` and `igc-graph` are for IGC's earlier and later loaders, and `c` is for any other compiler. */

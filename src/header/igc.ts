@@ -1,6 +1,6 @@
 import { View } from '../abi/symbols.js';
 import { lookupOf } from './lookup.js';
-import type { HeaderSubject } from './subject.js';
+import type { HeaderSubject } from './c-text.js';
 
 /** What IGC's loader includes as `OCLBiFImpl.h`. */
 export function igcHeader(subject: HeaderSubject): string {
@@ -23,8 +23,8 @@ static inline std::array<int, ${longest}> padded_lookup(int pointer_size, const 
 }
 } // namespace bifpack_detail
 
-constexpr int Module32Idx = ${subject.tables.entrySection(View.Narrow)};
-constexpr int Module64Idx = ${subject.tables.entrySection(View.Wide)};
+constexpr int Module32Idx = ${subject.catalog.entrySection(View.Narrow)};
+constexpr int Module64Idx = ${subject.catalog.entrySection(View.Wide)};
 
 static inline std::array<int, ${longest}> GetDepList32(const std::string &name) { return bifpack_detail::padded_lookup(32, name); }
 static inline std::array<int, ${longest}> GetDepList64(const std::string &name) { return bifpack_detail::padded_lookup(64, name); }`;

@@ -1,6 +1,6 @@
 // The dictionary as C tables and a lookup function, which the `igc` and `c` headers share.
-import { LookupTable, NAME_PAGE_BITS } from '../abi/lookup.js';
-import type { HeaderSubject } from './subject.js';
+import { NAME_PAGE_BITS } from '../abi/lookup.js';
+import type { HeaderSubject } from './c-text.js';
 
 export interface Lookup {
   readonly code: string;
@@ -21,19 +21,16 @@ const TABLE_NAMES = [
   'lists',
 ];
 
-export function lookupOf(prefix: string, { core, catalog }: HeaderSubject): Lookup {
-  const lookup = core.wasm.newLookup(catalog);
-  const longest = core.wasm.longestAnswer(lookup);
-  const bucketBits = Math.log2(core.ints(core.wasm.lookupTable(lookup, LookupTable.Buckets)).length - 1);
+export function lookupOf(prefix: string, { catalog }: HeaderSubject): Lookup {
+  const { pages, tables, bucketCount, longest } = catalog.lookup();
   const arrays = TABLE_NAMES.map((name, table) => {
-    const numbers = core.wasm.lookupTable(lookup, table);
-    const highest = core.wasm.highestOf(numbers);
+    const { text, highest } = tables[table];
     const bits = highest < 2 ** 8 ? 8 : highest < 2 ** 16 ? 16 : 32;
     // C has no empty array.
-    return `static const uint${bits}_t ${prefix}_${name}[] = {\n${core.ascii(core.wasm.numbersAsText(numbers)) || 0}\n};`;
+    return `static const uint${bits}_t ${prefix}_${name}[] = {\n${text || 0}\n};`;
   });
   const code = [
-    `static const char *const ${prefix}_name_pages[] = {\n${core.ascii(core.wasm.lookupPages(lookup))}\n};`,
+    `static const char *const ${prefix}_name_pages[] = {\n${pages}\n};`,
     ...arrays,
     `
 /* Writes the ids of the sections that a builtin needs to \`ids\`: its own section first, the rest ascending.
@@ -42,7 +39,7 @@ static inline int ${prefix}_lookup(int pointer_size, const char *name, size_t le
   uint64_t hash = 0xcbf29ce484222325ULL;
   size_t at, row;
   for (at = 0; at < length; ++at) hash = (hash ^ (unsigned char)name[at]) * 0x100000001b3ULL;
-  hash >>= ${64 - bucketBits};
+  hash >>= ${64 - Math.log2(bucketCount)};
   for (row = ${prefix}_buckets[hash]; row < ${prefix}_buckets[hash + 1]; ++row) {
     const size_t place = ${prefix}_name_places[row];
     const size_t answer = pointer_size == 32 ? (size_t)${prefix}_answers32[row] : (size_t)${prefix}_answers64[row];

@@ -1,13 +1,8 @@
 // What makes a link wrong or doubtful, in words.
-import type { Core } from '../core/core.js';
-import { Editor } from '../core/editing.js';
-import type { Copier, Linker, Source } from '../core/exports.js';
-import type { PointerSize } from '../core/catalog.js';
-import type { Diagnostic } from '../base/diagnostics.js';
-import type { Target } from '../formats/index-file.js';
-import { familyOf, pointerWidthOf } from '../base/target.js';
+import { BifpackError, type Diagnostic } from '../base/diagnostics.js';
 import { printable } from '../base/names.js';
-import { conventionText, nodeText, operandsOfNode, typeText } from './ir-text.js';
+import { familyOf, type PointerSize, pointerWidthOf, type Target } from '../base/target.js';
+import type { FlagText, PreparedLink } from '../core/linker.js';
 
 export interface Conflict extends Diagnostic {
   /** A mismatch is an error unless the user allows it. */
@@ -17,9 +12,6 @@ export interface Conflict extends Diagnostic {
 export interface NamedTarget extends Target {
   readonly file: string;
 }
-
-const NUMBERS_PER_MISMATCH = 9;
-const NUMBERS_PER_FLAG_CONFLICT = 5;
 
 export function targetConflicts(kernel: NamedTarget, libraries: readonly NamedTarget[], size: PointerSize): Conflict[] {
   const width = pointerWidthOf(kernel) ?? size;
@@ -41,17 +33,10 @@ export function targetConflicts(kernel: NamedTarget, libraries: readonly NamedTa
   });
 }
 
-export function typeConflicts(core: Core, linker: Linker, copier: Copier): Conflict[] {
-  const numbers = core.longs(core.wasm.mismatchesOf(linker, copier));
+function signatureConflicts({ signatures }: PreparedLink): Conflict[] {
   const conflicts = new Map<string, Conflict>();
-  for (let at = 0; at < numbers.length; at += NUMBERS_PER_MISMATCH) {
-    const symbol = core.text(numbers[at]);
-    const [user, owner] = [at + 1, at + 5].map((start) => {
-      const [handle, library, type, convention] = Array.from(numbers.subarray(start, start + 4), Number);
-      const source = handle as Source;
-      return { library, convention, file: core.fileOf(source), type: typeText(new Editor(core, source), type) };
-    });
-    const [used, owned] = [user, owner].map(({ convention, type }) => `${conventionText(convention)} ${type}`);
+  for (const { name: symbol, user, owner } of signatures) {
+    const [used, owned] = [user, owner].map(({ convention, type }) => `${convention} ${type}`);
     const isConvention = user.type === owner.type && user.convention !== owner.convention;
     conflicts.set(`${symbol} ${used}`, {
       // The user cannot mend what two modules of one package disagree on.
@@ -65,19 +50,25 @@ export function typeConflicts(core: Core, linker: Linker, copier: Copier): Confl
   return [...conflicts.values()];
 }
 
-export function flagConflicts(core: Core, copier: Copier): Conflict[] {
-  const numbers = core.ints(core.wasm.flagConflictsOf(copier));
-  return Array.from({ length: numbers.length / NUMBERS_PER_FLAG_CONFLICT }, (_, conflict) => {
-    const at = conflict * NUMBERS_PER_FLAG_CONFLICT;
-    const [kept, other] = [at + 1, at + 3].map((start) => {
-      const source = numbers[start] as Source;
-      const module = new Editor(core, source);
-      const [rule, key, value] = operandsOfNode(module, numbers[start + 1]).map((node) => nodeText(module, node));
-      return { rule, key, value, file: core.fileOf(source) };
-    });
-    const side = ({ rule, value, file }: typeof kept) =>
+function flagConflicts({ flags }: PreparedLink): Conflict[] {
+  return flags.map(({ isError, kept, other }) => {
+    const side = ({ rule, value, file }: FlagText) =>
       `${value}${kept.rule === other.rule ? '' : ` with behaviour ${rule}`} in ${file}`;
     const message = `module flag ${kept.key} is ${side(kept)}, but ${side(other)}`;
-    return { severity: numbers[at] ? 'error' : 'warning', code: 'module-flag-conflict', message, file: other.file };
+    return { severity: isError ? 'error' : 'warning', code: 'module-flag-conflict', message, file: other.file };
   });
+}
+
+export function conflictsOf(link: PreparedLink): Conflict[] {
+  return [...signatureConflicts(link), ...flagConflicts(link)];
+}
+
+/** Throws the conflicts that stop the link, and returns the others. */
+export function judge(conflicts: readonly Conflict[], allowsMismatch: boolean): Diagnostic[] {
+  const fatal = conflicts.filter(
+    ({ severity }) => severity === 'error' || (severity === 'mismatch' && !allowsMismatch),
+  );
+  if (fatal.length === 0) return conflicts.map(({ code, message, file, symbol }) => ({ code, message, file, symbol }));
+  const hint = fatal.every(({ severity }) => severity === 'mismatch') ? ' (--allow-mismatch links as LLVM would)' : '';
+  throw new BifpackError(fatal[0].code, fatal.map(({ message }) => message).join('; ') + hint, fatal[0]);
 }

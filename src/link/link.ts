@@ -1,13 +1,12 @@
-import { viewOf } from '../core/catalog.js';
-import { BifpackError } from '../base/diagnostics.js';
 import { type ByteSource, read } from '../base/byte-source.js';
-import type { OpenLibrary } from '../library/open-library.js';
-import { targetOf } from '../core/scanned-library.js';
-import { pointerSizeOf } from '../base/target.js';
+import { BifpackError } from '../base/diagnostics.js';
 import { printable } from '../base/names.js';
 import { globExpression } from '../base/patterns.js';
-import { targetConflicts } from './conflicts.js';
-import { copy, gather, judge, type LinkResult, type UndefinedSymbol, withProgram } from './import.js';
+import { pointerSizeOf, viewOf } from '../base/target.js';
+import { Linker } from '../core/linker.js';
+import type { OpenLibrary } from '../core/open-library.js';
+import { conflictsOf, judge, targetConflicts } from './conflicts.js';
+import { type LinkResult, namesOf, type UndefinedSymbol } from './result.js';
 
 export interface LinkSettings {
   /** Give what is imported internal linkage, but for what `require` names. */
@@ -38,31 +37,23 @@ export function checkUndefined(file: string, left: readonly UndefinedSymbol[], s
 
 /** @internal */
 export function linkKernel(file: ByteSource, libraries: readonly OpenLibrary[], settings: LinkSettings): LinkResult {
-  const [host] = libraries;
   const allowsMismatch = settings.allowMismatch ?? false;
-  return host.use((core) =>
-    withProgram(core, file, (kernel) => {
-      const residences = libraries.map((library) => host.host(library));
-      const target = { ...targetOf(core, kernel), file: file.name };
-      const size = pointerSizeOf(target);
-      const targets = residences.map(({ facts }, at) => ({ ...facts.targets[size], file: libraries[at].name }));
-      const warnings = judge(targetConflicts(target, targets, size), allowsMismatch);
+  return Linker.run(libraries, file, (linker) => {
+    const target = { ...linker.target, file: file.name };
+    const size = pointerSizeOf(target);
+    const targets = linker.facts.map((facts, at) => ({ ...facts.targets[size], file: libraries[at].name }));
+    const warnings = judge(targetConflicts(target, targets, size), allowsMismatch);
 
-      const selection = core.wasm.newSelection(kernel, viewOf(size));
-      for (const { library } of residences) core.wasm.addLibrary(selection, library);
-      core.wasm.needUndefinedOf(selection, kernel);
-      for (const symbol of settings.require ?? []) {
-        if (core.wasm.needName(selection, core.newName(symbol))) continue;
-        throw new BifpackError('unknown-symbol', `${printable(symbol)} is required, but nothing defines it`, {
-          symbol,
-        });
-      }
-      core.wasm.needRoots(selection);
-      const { isEmpty, ...found } = gather(core, selection, residences);
-      checkUndefined(file.name, found.undefined, settings);
-      if (isEmpty) return { bitcode: read(file), ...found, warnings };
-      const copied = copy(core, selection, settings.internalize ?? false, allowsMismatch);
-      return { bitcode: copied.bitcode, ...found, warnings: [...warnings, ...copied.warnings] };
-    }),
-  );
+    const selection = linker.select('link', settings.require ?? [], viewOf(size));
+    const { unknown: symbol } = selection;
+    if (symbol !== undefined) {
+      throw new BifpackError('unknown-symbol', `${printable(symbol)} is required, but nothing defines it`, { symbol });
+    }
+    const names = namesOf(selection);
+    checkUndefined(file.name, names.undefined, settings);
+    if (selection.isEmpty) return { bitcode: read(file), ...names, warnings };
+    const link = selection.prepare(settings.internalize ?? false);
+    warnings.push(...judge(conflictsOf(link), allowsMismatch));
+    return { bitcode: link.write(), ...names, warnings };
+  });
 }

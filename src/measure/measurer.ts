@@ -1,27 +1,10 @@
 // Times real imports in the user's LLVM, through the addon in native/addon.
 import { rmSync } from 'node:fs';
-import type { PointerSize } from '../core/catalog.js';
 import { BifpackError, usageError } from '../base/diagnostics.js';
 import { encodeName } from '../base/names.js';
+import type { Measurer, SectionLists } from '../compare/trial.js';
 import { buildAddon } from './build-addon.js';
 import { findLlvm } from './toolchain.js';
-
-type SectionLists = readonly (readonly number[])[];
-
-export interface Measurer {
-  readonly llvmVersion: string;
-  /**
-   * The CPU milliseconds that IGC's way of loading takes for each program: the best of three, each in a fresh context.
-   * @param programs the names that each program calls; those that are not builtins are ignored
-   * @param sections for each program, the sections to load in place of the dictionary's answer, beside the entry section
-   */
-  measure(
-    packageBytes: Uint8Array,
-    pointerSize: PointerSize,
-    programs: readonly (readonly string[])[],
-    sections?: SectionLists,
-  ): number[];
-}
 
 interface Addon {
   readonly llvmVersion: string;

@@ -1,14 +1,16 @@
-import { Core } from '../core/core.js';
+import { printable } from '../base/names.js';
+import { Planner } from '../core/planner.js';
 import type { Diagnostic } from '../base/diagnostics.js';
 import { type HeaderStyle, writeHeader } from '../header/header.js';
-import { type Choice, resolveWorkload, splitByCustom, type Workload } from '../strategy/choice.js';
+import { type Choice, resolveWorkload, type Workload } from '../strategy/choice.js';
 import { describePlan, type Plan } from '../strategy/custom.js';
-import { Planner, type Split, type SplitOptions } from '../strategy/planner.js';
+import type { SplitOptions } from '../strategy/built-in.js';
 import { type LibraryFiles, ScannedLibrary } from '../core/scanned-library.js';
-import { writePackage, type WriteOptions } from './write-package.js';
+import { splitAndWrite, type WriteOptions } from './write-package.js';
 
 /** @internal */
-export interface PackSettings extends Pick<WriteOptions, 'discardValueNames' | 'onSection' | 'store'> {
+export interface PackSettings extends WriteOptions {
+  readonly discardValueNames: boolean;
   readonly stripDebug: boolean;
   readonly strategy: Choice;
   readonly split: SplitOptions;
@@ -42,36 +44,41 @@ export interface Packed {
 }
 
 /** @internal */
-export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed {
-  const { strategy, header, discardValueNames, onSection, store } = settings;
-  const core = new Core();
-  return core.guard(() => {
-    const library = new ScannedLibrary(core, files, settings.stripDebug);
-    const planner = new Planner(library, !discardValueNames, header.format === 'igc-graph');
-    const workload = resolveWorkload(planner, settings.workload);
-    const write = ({ label, plan, placement }: Split) => ({
-      label,
-      plan: settings.describesPlan ? describePlan(library, plan, label) : undefined,
-      ...writePackage(library, placement, { strategy: label, discardValueNames, onSection, store }),
-    });
-    const written =
-      typeof strategy === 'string'
-        ? planner.splitWithinLimit(strategy, settings.split, workload.calls, write)
-        : write(splitByCustom(planner, strategy, workload.programs));
-    const isForIgc = settings.writesHeader && header.format !== 'c';
-    return {
-      pieces: written.pieces,
-      header: settings.writesHeader ? writeHeader(written, header) : '',
-      ...(written.plan && { plan: written.plan }),
-      summary: {
-        id: written.id,
-        strategy: written.label,
-        sections: written.extents.length,
-        symbols: library.symbolCount,
-        inputBytes: library.inputBytes,
-        packageBytes: written.size,
-      },
-      warnings: [...library.clashWarnings(), ...workload.warnings, ...(isForIgc ? library.igcLoaderWarnings() : [])],
-    };
+export function clashWarnings({ clashes }: ScannedLibrary): Diagnostic[] {
+  return clashes.map(({ name: symbol, winner, loser: file }) => {
+    const message = `${winner} and ${file} define ${printable(symbol)} differently; the first is used`;
+    return { code: 'duplicate-definition', message, file, symbol };
   });
+}
+
+function igcLoaderWarnings({ indirectlyReached: symbol }: ScannedLibrary): Diagnostic[] {
+  if (symbol === undefined) return [];
+  const message =
+    `some functions, such as ${printable(symbol)}, are reached through an alias, an address or a constructor list; ` +
+    "IGC's loader follows only direct calls, and aborts or leaves them undefined. bifpack's loader and linker follow all";
+  return [{ code: 'indirect-reference', message, symbol }];
+}
+
+/** @internal */
+export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed {
+  const { header } = settings;
+  const library = new ScannedLibrary(files, settings.stripDebug);
+  const planner = new Planner(library, !settings.discardValueNames, header.format === 'igc-graph');
+  const workload = resolveWorkload(library, settings.workload);
+  const written = splitAndWrite(planner, settings, workload, settings);
+  const isForIgc = settings.writesHeader && header.format !== 'c';
+  return {
+    pieces: written.pieces,
+    header: settings.writesHeader ? writeHeader(written, header) : '',
+    ...(settings.describesPlan && { plan: describePlan(library, written.plan, written.label) }),
+    summary: {
+      id: written.id,
+      strategy: written.label,
+      sections: written.extents.length,
+      symbols: library.symbolCount,
+      inputBytes: library.inputBytes,
+      packageBytes: written.size,
+    },
+    warnings: [...clashWarnings(library), ...workload.warnings, ...(isForIgc ? igcLoaderWarnings(library) : [])],
+  };
 }

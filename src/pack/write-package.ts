@@ -1,10 +1,10 @@
 import { crc32 } from 'node:zlib';
-import type { Placement } from '../core/exports.js';
-import { IndexTables } from '../core/catalog.js';
-import type { HeaderSubject } from '../header/subject.js';
+import type { Planner, SectionBatch } from '../core/planner.js';
 import { layOut, writeTable } from '../formats/container.js';
 import { writeIndex } from '../formats/index-file.js';
-import type { ScannedLibrary } from '../core/scanned-library.js';
+import type { HeaderSubject } from '../header/c-text.js';
+import { type Split, type SplitOptions, splitWithinLimit } from '../strategy/built-in.js';
+import { type Choice, type ResolvedWorkload, splitByCustom } from '../strategy/choice.js';
 
 /** Where sections wait for the table that must come before them. */
 export interface SectionStore extends Iterable<Uint8Array> {
@@ -16,56 +16,36 @@ export interface SectionStore extends Iterable<Uint8Array> {
 export interface WriteOptions {
   /** Default: memory. */
   readonly store?: SectionStore | undefined;
-  readonly strategy: string;
-  readonly discardValueNames: boolean;
   /** Called before each few sections, and once more at the end. It may throw to stop the work. */
   readonly onSection?: ((done: number, total: number) => void) | undefined;
 }
 
-/** Its catalog lasts until the core next collects. */
-export interface WrittenPackage extends HeaderSubject {
+export interface WrittenPackage extends HeaderSubject, Split {
   /** The file, in pieces. */
   readonly pieces: Iterable<Uint8Array>;
   readonly size: number;
 }
 
-export function writePackage(library: ScannedLibrary, placement: Placement, options: WriteOptions): WrittenPackage {
-  const { core } = library;
-  const count = core.wasm.sectionCountOf(placement);
-  const packer = core.keep(core.wasm.newPacker(placement, !options.discardValueNames));
-  // A collection costs in proportion to the library, and each section leaves some garbage.
-  const collectEvery = Math.max(1024, library.symbolCount >> 5);
-  const { store } = options;
-  store?.clear();
+export function writePackage(planner: Planner, split: Split, { store, onSection }: WriteOptions = {}): WrittenPackage {
   const batches: Buffer[] = [];
   const sizes: number[] = [];
-  const checksums = new Uint32Array(count);
-  for (let collectAt = 0; sizes.length < count;) {
-    options.onSection?.(sizes.length, count);
-    if (sizes.length >= collectAt) {
-      core.collect();
-      collectAt = sizes.length + collectEvery;
-    }
-    const written = core.wasm.writeBatch(packer);
-    const batchSizes = core.ints(core.wasm.batchSizes(packer));
-    const batch = core.borrow(written);
-    let end = 0;
+  const checksums: number[] = [];
+  const take = ({ bytes, sizes: batchSizes }: SectionBatch) => {
+    let start = bytes.byteOffset;
     for (const size of batchSizes) {
-      checksums[sizes.push(size) - 1] = crc32(
-        new Uint8Array(batch.buffer, batch.byteOffset + (end += size) - size, size),
-      );
+      sizes.push(size);
+      checksums.push(crc32(new Uint8Array(bytes.buffer, start, size)));
+      start += size;
     }
-    if (store) store.add(batch);
-    else batches.push(Buffer.from(batch));
-  }
-  options.onSection?.(count, count);
-  core.collect();
-  core.release(packer);
+    if (store) store.add(bytes);
+    else batches.push(Buffer.from(bytes));
+  };
+  store?.clear();
+  const catalog = planner.write(split.plan, take, onSection);
 
-  const catalog = core.wasm.packedCatalog(packer);
-  const tables = IndexTables.read(core, catalog);
   const extents = layOut(sizes);
-  const index = writeIndex({ facts: { ...library.facts, strategy: options.strategy }, checksums, tables });
+  const facts = { ...planner.library.facts, strategy: split.label };
+  const index = writeIndex({ facts, checksums: Uint32Array.from(checksums), catalog: catalog.stored });
   const pieces = {
     *[Symbol.iterator]() {
       yield writeTable(extents);
@@ -73,7 +53,20 @@ export function writePackage(library: ScannedLibrary, placement: Placement, opti
       yield* index.pieces;
     },
   };
-  const last = extents[count - 1];
+  const last = extents[extents.length - 1];
   const size = index.pieces.reduce((sum, piece) => sum + piece.length, last.offset + last.size);
-  return { core, catalog, tables, extents, id: index.id, pieces, size };
+  return { ...split, catalog, extents, id: index.id, pieces, size };
+}
+
+/** Splits by a built-in strategy or a user's, and writes the package. */
+export function splitAndWrite(
+  planner: Planner,
+  { strategy, split }: { readonly strategy: Choice; readonly split: SplitOptions },
+  workload: ResolvedWorkload,
+  options?: WriteOptions,
+): WrittenPackage {
+  const write = (chosen: Split) => writePackage(planner, chosen, options);
+  return typeof strategy === 'string'
+    ? splitWithinLimit(planner, strategy, split, workload.calls, write)
+    : write(splitByCustom(planner.library, strategy, workload.programs));
 }

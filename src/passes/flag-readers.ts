@@ -1,12 +1,10 @@
 // Finds a library's flags and their readers in its index, and opens only the sections that declare them.
 import { GlobalKind } from '../abi/bitcode.js';
-import { NONE, SymbolFlag, Table } from '../abi/symbols.js';
-import { kindOfFlags } from '../core/catalog.js';
-import { sourceOfBytes } from '../base/byte-source.js';
+import { NONE, SymbolFlag } from '../abi/symbols.js';
 import type { GlobalVariable } from '../ir/global.js';
 import { type Module, moduleOf } from '../ir/module.js';
-import type { OpenLibrary } from '../library/open-library.js';
-import { readSection } from '../library/contents.js';
+import type { OpenLibrary } from '../core/open-library.js';
+import { checkedSection } from '../formats/contents.js';
 import { flagOfGlobal } from './known-flags.js';
 
 export interface ReadFlag {
@@ -17,26 +15,25 @@ export interface ReadFlag {
 
 /** Sorted by name. */
 export function flagsReadBy(library: OpenLibrary): ReadFlag[] {
-  const { tables, contents } = library;
+  const { catalog, contents } = library;
   const flagNames = new Map<number, string>();
-  for (const [symbol, traits] of tables.tables[Table.SymbolFlags].entries()) {
-    const isShared = kindOfFlags(traits) === GlobalKind.Variable && !(traits & SymbolFlag.Local);
-    if (isShared && flagOfGlobal(tables.name(symbol))) flagNames.set(symbol, tables.name(symbol));
+  for (let symbol = 0; symbol < catalog.count; symbol++) {
+    const isShared = catalog.kind(symbol) === GlobalKind.Variable && !catalog.has(symbol, SymbolFlag.Local);
+    if (isShared && flagOfGlobal(catalog.name(symbol))) flagNames.set(symbol, catalog.name(symbol));
   }
   const found = new Map<string, { section: number; readers: Set<string> }>();
-  for (let reader = 0; reader < tables.symbolCount && flagNames.size > 0; reader++) {
-    for (const symbol of tables.row(Table.EdgeOffsets, reader)) {
+  for (let reader = 0; reader < catalog.count && flagNames.size > 0; reader++) {
+    for (const symbol of catalog.references(reader)) {
       const name = flagNames.get(symbol);
       if (name === undefined) continue;
-      const section = tables.home(tables.home(symbol) === NONE ? reader : symbol);
+      const section = catalog.home(catalog.home(symbol) === NONE ? reader : symbol);
       const flag = found.get(name) ?? { section, readers: new Set() };
       found.set(name, flag);
-      flag.readers.add(tables.name(reader));
+      flag.readers.add(catalog.name(reader));
     }
   }
   const modules: Module[] = [];
-  const open = (id: number) =>
-    (modules[id] ??= moduleOf(sourceOfBytes(contents.section(id).name, readSection(contents, id))));
+  const open = (id: number) => (modules[id] ??= moduleOf(checkedSection(contents, id)));
   return [...found]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([name, { section, readers }]) => {

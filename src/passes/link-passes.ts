@@ -2,9 +2,9 @@
 import { type Diagnostic, usageError } from '../base/diagnostics.js';
 import { type ByteSource, sourceOfBytes } from '../base/byte-source.js';
 import { moduleOf } from '../ir/module.js';
-import type { LinkResult } from '../link/import.js';
+import type { LinkResult } from '../link/result.js';
 import { checkUndefined, describeUndefined, linkKernel, type LinkSettings } from '../link/link.js';
-import type { OpenLibrary } from '../library/open-library.js';
+import type { OpenLibrary } from '../core/open-library.js';
 import { type AccuracyResult, distinctWarnings } from './accuracy-report.js';
 import { rulesOf } from './accuracy-table.js';
 import { applyAccuracy } from './accuracy.js';

@@ -1,10 +1,9 @@
 import { NONE, SymbolFlag } from '../abi/symbols.js';
-import { type PointerSize, viewOf } from '../core/catalog.js';
-import { fileError } from '../base/diagnostics.js';
-import type { OpenLibrary } from '../library/open-library.js';
-import { hasSection } from '../library/contents.js';
+import { type PointerSize, viewOf } from '../base/target.js';
+import type { OpenLibrary } from '../core/open-library.js';
+import { checkSection } from '../formats/contents.js';
 import { sectionInfo, type SectionInfo } from './inspect.js';
-import { findSymbols, infoOf, reach, type SymbolInfo } from './symbols.js';
+import { findSymbols, infoOf, type SymbolInfo } from './symbols.js';
 
 export interface Dependencies {
   /** The symbols that the names asked for mean. */
@@ -25,16 +24,16 @@ function totalBytes(items: readonly { bytes: number }[]): number {
 
 /** @internal */
 export function dependenciesOf(library: OpenLibrary, names: readonly string[], pointerSize: PointerSize): Dependencies {
-  const { tables } = library;
+  const { catalog } = library;
   const view = viewOf(pointerSize);
-  const isDefined = (symbol: number) => tables.has(symbol, SymbolFlag.Defined);
+  const isDefined = (symbol: number) => catalog.isDefined(symbol);
   const roots = [...new Set(names.flatMap((name) => findSymbols(library, name, view, isDefined)))];
-  const reached = Array.from(reach(library, roots, view)[0], (symbol) => infoOf(tables, symbol));
+  const reached = Array.from(catalog.reach(roots, view).found, (symbol) => infoOf(catalog, symbol));
   const symbols = reached.filter(({ section }) => section !== null);
-  const ids = [...new Set(roots.flatMap((root) => tables.sectionsOf(root, view)))].sort((a, b) => a - b);
+  const ids = [...new Set(roots.flatMap((root) => catalog.sectionsOf(root, view)))].sort((a, b) => a - b);
   const sections = ids.map((id) => sectionInfo(library, id));
   return {
-    roots: roots.map((root) => tables.name(root)),
+    roots: roots.map((root) => catalog.name(root)),
     sections,
     sectionBytes: totalBytes(sections),
     symbols,
@@ -50,29 +49,24 @@ export function chainOf(
   to: string | number,
   pointerSize: PointerSize,
 ): SymbolInfo[] {
-  const { tables } = library;
+  const { catalog } = library;
   const view = viewOf(pointerSize);
   const starts = findSymbols(library, from, view);
-  const [found, parents] = reach(library, starts, view);
+  if (typeof to !== 'string') checkSection(library.contents, to);
+  const { found, parents } = catalog.reach(starts, view);
   let end = NONE;
   if (typeof to === 'string') {
     const goals = new Set(findSymbols(library, to, view));
     end = found.findIndex((symbol) => goals.has(symbol));
-  } else if (!hasSection(library.contents, to)) {
-    throw fileError(
-      'unknown-section',
-      library.name,
-      `there is no section ${to}; the last is ${tables.sectionCount - 1}`,
-    );
-  } else if (starts.some((start) => tables.sectionsOf(start, view).includes(to))) {
+  } else if (starts.some((start) => catalog.sectionsOf(start, view).includes(to))) {
     // A symbol that is copied to its users rarely brings in its own section, so it is the last resort.
-    const isThere = (symbol: number) => tables.home(symbol) === to;
+    const isThere = (symbol: number) => catalog.home(symbol) === to;
     end = found.findIndex(
-      (symbol, at) => isThere(symbol) && (parents[at] === NONE || !tables.has(symbol, SymbolFlag.Copied)),
+      (symbol, at) => isThere(symbol) && (parents[at] === NONE || !catalog.has(symbol, SymbolFlag.Copied)),
     );
     if (end === NONE) end = found.findIndex(isThere);
   }
   const chain: SymbolInfo[] = [];
-  for (let at = end; at !== NONE; at = parents[at]) chain.push(infoOf(tables, found[at]));
+  for (let at = end; at !== NONE; at = parents[at]) chain.push(infoOf(catalog, found[at]));
   return chain.reverse();
 }

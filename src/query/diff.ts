@@ -1,7 +1,7 @@
-import { NONE, SymbolFlag, Table, type View } from '../abi/symbols.js';
-import { linkageOfFlags, type PointerSize, viewOf } from '../core/catalog.js';
-import { OpenLibrary } from '../library/open-library.js';
-import { infoOf, isExported, type SymbolInfo, symbolsIn } from './symbols.js';
+import { SymbolFlag, type View } from '../abi/symbols.js';
+import { type PointerSize, viewOf } from '../base/target.js';
+import { OpenLibrary } from '../core/open-library.js';
+import { infoOf, type SymbolInfo } from './symbols.js';
 
 /** How a library's builtins and exported variables differ from an older one's. */
 export interface Difference {
@@ -14,39 +14,32 @@ export interface Difference {
 
 /** By name: a symbol, and a hash of its linkage, its definition and those of its locals. */
 function fingerprintsOf(library: OpenLibrary, view: View): Map<string, { symbol: number; hash: bigint }> {
-  const { tables, home } = library;
-  const symbols = symbolsIn(tables, view).filter((symbol) => tables.has(symbol, SymbolFlag.Defined));
-  const own = new BigUint64Array(tables.symbolCount);
-  library.use((core) => {
-    for (const symbol of symbols) {
-      home.load(tables.home(symbol));
-      own[symbol] = core.wasm.fingerprintOf(home.library, symbol);
-    }
-  });
+  const { catalog } = library;
+  const symbols = catalog.all(view).filter((symbol) => catalog.isDefined(symbol));
+  const own = new BigUint64Array(catalog.count);
+  library.fingerprints(symbols).forEach((hash, at) => (own[symbols[at]] = hash));
   const hashOf = (root: number) => {
-    let hash = BigInt(linkageOfFlags(tables.tables[Table.SymbolFlags][root]));
+    let hash = BigInt(catalog.linkage(root));
     const parts = new Set([root]);
     for (const part of parts) {
       hash += own[part];
-      for (const either of tables.row(Table.EdgeOffsets, part)) {
-        const target = tables.inView(either, view);
-        if (target !== NONE && tables.has(target, SymbolFlag.Local)) parts.add(target);
-      }
+      for (const target of catalog.referencesIn(part, view))
+        if (catalog.has(target, SymbolFlag.Local)) parts.add(target);
     }
     return hash;
   };
-  const exported = symbols.filter((symbol) => isExported(tables, symbol));
-  return new Map(exported.map((symbol) => [tables.name(symbol), { symbol, hash: hashOf(symbol) }]));
+  const exported = symbols.filter((symbol) => catalog.isExported(symbol));
+  return new Map(exported.map((symbol) => [catalog.name(symbol), { symbol, hash: hashOf(symbol) }]));
 }
 
 /** How a library was split, its value names and its debug information make no difference. @internal */
 export function differenceOf(older: OpenLibrary, newer: OpenLibrary, pointerSize: PointerSize): Difference {
   const [before, after] = [older, newer].map(({ contents }) => {
     const stripped = new OpenLibrary(contents, true);
-    return { tables: stripped.tables, byName: fingerprintsOf(stripped, viewOf(pointerSize)) };
+    return { catalog: stripped.catalog, byName: fingerprintsOf(stripped, viewOf(pointerSize)) };
   });
-  const select = ({ tables, byName }: typeof before, test: (name: string, hash: bigint) => boolean) =>
-    [...byName].flatMap(([name, { symbol, hash }]) => (test(name, hash) ? [infoOf(tables, symbol)] : []));
+  const select = ({ catalog, byName }: typeof before, test: (name: string, hash: bigint) => boolean) =>
+    [...byName].flatMap(([name, { symbol, hash }]) => (test(name, hash) ? [infoOf(catalog, symbol)] : []));
   const added = select(after, (name) => !before.byName.has(name));
   const removed = select(before, (name) => !after.byName.has(name));
   const changed = select(after, (name, hash) => (before.byName.get(name)?.hash ?? hash) !== hash);

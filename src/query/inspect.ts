@@ -1,11 +1,11 @@
-import { NONE, SymbolFlag, Table, View } from '../abi/symbols.js';
-import { type PointerSize, viewOf } from '../core/catalog.js';
+import { View } from '../abi/symbols.js';
+import { type PointerSize, viewOf } from '../base/target.js';
 import { FORMAT_VERSION } from '../formats/index-file.js';
-import type { OpenLibrary } from '../library/open-library.js';
-import { sectionIds } from '../library/contents.js';
+import type { OpenLibrary } from '../core/open-library.js';
+import { sectionIds } from '../formats/contents.js';
 import { plainName } from '../base/demangle.js';
 import { globExpression } from '../base/patterns.js';
-import { infoOf, isBuiltin, type SymbolInfo, symbolsIn } from './symbols.js';
+import { infoOf, type SymbolInfo } from './symbols.js';
 
 export interface SectionInfo {
   readonly id: number;
@@ -47,26 +47,25 @@ export interface Inspection {
 const LARGEST_CLOSURES = 10;
 
 /** @internal */
-export function sectionInfo({ tables, contents }: OpenLibrary, id: number): SectionInfo {
-  const views = tables.tables[Table.SectionFlags][id] & View.Both;
+export function sectionInfo({ catalog, contents }: OpenLibrary, id: number): SectionInfo {
+  const views = catalog.viewsOf(id);
   return {
     id,
     role: views === View.Both ? 'main' : views === View.Narrow ? 'size32' : 'size64',
     bytes: contents.section(id).size,
-    definitions: tables.row(Table.MemberOffsets, id).filter((member) => member !== NONE && member & 1).length,
+    definitions: catalog.definitionsIn(id).length,
   };
 }
 
 /** @internal */
 export function inspect(library: OpenLibrary, pointerSize: PointerSize): Inspection {
-  const { tables, contents } = library;
-  const { facts } = library.home;
+  const { catalog, contents, facts } = library;
   const view = viewOf(pointerSize);
-  const symbols = symbolsIn(tables, view);
+  const symbols = catalog.all(view);
   const closures = symbols
-    .filter((symbol) => isBuiltin(tables, symbol))
+    .filter((symbol) => catalog.isBuiltin(symbol))
     .map((symbol) => {
-      const ids = tables.sectionsOf(symbol, view);
+      const ids = catalog.sectionsOf(symbol, view);
       return { symbol, sections: ids.length, bytes: ids.reduce((sum, id) => sum + contents.section(id).size, 0) };
     })
     .sort((a, b) => b.bytes - a.bytes);
@@ -81,23 +80,24 @@ export function inspect(library: OpenLibrary, pointerSize: PointerSize): Inspect
     triple: facts.targets[pointerSize].triple,
     dataLayout: facts.targets[pointerSize].dataLayout,
     builtins: closures.length,
-    entrySection: tables.entrySection(view),
+    entrySection: catalog.entrySection(view),
     sections: sectionIds(contents).map((id) => sectionInfo(library, id)),
     externals: symbols
-      .filter((symbol) => !tables.has(symbol, SymbolFlag.Defined))
-      .map((symbol) => tables.name(symbol))
+      .filter((symbol) => !catalog.isDefined(symbol))
+      .map((symbol) => catalog.name(symbol))
       .sort(),
     largestClosures: closures.slice(0, LARGEST_CLOSURES).map(({ symbol, ...cost }) => {
-      const { name, demangled } = infoOf(tables, symbol);
+      const { name, demangled } = infoOf(catalog, symbol);
       return { name, ...(demangled !== undefined && { demangled }), ...cost };
     }),
   };
 }
 
 /** A pattern with `*` or `?` must match a whole name; any other may be part of one. @internal */
-export function listSymbols({ tables }: OpenLibrary, pattern: string, pointerSize: PointerSize): SymbolInfo[] {
+export function listSymbols({ catalog }: OpenLibrary, pattern: string, pointerSize: PointerSize): SymbolInfo[] {
   const expression = globExpression(/[*?]/.test(pattern) ? pattern : `*${pattern}*`);
-  return symbolsIn(tables, viewOf(pointerSize))
-    .map((symbol) => infoOf(tables, symbol))
+  return catalog
+    .all(viewOf(pointerSize))
+    .map((symbol) => infoOf(catalog, symbol))
     .filter(({ name, demangled = name }) => [name, demangled, plainName(name)].some((text) => expression.test(text)));
 }

@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein';
-import { GlobalKind, Linkage } from '../abi/bitcode.js';
-import { NONE, SymbolFlag, Table, type View } from '../abi/symbols.js';
-import { type IndexTables, kindOfFlags, linkageOfFlags } from '../core/catalog.js';
+import { Linkage } from '../abi/bitcode.js';
+import { NONE, type View } from '../abi/symbols.js';
+import type { Catalog } from '../core/catalog.js';
 import { BifpackError } from '../base/diagnostics.js';
-import type { OpenLibrary } from '../library/open-library.js';
+import type { OpenLibrary } from '../core/open-library.js';
 import { demangle, plainName } from '../base/demangle.js';
 import { printable } from '../base/names.js';
 
@@ -43,33 +43,17 @@ export const LINKAGE_NAMES: Record<Linkage, string> = {
 const MOST_SUGGESTIONS = 4;
 
 /** @internal */
-export function infoOf(tables: IndexTables, symbol: number): SymbolInfo {
-  const name = tables.name(symbol);
+export function infoOf(catalog: Catalog, symbol: number): SymbolInfo {
+  const name = catalog.name(symbol);
   const demangled = demangle(name);
-  const flags = tables.tables[Table.SymbolFlags][symbol];
   return {
     name,
     ...(demangled !== undefined && { demangled }),
-    kind: KIND_NAMES[kindOfFlags(flags)],
-    linkage: LINKAGE_NAMES[linkageOfFlags(flags)],
-    section: tables.home(symbol) === NONE ? null : tables.home(symbol),
-    bytes: tables.tables[Table.Sizes][symbol],
+    kind: KIND_NAMES[catalog.kind(symbol)],
+    linkage: LINKAGE_NAMES[catalog.linkage(symbol)],
+    section: catalog.home(symbol) === NONE ? null : catalog.home(symbol),
+    bytes: catalog.bytes(symbol),
   };
-}
-
-/** @internal */
-export function symbolsIn(tables: IndexTables, view: View): number[] {
-  return Array.from({ length: tables.symbolCount }, (_, symbol) => symbol).filter((symbol) => tables.has(symbol, view));
-}
-
-/** Whether the symbol is defined and can be linked by its name. @internal */
-export function isExported(tables: IndexTables, symbol: number): boolean {
-  return tables.has(symbol, SymbolFlag.Defined) && !tables.has(symbol, SymbolFlag.Local);
-}
-
-/** @internal */
-export function isBuiltin(tables: IndexTables, symbol: number): boolean {
-  return isExported(tables, symbol) && kindOfFlags(tables.tables[Table.SymbolFlags][symbol]) !== GlobalKind.Variable;
 }
 
 function suggestionsFor(wanted: string, names: readonly string[]): string[] {
@@ -92,11 +76,11 @@ export function findSymbols(
   view: View,
   accepts: (symbol: number) => boolean = () => true,
 ): number[] {
-  const { tables } = library;
-  const exact = library.use((core) => core.wasm.findSymbol(library.home.catalog, core.newName(wanted), view));
-  if (exact !== NONE && isExported(tables, exact) && accepts(exact)) return [exact];
-  const symbols = symbolsIn(tables, view).filter(accepts);
-  const names = symbols.map((symbol) => tables.name(symbol));
+  const { catalog } = library;
+  const exact = catalog.find(wanted, view);
+  if (exact !== NONE && catalog.isExported(exact) && accepts(exact)) return [exact];
+  const symbols = catalog.all(view).filter(accepts);
+  const names = symbols.map((symbol) => catalog.name(symbol));
   const spelling = wanted.includes('(') ? demangle : plainName;
   const found = symbols.filter((_, at) => names[at] === wanted || spelling(names[at]) === wanted);
   if (found.length > 0) return found;
@@ -104,10 +88,4 @@ export function findSymbols(
   const hint = exact !== NONE ? '; it only declares it' : near.length > 0 ? `; did you mean ${near.join(', ')}?` : '';
   const message = `${library.name} has no definition of ${printable(wanted)}${hint}`;
   throw new BifpackError('unknown-symbol', message, { file: library.name, symbol: wanted });
-}
-
-/** All that some symbols reach, nearest first, and for each the place of the one that led to it. @internal */
-export function reach(library: OpenLibrary, starts: readonly number[], view: View): [Int32Array, Int32Array] {
-  const both = library.use((core) => core.ints(core.wasm.reachFrom(library.home.catalog, core.newInts(starts), view)));
-  return [both.subarray(0, both.length / 2), both.subarray(both.length / 2)];
 }

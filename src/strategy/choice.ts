@@ -1,9 +1,11 @@
 import { basename } from 'node:path';
-import { View } from '../abi/symbols.js';
+import { NONE, View } from '../abi/symbols.js';
 import { BifpackError, type Diagnostic, fileError } from '../base/diagnostics.js';
 import { printable } from '../base/names.js';
 import { adoptPlan, graphFor, planOf, type Strategy } from './custom.js';
-import type { Calls, Planner, Split, StrategyName } from './planner.js';
+import type { Calls } from '../core/planner.js';
+import type { ScannedLibrary } from '../core/scanned-library.js';
+import type { Split, StrategyName } from './built-in.js';
 import type { Program } from '../formats/workload.js';
 
 /** A user's function or a finished plan, and what to call it in messages. */
@@ -19,10 +21,19 @@ export interface Workload {
   readonly programs: readonly Program[];
 }
 
+export interface ResolvedWorkload {
+  readonly programs: readonly Program[];
+  readonly calls: Calls;
+  readonly warnings: readonly Diagnostic[];
+}
+
 const MOST_NAMED = 3;
 
-export function splitByCustom(planner: Planner, { origin, run }: CustomStrategy, programs: readonly Program[]): Split {
-  const { library } = planner;
+export function splitByCustom(
+  library: ScannedLibrary,
+  { origin, run }: CustomStrategy,
+  programs: readonly Program[],
+): Split {
   let result: unknown;
   try {
     result = run(graphFor(library, programs));
@@ -32,18 +43,24 @@ export function splitByCustom(planner: Planner, { origin, run }: CustomStrategy,
   }
   const plan = planOf(result, origin);
   // The label is stored in the package, whose bytes must not depend on a folder.
-  return planner.place(plan.strategy ?? basename(origin), adoptPlan(library, plan, origin));
+  return { label: plan.strategy ?? basename(origin), plan: adoptPlan(library, plan, origin) };
 }
 
 /** Leaves out the programs that call nothing of this library. */
 export function resolveWorkload(
-  planner: Planner,
+  library: ScannedLibrary,
   workload: Workload | undefined,
   view = View.Wide,
-): { programs: Program[]; calls: Calls; warnings: Diagnostic[] } {
+): ResolvedWorkload {
   if (!workload) return { programs: [], calls: [], warnings: [] };
   const { name: file } = workload;
-  const { calls, unknown } = planner.resolve(workload.programs, view);
+  const names = [...new Set(workload.programs.flatMap(({ calls }) => calls))];
+  const found = library.find(names, view);
+  const symbols = new Map(names.map((name, at) => [name, found[at]]));
+  const unknown = names.filter((_, at) => found[at] === NONE);
+  const calls = workload.programs.map((program) =>
+    Array.from(new Set(program.calls), (name) => symbols.get(name) ?? NONE).filter((symbol) => symbol !== NONE),
+  );
   const examples = `${unknown.slice(0, MOST_NAMED).map(printable).join(', ')}${unknown.length > MOST_NAMED ? '...' : ''}`;
   const programs = workload.programs.filter((_, at) => calls[at].length > 0);
   if (programs.length === 0)

@@ -1,9 +1,7 @@
 // Strategies and plans from outside, which speak of symbols by name.
-import { GraphTable } from '../abi/load-cost.js';
-import { GlobalKind } from '../abi/bitcode.js';
 import { NONE, SymbolFlag, View } from '../abi/symbols.js';
-import type { Plan as PlanHandle } from '../core/exports.js';
-import { kindOfFlags, linkageOfFlags } from '../core/catalog.js';
+import { viewOf } from '../base/target.js';
+import type { Binning } from '../core/planner.js';
 import { fileError } from '../base/diagnostics.js';
 import type { ScannedLibrary } from '../core/scanned-library.js';
 import { KIND_NAMES, LINKAGE_NAMES, type SymbolInfo } from '../query/symbols.js';
@@ -53,9 +51,9 @@ const PLAN_FORMAT = 1;
 const MOST_NAMED = 5;
 
 /** By symbol; an external has none. */
-function uniqueNames(library: ScannedLibrary): (string | undefined)[] {
-  const names = Array.from(library.table(GraphTable.Flags), (flags, symbol) =>
-    flags & SymbolFlag.Defined ? library.nameOf(symbol) : undefined,
+function uniqueNames({ symbols }: ScannedLibrary): (string | undefined)[] {
+  const names = Array.from({ length: symbols.count }, (_, symbol) =>
+    symbols.isDefined(symbol) ? symbols.name(symbol) : undefined,
   );
   const real = new Set(names);
   const counts = new Map<string, number>([['', 0]]);
@@ -71,51 +69,40 @@ function uniqueNames(library: ScannedLibrary): (string | undefined)[] {
 /** @internal */
 export function graphFor(library: ScannedLibrary, workload: readonly Program[]): LibraryGraph {
   const names = uniqueNames(library);
-  const tables = [
-    GraphTable.Flags,
-    GraphTable.Sizes,
-    GraphTable.Groups,
-    GraphTable.Twins,
-    GraphTable.EdgeOffsets,
-    GraphTable.Edges,
-  ];
-  const [allFlags, sizes, groups, twins, offsets, edges] = tables.map((table) => library.table(table));
-  const symbols = names.flatMap((name, symbol): GraphSymbol[] => {
-    if (name === undefined) return [];
-    const flags = allFlags[symbol];
-    const targets = Array.from(edges.subarray(offsets[symbol], offsets[symbol + 1])).flatMap((target) => [
-      target,
-      twins[target],
-    ]);
-    const described = {
+  const { symbols, groups } = library;
+  const describe = (name: string, symbol: number): GraphSymbol => {
+    const sharesView = (other: number) =>
+      [View.Narrow, View.Wide].some((view) => symbols.has(symbol, view) && symbols.has(other, view));
+    const targets = Array.from(symbols.references(symbol)).flatMap((target) => [target, symbols.twin(target)]);
+    return {
       name,
-      kind: KIND_NAMES[kindOfFlags(flags)],
-      linkage: LINKAGE_NAMES[linkageOfFlags(flags)],
-      bytes: sizes[symbol],
-      isBuiltin: !(flags & SymbolFlag.Local) && kindOfFlags(flags) !== GlobalKind.Variable,
-      pointerSizes: ([32, 64] as const).filter((_, bit) => flags & (1 << bit)),
+      kind: KIND_NAMES[symbols.kind(symbol)],
+      linkage: LINKAGE_NAMES[symbols.linkage(symbol)],
+      bytes: symbols.bytes(symbol),
+      isBuiltin: symbols.isBuiltin(symbol),
+      pointerSizes: ([32, 64] as const).filter((size) => symbols.has(symbol, viewOf(size))),
       group: names[groups[symbol]] ?? name,
-      isCopyable: (flags & SymbolFlag.Copyable) !== 0,
-      references: targets.flatMap((target) => (allFlags[target] & flags & View.Both ? (names[target] ?? []) : [])),
+      isCopyable: symbols.has(symbol, SymbolFlag.Copyable),
+      references: targets.filter(sharesView).flatMap((target) => names[target] ?? []),
     };
-    return [described];
-  });
-  return { symbols, workload };
+  };
+  return { symbols: names.flatMap((name, symbol) => (name === undefined ? [] : describe(name, symbol))), workload };
 }
 
 /** @internal */
-export function describePlan(library: ScannedLibrary, handle: PlanHandle, strategy: string): Plan {
-  const { core } = library;
+export function describePlan(
+  library: ScannedLibrary,
+  { bins, copied, fillsEntrySections }: Binning,
+  strategy: string,
+): Plan {
   const names = uniqueNames(library);
-  const bins = core.ints(core.wasm.binsOf(handle));
-  const groups = library.table(GraphTable.Groups);
   const sections: (string[] | undefined)[] = [];
-  names.forEach((name, symbol) => name !== undefined && (sections[bins[groups[symbol]]] ??= []).push(name));
+  names.forEach((name, symbol) => name !== undefined && (sections[bins[library.groups[symbol]]] ??= []).push(name));
   return {
     strategy,
-    fillsEntrySections: core.wasm.fillsEntrySections(handle) !== 0,
+    fillsEntrySections,
     sections: sections.filter((section) => section !== undefined),
-    copied: Array.from(core.ints(core.wasm.copiedOf(handle))).flatMap((symbol) => names[symbol] ?? []),
+    copied: Array.from(copied).flatMap((symbol) => names[symbol] ?? []),
   };
 }
 
@@ -150,13 +137,10 @@ export function planOf(value: unknown, origin: string): Plan {
 }
 
 /** @internal */
-export function adoptPlan(library: ScannedLibrary, plan: Plan, origin: string): PlanHandle {
-  const { core } = library;
+export function adoptPlan(library: ScannedLibrary, plan: Plan, origin: string): Binning {
+  const { symbols, groups } = library;
   const names = uniqueNames(library);
-  const symbols = new Map(names.map((name, symbol) => [name, symbol]));
-  const [flags, groups, twins] = [GraphTable.Flags, GraphTable.Groups, GraphTable.Twins].map((table) =>
-    library.table(table),
-  );
+  const ids = new Map(names.map((name, symbol) => [name, symbol]));
   const refuse = (cause: string, culprits: readonly (string | undefined)[]) => {
     if (culprits.length === 0) return;
     const shown = culprits.slice(0, MOST_NAMED).map((name = '') => printable(name));
@@ -166,21 +150,23 @@ export function adoptPlan(library: ScannedLibrary, plan: Plan, origin: string): 
   const copied = plan.copied ?? [];
   refuse(
     'names what the library does not define',
-    [...plan.sections.flat(), ...copied].filter((name) => !symbols.has(name)),
+    [...plan.sections.flat(), ...copied].filter((name) => !ids.has(name)),
   );
 
   const listed = new Int32Array(names.length).fill(NONE);
   const repeated: string[] = [];
   plan.sections.forEach((section, bin) => {
     for (const name of section) {
-      const symbol = symbols.get(name) ?? NONE;
+      const symbol = ids.get(name) ?? NONE;
       if (listed[symbol] !== NONE) repeated.push(name);
       listed[symbol] = bin;
     }
   });
   refuse('places a symbol twice', repeated);
   // A name that each view defines for itself need be listed only once.
-  const bins = listed.map((bin, symbol) => (bin === NONE && twins[symbol] !== NONE ? listed[twins[symbol]] : bin));
+  const bins = listed.map((bin, symbol) =>
+    bin === NONE && symbols.twin(symbol) !== NONE ? listed[symbols.twin(symbol)] : bin,
+  );
   refuse(
     'leaves out',
     names.filter((name, symbol) => name !== undefined && bins[symbol] === NONE),
@@ -189,10 +175,10 @@ export function adoptPlan(library: ScannedLibrary, plan: Plan, origin: string): 
     name === undefined || bins[symbol] === bins[groups[symbol]] ? [] : [`${name} from ${names[groups[symbol]]}`],
   );
   refuse('parts symbols that must share a section', parted);
-  const copies = copied.map((name) => symbols.get(name) ?? NONE);
+  const copies = copied.map((name) => ids.get(name) ?? NONE);
   refuse(
     'copies what cannot be copied',
-    copied.filter((_, at) => !(flags[copies[at]] & SymbolFlag.Copyable)),
+    copied.filter((_, at) => !symbols.has(copies[at], SymbolFlag.Copyable)),
   );
-  return core.wasm.newPlan(core.newInts(bins), core.newInts(copies), plan.fillsEntrySections ?? false);
+  return { bins, copied: Int32Array.from(copies), fillsEntrySections: plan.fillsEntrySections ?? false };
 }

@@ -2,7 +2,7 @@
 import { deserialize } from 'node:v8';
 import { workerData } from 'node:worker_threads';
 import { worker, workerEmit } from 'workerpool';
-import { adoptCompiledCore } from '../core/core.js';
+import { adoptCompiledCore } from '../core/compiled.js';
 import type { WorkerData } from './pool.js';
 import { type TaskContext, type TaskName, TASKS } from './tasks.js';
 import { WriteGate } from './write-gate.js';

@@ -1,4 +1,4 @@
-import { compiledCore } from '../core/core.js';
+import { compiledCore } from '../core/compiled.js';
 import { BifpackError } from '../base/diagnostics.js';
 import { pool, WORKER_SOURCE } from './bundled.js';
 import type { Call } from './call.js';

@@ -23,16 +23,14 @@ const TANGLED_SEEDS = SEEDS.filter(({ name }) => /globals|constants|metadata|deb
 /** No fixture needs a tenth of this. */
 const MOST_CORE_BYTES = 64 << 20;
 /** With inputs this small and plans this sound, each of these hides a trap, a believed count or another exception. */
-const DISGUISES = ['out-of-memory', 'over-limit', 'strategy-failed', 'bad-plan'];
+const DISGUISES = ['out-of-memory', 'over-limit', 'strategy-failed', 'bad-plan', 'internal'];
 
-const { guard } = Core.prototype;
-Core.prototype.guard = function (work) {
-  try {
-    return guard.call(this, work);
-  } finally {
-    // eslint-disable-next-line no-unsafe-finally
-    if (this.wasm && this.memoryBytes > MOST_CORE_BYTES) throw new Error('runaway allocation');
-  }
+// Every core that reads an input scans a module, so this sees them all.
+const cores = new Set();
+const { scan } = Core.prototype;
+Core.prototype.scan = function (...values) {
+  cores.add(this);
+  return scan.apply(this, values);
 };
 
 function memoize(make) {
@@ -52,6 +50,13 @@ function attempt(work) {
   } catch (error) {
     if (!(error instanceof BifpackError) || DISGUISES.includes(error.code)) throw error;
   }
+}
+
+function withinMemory(work) {
+  cores.clear();
+  const result = work();
+  if ([...cores].some(({ memoryBytes }) => memoryBytes > MOST_CORE_BYTES)) throw new Error('runaway allocation');
+  return result;
 }
 
 function packOptions(random) {
@@ -165,5 +170,6 @@ export function fuzzCase(seed) {
     archive: () => mutateArchive(random, [sound.bytes, kernel.bytes]),
     package: () => mutatePackage(random, random.pick(packagesOf(sound))),
   }[kind]();
-  return { kind, from: sound.name, bytes, run: () => Boolean(random.pick(ROUTES[kind])(random, bytes, partners)) };
+  const run = () => withinMemory(() => Boolean(random.pick(ROUTES[kind])(random, bytes, partners)));
+  return { kind, from: sound.name, bytes, run };
 }

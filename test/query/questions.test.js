@@ -3,7 +3,7 @@ import { Table } from '../../dist/abi/symbols.js';
 import { openPackage, pack } from '../../dist/index.js';
 import { sourceOfBytes } from '../../dist/base/byte-source.js';
 import { writeIndex } from '../../dist/formats/index-file.js';
-import { readContents } from '../../dist/library/open-library.js';
+import { readContents } from "../../dist/formats/contents.js";
 import { fixture } from '../support/fixtures.js';
 import { tableOf } from '../support/sections.js';
 import { MAIN, namesOf, openSmall, packSmall } from '../support/small-library.js';
@@ -122,7 +122,7 @@ t.test('verify', async (t) => {
 t.test('verify finds a dictionary that omits a section', async (t) => {
   const { package: bytes } = packSmall();
   const { index } = readContents(sourceOfBytes('small', bytes));
-  index.tables.tables[Table.WideNeeds][1] = 0;
+  index.catalog.tables[Table.WideNeeds][1] = 0;
   const forged = Buffer.concat([bytes.subarray(0, sectionsEnd(bytes)), ...writeIndex(index).pieces]);
   t.match(openPackage(forged).verify().problems, [{ code: 'wrong-dictionary', message: /_Z3sinf needs reduce/ }]);
 });

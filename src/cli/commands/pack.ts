@@ -1,7 +1,7 @@
 import { packToFiles } from '../../api/pack-files.js';
 import type { StrategyChoice } from '../../api/strategy.js';
 import { HEADER_FORMATS } from '../../header/header.js';
-import { STRATEGIES } from '../../strategy/planner.js';
+import { STRATEGIES } from '../../strategy/built-in.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, LIBRARY_OPTIONS, MAINS_POSITIONAL, outputOption } from '../shared-options.js';
 import { formatBytes, print, printJson, warn } from '../terminal.js';

@@ -4,7 +4,7 @@ import { Part } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import { decodeName } from '../base/names.js';
 import { spellType } from '../base/type-text.js';
-import { type Editor, type Plain, Reference } from '../core/editing.js';
+import { type Editor, type Plain, Reference } from './editing.js';
 
 const MAX_DEPTH = 6;
 /** Shared out among the parts, since a few wide records that name one another spell out to gigabytes. */

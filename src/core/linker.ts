@@ -1,0 +1,115 @@
+import { NONE, type View } from '../abi/symbols.js';
+import type { ByteSource } from '../base/byte-source.js';
+import type { Target } from '../base/target.js';
+import { bitcodeOf } from '../formats/bitcode-file.js';
+import type { Facts } from '../formats/index-file.js';
+import { Core, type Source } from './core.js';
+import { Editor } from './editing.js';
+import type { FlagNode, Selected, Signature, UndefinedUse } from './exports.generated.js';
+import { conventionText, nodeText, operandsOfNode, typeText } from './ir-text.js';
+import type { LoadedLibrary } from './loaded-library.js';
+import type { OpenLibrary } from './open-library.js';
+
+/** What a link takes from its libraries. */
+export interface Selection {
+  /** The first name that was asked for and that nothing defines. */
+  readonly unknown: string | undefined;
+  readonly isEmpty: boolean;
+  readonly imported: string[];
+  readonly undefinedUses: readonly UndefinedUse[];
+  /** Reads the sections that hold it, and matches every reference with its definition. */
+  prepare(internalizes: boolean): PreparedLink;
+}
+
+export interface PreparedLink {
+  /** References whose type or calling convention is not their definition's. */
+  readonly signatures: readonly { name: string; user: SignatureText; owner: SignatureText }[];
+  /** Module flags that cannot be merged. */
+  readonly flags: readonly { isError: boolean; kept: FlagText; other: FlagText }[];
+  write(): Buffer;
+}
+
+type SignatureText = Readonly<Record<'file' | 'type' | 'convention', string>> & Pick<Signature, 'library'>;
+export type FlagText = Readonly<Record<'file' | 'rule' | 'key' | 'value', string>>;
+
+/** One link, in the core of its first library. It and all that it returns last until `Linker.run` does. */
+export class Linker {
+  private constructor(
+    private readonly core: Core,
+    private readonly libraries: readonly LoadedLibrary[],
+    private readonly program: Source | undefined,
+  ) {}
+
+  static run<T>(libraries: readonly OpenLibrary[], program: ByteSource | undefined, work: (linker: Linker) => T): T {
+    const [host] = libraries;
+    const { core } = host.loadInto(host);
+    const start = (source?: Source) => {
+      const loaded = libraries.map((library) => library.loadInto(host));
+      return work(new Linker(core, loaded, source));
+    };
+    return program ? core.withModule(bitcodeOf(program), start) : core.use(start);
+  }
+
+  /** The program's. Without one, it states nothing. */
+  get target(): Target {
+    return this.program === undefined ? { triple: '', dataLayout: '' } : this.core.factsOf(this.program);
+  }
+
+  /** By library. */
+  get facts(): Facts[] {
+    return this.libraries.map(({ facts }) => facts);
+  }
+
+  /** Chooses the names and what the program needs. The program is part of the result only in a `link`. */
+  select(purpose: 'link' | 'extract', names: readonly string[], view: View): Selection {
+    const { program, core } = this;
+    const libraries = this.libraries.map(({ handle }) => handle);
+    const selected =
+      purpose === 'link' && program !== undefined
+        ? core.call.selectForLink(program, libraries, names, view)
+        : core.call.selectToExtract(program, libraries, names, view);
+    const { unknown, sections, imported, undefinedUses } = selected;
+    return {
+      unknown: unknown === NONE ? undefined : names[unknown],
+      isEmpty: sections.length === 0,
+      imported,
+      undefinedUses,
+      prepare: (internalizes) => this.#prepare(selected, internalizes),
+    };
+  }
+
+  #prepare({ selection, sections }: Selected, internalizes: boolean): PreparedLink {
+    const { core } = this;
+    for (const { library, section } of sections) this.libraries[library].load(section);
+    const { copier, signatures, flags } = core.call.prepareLink(selection, internalizes);
+    const signatureText = ({ source, library, type, convention }: Signature) => ({
+      library,
+      file: core.factsOf(source).file,
+      type: typeText(new Editor(core, source), type),
+      convention: conventionText(convention),
+    });
+    const flagText = ({ source, node }: FlagNode) => {
+      const module = new Editor(core, source);
+      const [rule, key, value] = operandsOfNode(module, node).map((part) => nodeText(module, part));
+      return { rule, key, value, file: module.file };
+    };
+    return {
+      signatures: signatures.map(({ name, user, owner }) => ({
+        name,
+        user: signatureText(user),
+        owner: signatureText(owner),
+      })),
+      flags: flags.map(({ isError, kept, other }) => ({ isError, kept: flagText(kept), other: flagText(other) })),
+      write: () => core.call.writeLink(copier),
+    };
+  }
+}
+
+/** For each module, the functions that it uses and does not define. */
+export function undefinedFunctionsOf(modules: readonly ByteSource[]): string[][] {
+  const core = new Core();
+  return modules.map((module) => {
+    core.collect();
+    return core.withModule(bitcodeOf(module), core.call.undefinedFunctionsOf);
+  });
+}

@@ -1,0 +1,74 @@
+import { BifpackError } from '../base/diagnostics.js';
+import type { Contents } from '../formats/contents.js';
+import type { Facts } from '../formats/index-file.js';
+import type { Catalog } from './catalog.js';
+import { Core } from './core.js';
+import type { IndexFault } from './exports.generated.js';
+import { LoadedLibrary } from './loaded-library.js';
+
+/** A library opened for questions and links. It has a core of its own, and can be a guest in other libraries' cores. */
+export class OpenLibrary {
+  readonly name: string;
+  #contents: Contents | undefined;
+  /** By the library whose core it is in: this one, or another that it was linked with. */
+  readonly #loaded = new Map<OpenLibrary, LoadedLibrary>();
+  readonly #guests = new Set<OpenLibrary>();
+
+  constructor(
+    contents: Contents,
+    private readonly stripsDebug = false,
+  ) {
+    this.name = contents.file.name;
+    this.#contents = contents;
+  }
+
+  get contents(): Contents {
+    if (!this.#contents) throw new BifpackError('closed', `${this.name} has been closed`, { file: this.name });
+    return this.#contents;
+  }
+
+  /** Refuses a damaged index, or without one, a damaged section. */
+  get catalog(): Catalog {
+    return this.loadInto(this).catalog;
+  }
+
+  get facts(): Facts {
+    return this.loadInto(this).facts;
+  }
+
+  /** Holds a section against the catalog. */
+  audit(section: number): IndexFault[] {
+    const loaded = this.loadInto(this);
+    loaded.load(section);
+    return loaded.core.call.audit(loaded.handle, section);
+  }
+
+  /** For each definition, a hash that does not depend on how it was packed. */
+  fingerprints(symbols: readonly number[]): BigUint64Array {
+    const loaded = this.loadInto(this);
+    for (const symbol of symbols) loaded.load(loaded.catalog.home(symbol));
+    return loaded.core.call.fingerprintsOf(loaded.handle, symbols);
+  }
+
+  /** For this folder alone. */
+  loadInto(host: OpenLibrary): LoadedLibrary {
+    const known = this.#loaded.get(host);
+    if (known) return known;
+    const { contents, stripsDebug } = this;
+    const loaded = new LoadedLibrary(host === this ? new Core() : host.loadInto(host).core, contents, stripsDebug);
+    this.#loaded.set(host, loaded);
+    host.#guests.add(this);
+    return loaded;
+  }
+
+  close(): void {
+    for (const guest of this.#guests) guest.#loaded.delete(this);
+    for (const [host, { core, handle }] of this.#loaded) {
+      core.release(handle);
+      host.#guests.delete(this);
+    }
+    this.#guests.clear();
+    this.#loaded.clear();
+    this.#contents = undefined;
+  }
+}

@@ -1,0 +1,133 @@
+import { type BlindSplit, Count } from '../abi/load-cost.js';
+import { NONE, type View } from '../abi/symbols.js';
+import { Catalog } from './catalog.js';
+import type { Binning, DemandPlan, SectionBatch, SizeEstimate } from './exports.generated.js';
+import type { Handle } from './heap.js';
+import type { ScannedLibrary } from './scanned-library.js';
+
+export type { Binning, SectionBatch };
+
+/** Programs, as the symbols that they call. */
+export type Calls = readonly (readonly number[] | Int32Array)[];
+
+/** What one program makes a compiler load. */
+export interface LoadCounts {
+  /** By `Count`. */
+  readonly counts: Int32Array;
+  /** Empty for the floor. */
+  readonly sections: Int32Array;
+  readonly definitions: number;
+  readonly neededBytes: number;
+}
+
+/** Below this, the garbage of a plan is less than Node's own memory. */
+const SYMBOLS_WORTH_COLLECTING = 50_000;
+
+/** Makes plans for one scanned library, counts what programs would load under them, and writes their sections. */
+export class Planner {
+  /** Those of the plans that were weighed since the last write. */
+  readonly #placements = new Map<Binning, Handle<'Placement'>>();
+  #sizes: SizeEstimate | undefined;
+
+  /** @param closesOverSections whether the loader follows the edges between sections, as that of `igc-graph` does */
+  constructor(
+    readonly library: ScannedLibrary,
+    private readonly keepsValueNames: boolean,
+    private readonly closesOverSections: boolean,
+  ) {}
+
+  get sizes(): SizeEstimate {
+    if (this.#sizes) return this.#sizes;
+    const { core, graph } = this.library;
+    this.#sizes = core.call.estimateSizes(graph, this.keepsValueNames);
+    core.keep(this.#sizes.sizing);
+    return this.#sizes;
+  }
+
+  planBlindly(rule: BlindSplit, size: number): Binning {
+    const { core, graph, constraints } = this.library;
+    this.#tidy();
+    return core.call.planBlindly(graph, constraints, rule, size);
+  }
+
+  planByDemand(calls: Calls, spareBytes: number, sampleCount = 0): DemandPlan {
+    const { core, graph, constraints } = this.library;
+    const { sizing } = this.sizes;
+    this.#tidy();
+    return core.call.planByDemand(graph, constraints, sizing, calls, spareBytes, this.closesOverSections, sampleCount);
+  }
+
+  /** Without a plan: the floor, where each program has a module of exactly what it needs. */
+  loads(plan: Binning | undefined, calls: Calls, view: View): LoadCounts[] {
+    const { core, graph } = this.library;
+    const tables = core.call.loadsOf(graph, plan && this.#place(plan), calls, view, this.closesOverSections);
+    return Array.from(tables.definitions, (definitions, program) => ({
+      counts: tables.counts.subarray(program * Count.Length, (program + 1) * Count.Length),
+      sections: tables.sections[program],
+      definitions,
+      neededBytes: tables.neededBytes[program],
+    }));
+  }
+
+  /** Writes only these sections, to learn their sizes. */
+  sectionSizes(plan: Binning, sections: Iterable<number>): Map<number, number> {
+    const { call } = this.library.core;
+    const { packer } = call.startPacking(this.#place(plan), this.keepsValueNames);
+    return new Map(Array.from(sections, (id) => [id, call.sizeOfSection(packer, id)]));
+  }
+
+  /**
+   * Hands over the sections in order, a few at a time. Their bytes last until `take` returns.
+   * @param report called before each batch, and once more at the end
+   */
+  write(plan: Binning, take: (batch: SectionBatch) => void, report?: (done: number, total: number) => void): Catalog {
+    const { core, symbolCount } = this.library;
+    const placement = this.#place(plan);
+    this.#forgetAllBut(plan);
+    this.#tidy();
+    const { packer, catalog, sectionCount } = core.call.startPacking(placement, this.keepsValueNames);
+    // A collection costs in proportion to the library, and each section leaves some garbage.
+    const collectEvery = Math.max(1024, symbolCount >> 5);
+    core.keep(packer);
+    try {
+      for (let done = 0, collectAt = 0; done < sectionCount;) {
+        report?.(done, sectionCount);
+        if (done >= collectAt) {
+          core.collect();
+          collectAt = done + collectEvery;
+        }
+        const batch = core.call.writeBatch(packer);
+        done += batch.sizes.length;
+        take(batch);
+      }
+      report?.(sectionCount, sectionCount);
+      core.collect();
+    } finally {
+      core.release(packer);
+    }
+    // The core's copy is garbage from here on, so a header that is asked for after a collection loads it again.
+    const { collections } = core;
+    const stored = core.call.storeCatalog(catalog);
+    const reload = () => core.call.loadCatalog(stored.tables, stored.text, NONE, sectionCount);
+    return new Catalog(core, () => (core.collections === collections ? catalog : reload()), stored);
+  }
+
+  #place(plan: Binning): Handle<'Placement'> {
+    const { core, graph, constraints } = this.library;
+    const placement =
+      this.#placements.get(plan) ??
+      core.keep(core.call.place(graph, constraints, plan.bins, plan.copied, plan.fillsEntrySections));
+    this.#placements.set(plan, placement);
+    return placement;
+  }
+
+  #forgetAllBut(kept: Binning): void {
+    for (const [plan, placement] of this.#placements) {
+      if (plan !== kept && this.#placements.delete(plan)) this.library.core.release(placement);
+    }
+  }
+
+  #tidy(): void {
+    if (this.#placements.size > 0 && this.library.symbolCount > SYMBOLS_WORTH_COLLECTING) this.library.core.collect();
+  }
+}
