@@ -46,11 +46,12 @@ export { Constant, type ConstantKind } from './ir/constant.js';
 export type { Constants } from './ir/constants.js';
 export type { BuilderOptions } from './ir/emitter.js';
 export { IRFunction } from './ir/function.js';
-export { GlobalValue, GlobalVariable, type Linkage } from './ir/global.js';
+export { GlobalValue, GlobalVariable, type Linkage, type Visibility } from './ir/global.js';
 export type { BinaryOperation, MemoryOptions } from './ir/instruction-builder.js';
 export { type DebugLocation, Instruction, PhiInstruction } from './ir/instruction.js';
 export { Metadata, type MetadataKind } from './ir/metadata.js';
 export type { FunctionOptions, Module, VariableOptions } from './ir/module.js';
+export type { FlagBehavior, ModuleFlag } from './ir/module-flags.js';
 export type { Nodes } from './ir/nodes.js';
 export {
   CallingConvention,

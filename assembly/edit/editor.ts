@@ -1,17 +1,20 @@
 import { Space } from '../../src/abi/bitcode';
-import { Part, Words } from '../../src/abi/editing';
+import { Header, Part, Trait, Words } from '../../src/abi/editing';
 import { NONE, Place } from '../base/fault';
 import { Interner } from '../base/interner';
 import { Ints, ints, List } from '../base/list';
-import { lengthOf, Span } from '../base/span';
+import { lengthOf, sameBytes, Span } from '../base/span';
 import { Global } from '../bitcode/global';
 import { Module } from '../bitcode/module';
 import * as entries from './entries';
 import { addDeclaration, setTraits, traitsOf } from './globals';
 import { Lister } from './lister';
+import { findMentions } from './users';
 
 /** Reads and changes the tables of a scanned module. */
 export class Editor {
+  /** By global: whether a copy leaves it out. */
+  readonly erased: Ints = ints();
   private lister: Lister;
   private names: Interner = new Interner();
   private valueOfName: Ints = ints();
@@ -27,6 +30,7 @@ export class Editor {
     if (part == Part.Global) return traitsOf(this.module, this.global(id));
     if (part == Part.Attachments) return this.lister.ofAttachments(this.global(id));
     if (part == Part.Body) return this.lister.ofBody(this.global(id));
+    if (part == Part.Mentions) return findMentions(this.module);
     if (part != Part.NamedList) return this.lister.ofEntry(part as Space, id);
     const lists = this.module.metadata.lists;
     const nodes = ints();
@@ -34,22 +38,24 @@ export class Editor {
     return nodes;
   }
 
-  /** Replaces the part of global `id`, or adds an entry where that is NONE. Returns the id. */
+  /** Replaces a node, a named list or a part of a global, or adds an entry where `id` is NONE. Returns the id. */
   // prettier-ignore
   put(part: Part, id: i32, listing: Ints): i32 {
     const module = this.module;
     switch (part) {
       case Part.Type:           return entries.addType(module, listing);
       case Part.Constant:       return entries.addConstant(module, listing);
-      case Part.Node:           return entries.addNodes(module, listing);
+      case Part.Node:           return id == NONE ? entries.addNodes(module, listing) : entries.setNode(module, id, listing);
       case Part.AttributeList:  return entries.addAttributeList(module, listing);
       case Part.AttributeGroup: return entries.addAttributeGroup(module, listing);
-      case Part.NamedList:      return entries.addNamedList(module, listing);
+      case Part.NamedList:      return entries.setNamedList(module, id, listing);
     }
     if (id == NONE) return addDeclaration(module, listing).value;
-    if (part == Part.Global) setTraits(module, this.global(id), listing);
-    else if (part == Part.Body) entries.setBody(module, this.global(id), listing);
-    else entries.setAttachments(module, this.global(id), listing);
+    const global = this.global(id);
+    if (part == Part.Body) entries.setBody(module, global, listing);
+    else if (part == Part.Attachments) entries.setAttachments(module, global, listing);
+    else if (listing[Trait.IsErased]) this.erased.grow(global.index + 1, 0)[global.index] = 1;
+    else setTraits(module, global, listing);
     return id;
   }
 
@@ -69,23 +75,35 @@ export class Editor {
   setWord(list: Words, at: i32, text: Span): void {
     const module = this.module;
     const word = module.arena.keep(text);
-    if (list == Words.Globals) this.global(at).name = word;
+    if (list == Words.Globals) this.rename(this.global(at), word);
     else if (list != Words.Header) this.table(list).grow(at + 1, 0)[at] = word;
-    else if (at == 0) module.producer = word;
-    else if (at == 1) module.triple = word;
-    else if (at == 2) module.dataLayout = word;
+    else if (at == Header.Producer) module.producer = word;
+    else if (at == Header.Triple) module.triple = word;
+    else if (at == Header.DataLayout) module.dataLayout = word;
     else module.sourceFile = word;
   }
 
   find(name: Span): i32 {
-    for (; this.named < this.module.globals.length; this.named++) {
-      const global = this.module.global(this.named);
-      if (lengthOf(global.name) > 0 && this.names.add(global.name) == this.valueOfName.length) {
-        this.valueOfName.push(global.value);
-      }
-    }
+    while (this.named < this.module.globals.length) this.register(this.module.global(this.named++));
     const id = this.names.find(name);
-    return id == NONE ? NONE : this.valueOfName[id];
+    const value = id == NONE ? NONE : this.valueOfName[id];
+    // It may have been renamed since.
+    return value != NONE && sameBytes(this.global(value).name, name) ? value : NONE;
+  }
+
+  private register(global: Global): void {
+    if (lengthOf(global.name) == 0) return;
+    const id = this.names.add(global.name);
+    this.valueOfName.grow(id + 1, NONE)[id] = global.value;
+  }
+
+  /** A comdat of the same name follows, or a linker would take the renamed definition for a repeat of the old one. */
+  private rename(global: Global, name: Span): void {
+    const comdats = this.module.comdatNames;
+    const isKey = global.comdat != NONE && sameBytes(comdats[global.comdat], global.name);
+    if (isKey && lengthOf(name) > 0) comdats[global.comdat] = name;
+    global.name = name;
+    if (global.index < this.named) this.register(global);
   }
 
   private global(value: i32): Global {
@@ -95,6 +113,7 @@ export class Editor {
   private table(list: Words): List<Span> {
     const module = this.module;
     if (list == Words.Types) return module.types.names;
+    if (list == Words.Sections) return module.sectionNames;
     if (list == Words.NamedLists) return module.metadata.listNames;
     return list == Words.MetadataKinds ? module.kindNames : module.bundleTags;
   }

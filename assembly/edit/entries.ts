@@ -2,7 +2,8 @@
 import { Block, Code, MetadataCode } from '../../src/abi/bitcode';
 import { Listing } from '../../src/abi/editing';
 import { NONE, Place } from '../base/fault';
-import { Ints } from '../base/list';
+import { Ints, ints } from '../base/list';
+import { Marks } from '../base/marks';
 import { Record } from '../bitstream/record';
 import { BlockFormat } from '../bitstream/writer';
 import { returnsValue } from '../bitcode/body';
@@ -67,12 +68,50 @@ export function addNodes(module: Module, listing: Ints): i32 {
   return module.metadata.count - 1;
 }
 
-/** The copier joins the rows of one name. */
-export function addNamedList(module: Module, nodes: Ints): i32 {
+export function setNode(module: Module, node: i32, listing: Ints): i32 {
+  const unlister = firstRecord(module, listing);
+  module.metadata.locators[node] = keepRecord(module, unlister.finish(metadataPattern(unlister.record)));
+  return node;
+}
+
+/** Puts null in place of these nodes in every tuple, as LLVM does for a global that is gone. */
+export function loseNodes(module: Module, nodes: Ints): void {
+  const table = module.metadata;
+  const lost = new Marks().reset(table.count);
+  for (let at = 0; at < nodes.length; at++) lost.add(nodes[at]);
+  const tuple = new Record();
+  for (let node = 0; node < table.count; node++) {
+    if (!table.isTuple(node)) continue;
+    const owner = table.owners[node];
+    // A body numbers its own nodes from its base, which says nothing once the body has been replaced.
+    const end = owner == NONE ? table.count : min(module.global(owner).metadataBase, table.count);
+    module.read(table.locators[node], tuple);
+    let isChanged = false;
+    for (let at = 0; at < tuple.length; at++) {
+      const operand = tuple.field(at) - 1;
+      if (u32(operand) >= u32(end) || !lost.has(operand)) continue;
+      tuple.setField(at, 0);
+      isChanged = true;
+    }
+    if (isChanged) table.locators[node] = keepRecord(module, tuple);
+  }
+}
+
+/** Replaces a row, or adds one where `row` is NONE. The copier joins the rows of one name. */
+export function setNamedList(module: Module, row: i32, nodes: Ints): i32 {
   const lists = module.metadata.lists;
+  if (row == NONE) {
+    row = lists.count;
+    lists.endRow();
+  }
+  const later = ints();
+  later.append(lists.items, lists.end(row));
+  const growth = nodes.length - lists.size(row);
+  lists.items.length = lists.start(row);
   lists.items.append(nodes);
-  lists.endRow();
-  return lists.count - 1;
+  lists.items.append(later);
+  for (let next = row + 1; next < lists.offsets.length; next++) lists.offsets[next] += growth;
+  return row;
 }
 
 export function addAttributeGroup(module: Module, listing: Ints): i32 {

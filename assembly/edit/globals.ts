@@ -3,7 +3,7 @@ import { GlobalKind } from '../../src/abi/bitcode';
 import { Trait } from '../../src/abi/editing';
 import { Ints, ints } from '../base/list';
 import { Record } from '../bitstream/record';
-import { EXPLICIT_TYPE, Field, Global, layoutOf } from '../bitcode/global';
+import { ABSENT, EXPLICIT_TYPE, Field, Global, layoutOf } from '../bitcode/global';
 import { Module, Release, STRING_TABLE_VERSION } from '../bitcode/module';
 import { keepRecord } from './streams';
 
@@ -11,8 +11,16 @@ import { keepRecord } from './streams';
 const SHORTEST_FUNCTION_RECORD = 10;
 const SHORTEST_VARIABLE_RECORD = 8;
 const VARIABLE_ALIGNMENT = 6;
+const FUNCTION_ALIGNMENT = 7;
+/** In the order of their traits. */
+const FUNCTION_VALUES: i32[] = [Field.Prologue, Field.Prefix, Field.Personality];
 const record = new Record();
 const nameless = new Record();
+
+function alignmentAt(global: Global): i32 {
+  if (global.isIndirect) return ABSENT;
+  return global.kind == GlobalKind.Function ? FUNCTION_ALIGNMENT : VARIABLE_ALIGNMENT;
+}
 
 export function traitsOf(module: Module, global: Global): Ints {
   const traits = ints(Trait.Count);
@@ -28,6 +36,12 @@ export function traitsOf(module: Module, global: Global): Ints {
   traits[Trait.Target] = global.target;
   traits[Trait.IsDefinition] = i32(global.isDefinition);
   traits[Trait.IsConstant] = i32(global.isConstant);
+  traits[Trait.Alignment] = record.field(alignmentAt(global));
+  traits[Trait.Visibility] = global.visibility;
+  traits[Trait.Section] = record.field(layoutOf(global.kind).section) - 1;
+  for (let at = 0; at < FUNCTION_VALUES.length; at++) {
+    traits[Trait.Prologue + at] = (global.kind == GlobalKind.Function ? record.field(FUNCTION_VALUES[at]) : 0) - 1;
+  }
   return traits;
 }
 
@@ -40,14 +54,19 @@ function keepGlobal(module: Module, global: Global): void {
 export function setTraits(module: Module, global: Global, traits: Ints): void {
   module.readGlobal(global, record);
   record.setField(Field.Linkage, traits[Trait.Linkage]);
+  record.setField(alignmentAt(global), traits[Trait.Alignment]);
+  record.setField(layoutOf(global.kind).visibility, traits[Trait.Visibility]);
+  record.setField(layoutOf(global.kind).section, traits[Trait.Section] + 1);
   if (global.kind == GlobalKind.Function) {
+    for (let at = 0; at < FUNCTION_VALUES.length; at++)
+      record.setField(FUNCTION_VALUES[at], traits[Trait.Prologue + at] + 1);
     record.setField(Field.CallingConvention, traits[Trait.CallingConvention]);
     record.setField(Field.IsDeclaration, 1 - traits[Trait.IsDefinition]);
     record.setField(layoutOf(global.kind).attributes, traits[Trait.Attributes] + 1);
   } else if (global.kind == GlobalKind.Variable) {
     record.setField(Field.Initializer, traits[Trait.Target] + 1);
     record.setField(Field.VariableFlags, (record.field(Field.VariableFlags) & ~1) | traits[Trait.IsConstant]);
-  }
+  } else record.setField(Field.Aliasee, traits[Trait.Target]);
   keepGlobal(module, global);
 }
 
@@ -67,7 +86,6 @@ export function addDeclaration(module: Module, traits: Ints): Global {
   } else {
     record.operands.grow(SHORTEST_VARIABLE_RECORD, 0);
     record.setField(Field.VariableFlags, (space << 2) | EXPLICIT_TYPE);
-    record.setField(VARIABLE_ALIGNMENT, traits[Trait.Alignment]);
   }
   record.setField(Field.Type, type);
   keepGlobal(module, global);

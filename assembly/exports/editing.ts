@@ -5,6 +5,7 @@ import { Span } from '../base/span';
 import { Source } from '../bitcode/copy/source';
 import { Module, STRING_TABLE_VERSION } from '../bitcode/module';
 import { Editor } from '../edit/editor';
+import { loseNodes } from '../edit/entries';
 import { findUsers } from '../edit/users';
 import { copyWhole } from '../edit/whole';
 
@@ -57,6 +58,7 @@ export function usersOf(editor: Editor, space: Space, ids: Ints): Ints {
   return findUsers(editor.module, space, ids);
 }
 
-export function writeEdited(editor: Editor): List<u8> {
-  return copyWhole(editor.module);
+export function writeEdited(editor: Editor, lostNodes: Ints): List<u8> {
+  if (lostNodes.length > 0) loseNodes(editor.module, lostNodes);
+  return copyWhole(editor.module, editor.erased);
 }

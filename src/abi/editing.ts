@@ -30,17 +30,29 @@ export const enum Part {
   Body,
   /** No listing, but the nodes of one row of `Words.NamedLists`. */
   NamedList,
+  /** No listing, but pairs of a global and what names it: a global, or the complement of a node's id. */
+  Mentions,
 }
+
+/** In `Part.Mentions`: something has the address of one of the function's blocks. */
+export const BLOCK_ADDRESS_MENTION = 0x7fffffff;
 
 /** The lists of names. */
 export const enum Words {
-  /** The producer, the triple, the data layout and the source file. */
   Header,
   Types,
   Globals,
   MetadataKinds,
   BundleTags,
+  Sections,
   NamedLists,
+}
+
+export const enum Header {
+  Producer,
+  Triple,
+  DataLayout,
+  SourceFile,
 }
 
 export const enum Trait {
@@ -53,10 +65,17 @@ export const enum Trait {
   Linkage,
   CallingConvention,
   Attributes,
-  Target,
   IsDefinition,
   IsConstant,
   Alignment,
+  Visibility,
+  Section,
+  IsErased,
+  // Value ids, or -1. A target is an initializer, an aliasee or a resolver.
+  Target,
+  Prologue,
+  Prefix,
+  Personality,
   Count,
 }
 
@@ -64,6 +83,7 @@ export const enum Trait {
 export const enum CallFlag {
   ConventionShift = 1,
   ConventionMask = 1023,
+  MustTail = 16384,
   ExplicitType = 32768,
   HasFastMath = 131072,
 }

@@ -137,12 +137,13 @@ export class Editor {
     return this.#core.call.usersOf(this.#edited, space, ids);
   }
 
-  write(): Uint8Array {
+  /** @param lostNodes those that tuples have null in place of */
+  write(lostNodes: readonly number[]): Uint8Array {
     const core = this.#core;
     if (this.#hasBeenWritten) core.collect();
     else core.keep(this.#edited);
     this.#hasBeenWritten = true;
-    return core.call.writeEdited(this.#edited);
+    return core.call.writeEdited(this.#edited, lostNodes);
   }
 
   get #counts(): Int32Array {

@@ -26,6 +26,14 @@ export class BasicBlock extends LocalValue {
     return this.terminator?.fields.filter((field) => field instanceof BasicBlock) ?? [];
   }
 
+  /**
+   * Moves `first` and what follows it into a new block, and ends this one with a branch there. Returns the new block,
+   * which phis then name as their predecessor.
+   */
+  split(first: Instruction, name = ''): BasicBlock {
+    return this.body.split(this, first, name);
+  }
+
   override toString(): string {
     return `block %${this.name || this.body.blocks.indexOf(this)}`;
   }

@@ -1,10 +1,13 @@
 import type { ListedRecord } from '../core/editing.js';
 import { Attachments } from './attachments.js';
 import type { BasicBlock } from './block.js';
+import { Constant } from './constant.js';
 import type { IRFunction } from './function.js';
+import type { GlobalValue } from './global.js';
 import { Instruction } from './instruction.js';
 import { Metadata } from './metadata.js';
 import { misuse } from './misuse.js';
+import { splitBlock } from './split.js';
 import type { Field, Store } from './store.js';
 import { Argument, LocalValue, Value } from './value.js';
 
@@ -22,7 +25,7 @@ export class Body {
   readonly blocks: BasicBlock[] = [];
   readonly attachments: Attachments;
   readonly names = new Set<string>();
-  /** The metadata that stands for each argument or instruction, as in debug information. */
+  /** The metadata that stands for each value, as in debug information. */
   readonly wrappers = new Map<Value, Metadata[]>();
   /** The functions that take the address of one of its blocks. */
   readonly addressUsers: SideRecord[] = [];
@@ -30,6 +33,10 @@ export class Body {
   blockOrders: ListedRecord[] = [];
   /** Whether it must be encoded again, rather than copied. */
   isChanged = false;
+  /** Whether its function has been erased, or made a declaration. */
+  isDeleted = false;
+  /** Here, since a block cannot import the instructions, which import it. */
+  readonly split = splitBlock;
   #lastSuffix = 0;
   /** Made at the first need. It may still list instructions that have stopped using a value. */
   #users: Map<Field, Set<Instruction>> | undefined;
@@ -50,6 +57,7 @@ export class Body {
   note(instruction: Instruction): void {
     this.touch();
     if (instruction.isTerminator) this.blockOrders = [];
+    for (const input of instruction.inputs) this.store.mentions.note(input, this.function);
     if (this.#users) addUses(this.#users, instruction);
   }
 
@@ -65,18 +73,22 @@ export class Body {
   checkOperand<T extends Value>(what: string, operand: T): T {
     const value = this.store.own(what, operand, Value);
     const inner = value instanceof Metadata ? value.value : value;
-    if (inner instanceof LocalValue && inner.body !== this) throw misuse(`${what} belongs to ${inner.function}`);
+    if (inner instanceof LocalValue && inner.body !== this) {
+      throw misuse(`${what} belongs to ${inner.body.isDeleted ? 'a body that has been erased' : inner.function}`);
+    }
     if (inner instanceof Instruction && inner.isErased) throw misuse(`${what} has been erased`);
     if (value.type.kind === 'void') throw misuse(`${what} has type void`);
     return operand;
   }
 
-  usersOf(value: LocalValue): Instruction[] {
+  usersOf(value: LocalValue | GlobalValue): Instruction[] {
     if (!this.#users) {
       this.#users = new Map();
-      for (const instruction of this.function.instructions) addUses(this.#users, instruction);
+      for (const { list } of this.blocks) for (const instruction of list) addUses(this.#users, instruction);
     }
-    return [...(this.#users.get(value) ?? [])].filter((user) => !user.isErased && user.inputs.includes(value));
+    const names = (input: Field) =>
+      input === value || (input instanceof Constant && input.globals.has(value as GlobalValue));
+    return [...(this.#users.get(value) ?? [])].filter((user) => !user.isErased && user.inputs.some(names));
   }
 
   replaceUses(old: LocalValue, replacement: Value): void {
@@ -89,15 +101,24 @@ export class Body {
 
   rewrap(old: LocalValue, replacement: Value): void {
     const wrappers = this.wrappers.get(old) ?? [];
-    for (const wrapper of wrappers) wrapper.fields[1] = replacement;
     this.wrappers.delete(old);
-    this.wrappers.set(replacement, [...(this.wrappers.get(replacement) ?? []), ...wrappers]);
+    for (const wrapper of wrappers) {
+      wrapper.fields[1] = replacement;
+      this.addWrapper(wrapper);
+    }
     this.touch();
+  }
+
+  addWrapper(wrapper: Metadata): void {
+    const value = wrapper.value as Value;
+    this.wrappers.set(value, [...(this.wrappers.get(value) ?? []), wrapper]);
+    for (const by of [wrapper, this.function]) this.store.mentions.note(value, by);
   }
 }
 
 function addUses(users: Map<Field, Set<Instruction>>, instruction: Instruction): void {
   for (const input of instruction.inputs) {
-    if (input instanceof LocalValue) users.set(input, (users.get(input) ?? new Set()).add(instruction));
+    const used = input instanceof Constant ? input.globals : input instanceof LocalValue ? [input] : [];
+    for (const value of used) users.set(value, (users.get(value) ?? new Set()).add(instruction));
   }
 }

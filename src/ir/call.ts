@@ -66,7 +66,12 @@ export class CallInstruction extends Instruction {
   /** @internal Calls a function whose signature may differ from the old one, as long as the arguments fit it. */
   retarget(callee: GlobalValue): void {
     this.fields.splice(this.#calleePlace - 1, 2, callee.valueType, callee);
-    this.body.touch();
+    this.body.note(this);
+  }
+
+  /** @internal */
+  get isMustTail(): boolean {
+    return this.code === FunctionCode.Call && (this.#flags & CallFlag.MustTail) !== 0;
   }
 
   /** @internal */

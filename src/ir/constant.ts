@@ -1,6 +1,7 @@
 import { ConstantCode, TypeCode } from '../abi/bitcode.js';
 import { type Plain, plainOf } from '../core/editing.js';
 import { floatOfBits } from './floats.js';
+import type { GlobalValue } from './global.js';
 import type { Field } from './store.js';
 import type { Type } from './type.js';
 import { Value } from './value.js';
@@ -19,6 +20,8 @@ const LITERAL_CODES = new Set([
   ConstantCode.CString,
 ]);
 
+const NO_GLOBALS: ReadonlySet<GlobalValue> = new Set();
+
 /** A value that is known before the program runs. Equal scalar constants are one object. */
 export class Constant extends Value {
   /** @internal */
@@ -27,6 +30,7 @@ export class Constant extends Value {
   readonly fields: readonly Field[];
   /** @internal Its value id, once the core has it. */
   id: number | undefined;
+  #globals: ReadonlySet<GlobalValue> | undefined;
 
   /** @internal */
   constructor(type: Type, code: ConstantCode | undefined, fields: readonly Field[]) {
@@ -70,6 +74,14 @@ export class Constant extends Value {
     if (isData) return constants.ofBits(type, BigInt((this.fields[index] as Plain | undefined) ?? 0));
     // One record stands for every element.
     return constants.intern(type, this.code, this.fields);
+  }
+
+  /** @internal The globals that it is or names. */
+  get globals(): ReadonlySet<GlobalValue> {
+    if (this.#globals) return this.#globals;
+    const inParts = this.fields.flatMap((field) => (field instanceof Constant ? [...field.globals] : []));
+    const globals = this.code === undefined ? [this as Constant as GlobalValue] : inParts;
+    return (this.#globals = globals.length === 0 ? NO_GLOBALS : new Set(globals));
   }
 
   /** @internal The bits of an integer or floating-point scalar. */

@@ -55,7 +55,7 @@ export class Emitter {
 
   /** The block that instructions go into. */
   get block(): BasicBlock | undefined {
-    return this.#block;
+    return this.#before?.block ?? this.#block;
   }
 
   /** Moves to the end of a block; or to just before an instruction, whose debug location it then takes. */
@@ -77,9 +77,11 @@ export class Emitter {
 
   /** @internal */
   get place(): BasicBlock {
-    if (!this.#block) throw misuse('the builder has no insertion point');
+    const { block } = this;
+    if (!block) throw misuse('the builder has no insertion point');
     if (this.#before?.isErased) throw misuse("the instruction at the builder's insertion point has been erased");
-    return this.#block;
+    if (block.body.isDeleted) throw misuse(`${block} has been erased`);
+    return block;
   }
 
   /** @internal Checks an operand, and that it or each of its lanes is of one of `kinds`. Returns its type. */

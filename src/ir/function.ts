@@ -70,14 +70,38 @@ export class IRFunction extends GlobalValue {
     return block;
   }
 
+  /** Makes a definition an `external` declaration, so that a link can give it a library's body. */
+  eraseBody(): void {
+    if (this.isDeclaration) return;
+    const alias = this.users.find((user) => user instanceof GlobalValue && user.isIndirect);
+    if (alias) throw misuse(`${this} needs its body while ${alias} points to it`);
+    if (this.store.mentions.isBlockAddressTaken(this))
+      throw misuse(`${this} needs its body: a constant names one of its blocks`);
+    for (const trait of [Trait.Prologue, Trait.Prefix, Trait.Personality]) this.hold(trait, undefined);
+    this.setTrait(Trait.IsDefinition, 0);
+    this.linkage = 'external';
+    for (const [kind] of super.metadata.entries()) super.metadata.delete(kind);
+    this.#dropBody();
+  }
+
+  override erase(): void {
+    super.erase();
+    this.#dropBody();
+  }
+
   /** @internal */
   get body(): Body {
-    return (this.#body ??= this.isDeclaration ? new Body(this) : readBody(new Body(this)));
+    return (this.#body ??= this.isDeclaration || this.isErased ? new Body(this) : readBody(new Body(this)));
   }
 
   /** @internal */
   override save(): void {
     super.save();
-    if (this.#body?.isChanged && !this.isDeclaration) writeBody(this.#body);
+    if (this.#body?.isChanged && !this.isDeclaration && !this.isErased) writeBody(this.#body);
+  }
+
+  #dropBody(): void {
+    if (this.#body) this.#body.isDeleted = true;
+    this.#body = undefined;
   }
 }

@@ -26,7 +26,7 @@ export class GlobalTable {
   }
 
   ofKind(kind: GlobalKind): GlobalValue[] {
-    return Array.from(this.store.editor.globalsOfKind(kind), (id) => this.at(id));
+    return Array.from(this.store.editor.globalsOfKind(kind), (id) => this.at(id)).filter(({ isErased }) => !isErased);
   }
 
   save(): void {

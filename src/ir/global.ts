@@ -3,7 +3,8 @@ import { Part, Trait, Words } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import { Attachments } from './attachments.js';
 import { Constant } from './constant.js';
-import { lookUp, misuse, wordFor } from './misuse.js';
+import type { Instruction } from './instruction.js';
+import { checkName, encodeAlignment, lookUp, misuse, wordFor } from './misuse.js';
 import type { Store } from './store.js';
 import type { Type } from './type.js';
 
@@ -23,6 +24,12 @@ const LINKAGES = {
 
 export type Linkage = keyof typeof LINKAGES;
 
+const VISIBILITIES = { default: 0, hidden: 1, protected: 2 } as const;
+
+export type Visibility = keyof typeof VISIBILITIES;
+
+const HELD_VALUES = [Trait.Target, Trait.Prologue, Trait.Prefix, Trait.Personality];
+
 /** @internal */
 export function encodeLinkage(linkage: Linkage): LinkageCode {
   return lookUp('a linkage', LINKAGES, linkage);
@@ -36,7 +43,7 @@ export class GlobalValue extends Constant {
   declare id: number;
   /** @internal */
   readonly traits: Int32Array;
-  readonly #name: string;
+  #name: string;
   #pointer: Type | undefined;
   #attachments: Attachments | undefined;
 
@@ -55,8 +62,18 @@ export class GlobalValue extends Constant {
     return (this.#pointer ??= this.store.types.pointer(this.valueType, this.traits[Trait.AddressSpace]));
   }
 
+  /** A new name must be free. A comdat of the same name is renamed too. */
   override get name(): string {
     return this.#name;
+  }
+
+  override set name(name: string) {
+    if (checkName(name) === this.#name) return;
+    if (this.module.getGlobal(name)) throw misuse(`the module has a @${name} already`);
+    if (this.#name.startsWith('llvm.') !== name.startsWith('llvm.')) {
+      throw misuse(`${this} cannot become @${name}: a name that starts with llvm. has a meaning to LLVM`);
+    }
+    this.store.own('the global', this, GlobalValue).#rename(name);
   }
 
   get linkage(): Linkage {
@@ -65,6 +82,46 @@ export class GlobalValue extends Constant {
 
   set linkage(linkage: Linkage) {
     this.setTrait(Trait.Linkage, encodeLinkage(linkage));
+  }
+
+  /** That of an `internal` or `private` global is always `default`. */
+  get visibility(): Visibility {
+    return this.#isLocal ? 'default' : (wordFor(VISIBILITIES, this.traits[Trait.Visibility]) ?? 'default');
+  }
+
+  set visibility(visibility: Visibility) {
+    const code = lookUp('a visibility', VISIBILITIES, visibility);
+    if (code !== 0 && this.#isLocal) throw misuse(`${this} is ${this.linkage}, so it cannot be ${visibility}`);
+    this.setTrait(Trait.Visibility, code);
+  }
+
+  /** In bytes. Undefined leaves it to the target. */
+  get alignment(): number | undefined {
+    const code = this.traits[Trait.Alignment];
+    return code === 0 ? undefined : 2 ** (code - 1);
+  }
+
+  set alignment(bytes: number | undefined) {
+    if (this.isIndirect) throw misuse(`${this} is an alias or ifunc, and has no alignment`);
+    this.setTrait(Trait.Alignment, encodeAlignment(bytes));
+  }
+
+  /** The object file's section. Empty leaves it to the target. */
+  get section(): string {
+    return this.store.vocabulary(Words.Sections)[this.traits[Trait.Section]] ?? '';
+  }
+
+  set section(name: string) {
+    if (this.isIndirect) throw misuse(`${this} is an alias or ifunc, and has no section`);
+    this.setTrait(Trait.Section, checkName(name) === '' ? NONE : this.store.idOfWord(Words.Sections, name));
+  }
+
+  /**
+   * The instructions that name it, even inside a constant; and the globals that name it outside a body, as in an
+   * initializer. Metadata is no user.
+   */
+  get users(): (Instruction | GlobalValue)[] {
+    return this.store.mentions.usersOf(this);
   }
 
   get isDeclaration(): boolean {
@@ -81,12 +138,65 @@ export class GlobalValue extends Constant {
     return this.#attachments;
   }
 
+  /** Makes its users, and metadata, name another constant. The replacement itself may go on using this one. */
+  replaceAllUsesWith(replacement: Constant): void {
+    if (this.store.own('the replacement', replacement, Constant).type !== this.type) {
+      throw misuse(`${replacement} cannot replace ${this}, whose type is ${this.type}`);
+    }
+    if (replacement !== this) this.store.mentions.replace(this, replacement);
+  }
+
+  /** Takes it out of the module. Nothing but itself may be using it; metadata that does gets null in its place. */
+  erase(): void {
+    const owners = this.store.own('the global', this, GlobalValue).users.map(ownerOf);
+    const user = owners.find((owner) => owner !== this);
+    if (user) throw misuse(`${this} cannot be erased while ${user} uses it`);
+    this.store.mentions.lose(this);
+    this.#rename('');
+    this.setTrait(Trait.IsErased, 1);
+  }
+
   override toString(): string {
     return `@${this.name}`;
   }
 
   /** @internal */
+  get isErased(): boolean {
+    return this.traits[Trait.IsErased] !== 0;
+  }
+
+  /** @internal Whether it is an alias or ifunc. */
+  get isIndirect(): boolean {
+    return this.traits[Trait.Kind] >= GlobalKind.Alias;
+  }
+
+  /** @internal What its own record names: an initializer, an aliasee, a personality and the like. */
+  get heldConstants(): Constant[] {
+    return HELD_VALUES.flatMap((trait) => this.held(trait) ?? []);
+  }
+
+  /** @internal */
+  changeConstants(change: (constant: Constant) => Constant): void {
+    for (const trait of HELD_VALUES) {
+      const constant = this.held(trait);
+      if (constant) this.hold(trait, change(constant));
+    }
+  }
+
+  /** @internal */
+  held(trait: Trait): Constant | undefined {
+    return this.traits[trait] === NONE ? undefined : this.store.constants.at(this.traits[trait]);
+  }
+
+  /** @internal */
+  hold(trait: Trait, constant: Constant | undefined): void {
+    this.setTrait(trait, constant ? this.store.constants.idOf(constant) : NONE);
+    this.store.mentions.note(constant, this);
+  }
+
+  /** @internal */
   setTrait(trait: Trait, value: number): void {
+    if (this.isErased) throw misuse('this global has been erased');
     this.traits[trait] = value;
     this.store.globals.changed.add(this);
   }
@@ -97,28 +207,42 @@ export class GlobalValue extends Constant {
     const isForDeclarations = linkage === 'extern_weak';
     const isForVariables = linkage === 'appending' || linkage === 'common';
     const fitsKind = !isForVariables || this.traits[Trait.Kind] === GlobalKind.Variable;
-    if (linkage !== 'external' && (isForDeclarations !== this.isDeclaration || !fitsKind)) {
+    if (!this.isErased && linkage !== 'external' && (isForDeclarations !== this.isDeclaration || !fitsKind)) {
       throw misuse(`${this}: this ${this.isDeclaration ? 'declaration' : 'definition'} cannot have ${linkage} linkage`);
     }
     store.editor.putNumbers(Part.Global, this.traits, this.id);
-    if (!this.#attachments) return;
+    if (!this.#attachments || this.isErased) return;
     const isInBody = this.traits[Trait.Kind] === GlobalKind.Function && !this.isDeclaration;
     const fields = [this, ...(isInBody ? [] : this.#attachments.pairs)];
     store.put(Part.Attachments, [{ code: MetadataCode.GlobalAttachment, fields }], this.id);
   }
+
+  get #isLocal(): boolean {
+    return this.linkage === 'internal' || this.linkage === 'private';
+  }
+
+  #rename(name: string): void {
+    this.store.editor.putWord(Words.Globals, this.id, name);
+    this.#name = name;
+  }
+}
+
+/** @internal The global that a use lies in. */
+export function ownerOf(user: Instruction | GlobalValue): GlobalValue {
+  return user instanceof GlobalValue ? user : user.function;
 }
 
 export class GlobalVariable extends GlobalValue {
   /** Giving a declaration one makes it a definition, and taking it away does the reverse. */
   get initializer(): Constant | undefined {
-    return this.isDeclaration ? undefined : this.store.constants.at(this.traits[Trait.Target]);
+    return this.held(Trait.Target);
   }
 
   set initializer(value: Constant | undefined) {
     if (value !== undefined && this.store.own('the initializer', value, Constant).type !== this.valueType) {
       throw misuse(`${this} holds ${this.valueType}, so it cannot start as ${value}`);
     }
-    this.setTrait(Trait.Target, value ? this.store.constants.idOf(value) : NONE);
+    this.hold(Trait.Target, value);
     this.setTrait(Trait.IsDefinition, value ? 1 : 0);
   }
 

@@ -50,8 +50,8 @@ export function checkLocation(store: Store, location: DebugLocation | undefined)
 const OPERATIONS = [FunctionCode.Unary, FunctionCode.Binary, FunctionCode.Compare];
 
 export class Instruction extends LocalValue {
-  /** The block that it is in, or was in before it was erased. */
-  readonly block: BasicBlock;
+  /** @internal */
+  parent: BasicBlock;
   /** @internal */
   readonly code: FunctionCode;
   /** @internal Its record's operands. */
@@ -70,9 +70,14 @@ export class Instruction extends LocalValue {
   /** @internal */
   constructor(block: BasicBlock, code: FunctionCode, fields: Field[], type: Type) {
     super(block.body, type);
-    this.block = block;
+    this.parent = block;
     this.code = code;
     this.fields = fields;
+  }
+
+  /** The block that it is in, or was in before it was erased. */
+  get block(): BasicBlock {
+    return this.parent;
   }
 
   /** As LLVM prints it, such as `fadd` or `getelementptr`. */
@@ -105,11 +110,6 @@ export class Instruction extends LocalValue {
   /** Its values and blocks, in the order that LLVM prints them. A call's callee comes first. */
   get operands(): Value[] {
     return this.#operandPlaces.map((place) => this.fields[place] as Value);
-  }
-
-  /** The instructions that use its result. */
-  get users(): Instruction[] {
-    return this.body.usersOf(this);
   }
 
   get metadata(): Attachments {
@@ -173,6 +173,14 @@ export class Instruction extends LocalValue {
   replaceInput(old: Value, replacement: Value): void {
     for (const { fields } of [this, ...this.bundles]) {
       for (let at = 0; at < fields.length; at++) if (fields[at] === old) fields[at] = replacement;
+    }
+    this.body.note(this);
+  }
+
+  /** @internal */
+  changeConstants(change: (constant: Constant) => Constant): void {
+    for (const { fields } of [this, ...this.bundles]) {
+      for (const [at, field] of fields.entries()) if (field instanceof Constant) fields[at] = change(field);
     }
     this.body.note(this);
   }

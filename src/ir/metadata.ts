@@ -13,7 +13,7 @@ export function textOf(fields: readonly unknown[]): string {
 
 let made = 0;
 
-/** A metadata string, node, or value in a node. It never changes: to change an attachment, attach a new node. */
+/** A metadata string, node, or value in a node. To change an attachment, attach a new node. */
 export class Metadata extends Value {
   /** @internal */
   readonly code: MetadataCode;
@@ -48,7 +48,9 @@ export class Metadata extends Value {
 
   /** A tuple's operands, with `null` where it has none; or the nodes that a debug node refers to. */
   get operands(): (Metadata | null)[] {
-    if (this.kind === 'tuple') return this.fields.map((field) => (field instanceof Metadata ? field : null));
+    const { lost } = this.store.nodes;
+    if (this.kind === 'tuple')
+      return this.fields.map((field) => (field instanceof Metadata && !lost.has(field) ? field : null));
     return this.kind === 'debug' ? this.fields.filter((field) => field instanceof Metadata) : [];
   }
 

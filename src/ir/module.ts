@@ -1,5 +1,5 @@
 import { GlobalKind } from '../abi/bitcode.js';
-import { Part, Trait, Words } from '../abi/editing.js';
+import { Header, Part, Words } from '../abi/editing.js';
 import { Editor } from '../core/editing.js';
 import type { ByteSource } from '../base/byte-source.js';
 import { bitcodeOf } from '../formats/bitcode-file.js';
@@ -11,10 +11,12 @@ import { IRFunction } from './function.js';
 import { encodeLinkage, type GlobalValue, GlobalVariable, type Linkage } from './global.js';
 import type { Metadata } from './metadata.js';
 import { checkName, encodeAlignment, misuse } from './misuse.js';
+import { type FlagBehavior, flagOfNode, FLAGS_LIST, type ModuleFlag, nodeOfFlag } from './module-flags.js';
 import type { Nodes } from './nodes.js';
 import { checkCallingConvention } from './opcodes.js';
 import { Type } from './type.js';
 import type { Types } from './types.js';
+import { INSPECT } from './value.js';
 
 export interface FunctionOptions {
   /** Default: `external`. */
@@ -47,18 +49,49 @@ export class Module {
   readonly types: Types;
   readonly constants: Constants;
   readonly metadata: Nodes;
-  /** The major version of the LLVM release whose bitcode it is. */
-  readonly llvm: number;
-  readonly triple: string;
-  readonly dataLayout: string;
   /** @internal */
   readonly store: Store;
 
   /** @internal */
   constructor(editor: Editor) {
     this.store = new Store(this, editor);
-    ({ types: this.types, constants: this.constants, nodes: this.metadata, release: this.llvm } = this.store);
-    ({ triple: this.triple, dataLayout: this.dataLayout } = this.store);
+    ({ types: this.types, constants: this.constants, nodes: this.metadata } = this.store);
+  }
+
+  /** The major version of the LLVM release whose bitcode it is. */
+  get llvm(): number {
+    return this.store.release;
+  }
+
+  get triple(): string {
+    return this.store.header[Header.Triple];
+  }
+
+  set triple(triple: string) {
+    this.#setHeader(Header.Triple, triple);
+  }
+
+  /** A new one must keep the address spaces of functions and of the stack, since the module's types depend on them. */
+  get dataLayout(): string {
+    return this.store.header[Header.DataLayout];
+  }
+
+  set dataLayout(layout: string) {
+    const { store } = this;
+    const moves = (letter: 'P' | 'A') =>
+      store.addressSpaceFor(letter) !== store.addressSpaceFor(letter, checkName(layout));
+    if ((moves('P') || moves('A')) && this.functions.length > 0) {
+      throw misuse(`the data layout "${layout}" would move functions or the stack to another address space`);
+    }
+    this.#setHeader(Header.DataLayout, layout);
+  }
+
+  get sourceFileName(): string {
+    return this.store.header[Header.SourceFile];
+  }
+
+  set sourceFileName(name: string) {
+    this.#setHeader(Header.SourceFile, name);
   }
 
   /** Definitions and declarations, in the module's order. */
@@ -136,10 +169,63 @@ export class Module {
     store.editor.putWord(Words.NamedLists, store.editor.putNumbers(Part.NamedList, [id]), name);
   }
 
+  get moduleFlags(): ModuleFlag[] {
+    return this.#flagRows.flatMap(({ nodes }) => nodes.flatMap((node) => flagOfNode(node) ?? []));
+  }
+
+  getModuleFlag(key: string): ModuleFlag | undefined {
+    return this.moduleFlags.find((flag) => flag.key === key);
+  }
+
+  /**
+   * Adds a flag, or replaces the one with this key. A number becomes an `i32`.
+   * @param behavior by default the old flag's, or else `error`
+   */
+  setModuleFlag(key: string, value: number | string | Constant | Metadata, behavior?: FlagBehavior): void {
+    const old = this.getModuleFlag(key);
+    const node = nodeOfFlag(this.store, key, value, behavior ?? old?.behavior ?? 'error');
+    if (old) this.#replaceFlag(key, [node]);
+    else this.addNamedMetadata(FLAGS_LIST, node);
+  }
+
+  removeModuleFlag(key: string): void {
+    this.#replaceFlag(key, []);
+  }
+
   /** The module as bitcode of its own release. It throws if a changed function is unfinished. Editing can go on. */
   write(): Uint8Array {
-    this.store.globals.save();
-    return this.store.editor.write();
+    const { globals, nodes, editor } = this.store;
+    globals.save();
+    return editor.write([...nodes.lost].flatMap(({ id }) => id ?? []));
+  }
+
+  /** @internal */
+  [INSPECT](): object {
+    const { llvm, triple, variables, functions } = this;
+    return { llvm, triple, variables, functions };
+  }
+
+  get #flagRows(): { row: number; nodes: Metadata[] }[] {
+    const { editor, nodes } = this.store;
+    const rows = editor.words(Words.NamedLists).flatMap((name, row) => (name === FLAGS_LIST ? row : []));
+    return rows.map((row) => ({ row, nodes: Array.from(editor.numbers(Part.NamedList, row), (id) => nodes.at(id)) }));
+  }
+
+  /** The first flag with the key gives way to `replacement`, and any others go. */
+  #replaceFlag(key: string, replacement: Metadata[]): void {
+    for (const { row, nodes } of this.#flagRows) {
+      const kept = nodes.flatMap((node) => (flagOfNode(node)?.key === key ? replacement.splice(0) : node));
+      this.store.editor.putNumbers(
+        Part.NamedList,
+        kept.map((node) => this.store.nodes.idOf(node)),
+        row,
+      );
+    }
+  }
+
+  #setHeader(at: Header, text: string): void {
+    this.store.editor.putWord(Words.Header, at, checkName(text));
+    this.store.header[at] = text;
   }
 
   #declare(kind: GlobalKind, name: string, type: Type, linkage: Linkage, space: number, align?: number): GlobalValue {
@@ -148,13 +234,12 @@ export class Module {
     // Each of these throws on a bad argument, before anything is added.
     encodeLinkage(linkage);
     this.types.pointer(type, space);
-    const traits = new Int32Array(Trait.Count);
-    traits.set([kind, type.id, space]);
-    traits[Trait.Alignment] = encodeAlignment(align);
-    const id = store.editor.putNumbers(Part.Global, traits);
+    encodeAlignment(align);
+    const id = store.editor.putNumbers(Part.Global, [kind, type.id, space]);
     store.editor.putWord(Words.Globals, id, name);
     const added = store.globals.at(id);
     added.linkage = linkage;
+    added.alignment = align;
     return added;
   }
 }

@@ -8,6 +8,8 @@ import type { Store } from './store.js';
 
 /** Makes the metadata of one module. */
 export class Nodes {
+  /** @internal The nodes that stood for globals that have been erased. */
+  readonly lost = new Set<Metadata>();
   readonly #store: Store;
   readonly #byId = new Map<number, Metadata>();
 
@@ -28,12 +30,24 @@ export class Nodes {
       if (operand === null) return 0;
       if (typeof operand === 'string') return this.string(operand);
       if (operand instanceof Constant) {
-        return new Metadata(store, MetadataCode.Value, [store.own('an operand', operand, Constant).type, operand]);
+        const wrapper = new Metadata(store, MetadataCode.Value, [
+          store.own('an operand', operand, Constant).type,
+          operand,
+        ]);
+        store.mentions.note(operand, wrapper);
+        return wrapper;
       }
       if (store.own('an operand', operand, Metadata).isLocal) throw misuse("a tuple cannot hold a function's values");
       return operand;
     });
     return new Metadata(store, MetadataCode.Tuple, fields);
+  }
+
+  /** @internal Makes a node that stands for a constant stand for another. */
+  rewrap(wrapper: Metadata, value: Constant): void {
+    wrapper.fields[1] = value;
+    this.#store.mentions.note(value, wrapper);
+    if (wrapper.id !== undefined) this.#store.put(Part.Node, [wrapper], wrapper.id);
   }
 
   /** @internal Refuses what cannot be attached or listed. */

@@ -67,7 +67,7 @@ class BodyReader {
     for (const node of this.#nodes) {
       const { value } = node;
       if (value instanceof Forward) throw this.#bad('metadata names a value that does not exist');
-      if (value instanceof LocalValue) body.wrappers.set(value, [...(body.wrappers.get(value) ?? []), node]);
+      if (value) body.addWrapper(node);
     }
   }
 
@@ -159,8 +159,7 @@ class BodyReader {
   #readSimpleValue(fields: Field[]): void {
     const value = fields[3] as Value;
     const wrapper = new Metadata(this.#store, MetadataCode.Value, [value.type, value]);
-    const { wrappers } = this.body;
-    wrappers.set(value, [...(wrappers.get(value) ?? []), wrapper]);
+    this.body.addWrapper(wrapper);
     this.#last.debugRecords.push({ code: FunctionCode.DebugValue, fields: fields.with(3, wrapper) });
   }
 

@@ -1,5 +1,5 @@
 import { Block, Space } from '../abi/bitcode.js';
-import { type Part, Words } from '../abi/editing.js';
+import { Header, type Part, Words } from '../abi/editing.js';
 import { type Editor, type Plain, Reference } from '../core/editing.js';
 import { type BifpackError, fileError } from '../base/diagnostics.js';
 import { AttributeTable } from './attribute-table.js';
@@ -7,10 +7,12 @@ import { Attributes } from './attributes.js';
 import { Constant } from './constant.js';
 import { Constants } from './constants.js';
 import { GlobalTable } from './global-table.js';
+import { Mentions } from './mentions.js';
 import { Metadata } from './metadata.js';
 import { misuse } from './misuse.js';
 import type { Module } from './module.js';
 import { Nodes } from './nodes.js';
+import { print } from './print.js';
 import { Type } from './type.js';
 import { Types } from './types.js';
 import { Value } from './value.js';
@@ -18,19 +20,19 @@ import { Value } from './value.js';
 /** An operand of a record, with each id turned into the object that it stands for. */
 export type Field = Plain | Type | Value | Attributes | Reference;
 
-type Vocabulary = Words.MetadataKinds | Words.BundleTags;
+type Vocabulary = Words.MetadataKinds | Words.BundleTags | Words.Sections;
 
 /** What the objects of one module share: the editor that holds its records, and a table of objects for each id space. */
 export class Store {
   readonly release: number;
-  readonly triple: string;
-  readonly dataLayout: string;
+  readonly header: string[];
   readonly file: string;
   readonly types = new Types(this);
   readonly constants = new Constants(this);
   readonly nodes = new Nodes(this);
   readonly attributes = new AttributeTable(this);
   readonly globals = new GlobalTable(this);
+  readonly mentions = new Mentions(this);
   readonly #vocabularies: string[][] = [];
 
   constructor(
@@ -38,7 +40,7 @@ export class Store {
     readonly editor: Editor,
   ) {
     ({ release: this.release, file: this.file } = editor);
-    [, this.triple, this.dataLayout] = editor.words(Words.Header);
+    this.header = editor.words(Words.Header);
   }
 
   /** Hands the editor records that refer to nothing inside a function. */
@@ -69,20 +71,25 @@ export class Store {
     return field;
   }
 
-  /** The names of the metadata kinds or of the bundle tags, by id. */
+  /** The names of the metadata kinds, bundle tags or sections, by id. */
   vocabulary(list: Vocabulary): string[] {
     return (this.#vocabularies[list] ??= this.editor.words(list));
   }
 
-  referToWord(list: Vocabulary, word: string): Reference {
+  /** Adds the word if it is new. */
+  idOfWord(list: Vocabulary, word: string): number {
     const words = this.vocabulary(list);
     if (!words.includes(word)) this.editor.putWord(list, words.push(word) - 1, word);
-    return new Reference(list === Words.BundleTags ? Space.BundleTag : Space.MetadataKind, words.indexOf(word));
+    return words.indexOf(word);
+  }
+
+  referToWord(list: Words.MetadataKinds | Words.BundleTags, word: string): Reference {
+    return new Reference(list === Words.BundleTags ? Space.BundleTag : Space.MetadataKind, this.idOfWord(list, word));
   }
 
   /** The data layout's address space for functions (`P`) or for the stack (`A`). */
-  addressSpaceFor(letter: 'P' | 'A'): number {
-    const part = this.dataLayout.split('-').findLast((each) => each.startsWith(letter));
+  addressSpaceFor(letter: 'P' | 'A', dataLayout = this.header[Header.DataLayout]): number {
+    const part = dataLayout.split('-').findLast((each) => each.startsWith(letter));
     return Number(part?.slice(1)) || 0;
   }
 
@@ -92,7 +99,15 @@ export class Store {
       throw misuse(`${what} must be an instance of ${kind.name.replace(/^_/, '')}, not ${String(thing)}`);
     }
     if ((thing as T).store !== this) throw misuse(`${what} belongs to another module`);
+    for (const global of thing instanceof Constant ? thing.globals : []) {
+      if (global.isErased) throw misuse(`${what} is or names a global that has been erased`);
+    }
     return thing as T;
+  }
+
+  /** Here, since the classes that it tells apart cannot import it. */
+  print(value: Value, isNested: boolean): string {
+    return print(value, isNested);
   }
 
   needRelease(what: string, release: number): void {

@@ -1,6 +1,7 @@
 import { TypeCode } from '../abi/bitcode.js';
 import { spellType, type TypeRecord } from '../base/type-text.js';
 import type { Store } from './store.js';
+import { INSPECT } from './value.js';
 
 export type TypeKind =
   | 'void'
@@ -135,6 +136,11 @@ export class Type {
     if (code === TypeCode.Struct || code === TypeCode.Opaque) return `%${name || this.id}`;
     const record = { code, name, numbers: this.#numbers, parts: this.#partIds };
     return spellType(record, (id) => String(this.store.types.at(id)));
+  }
+
+  /** @internal */
+  [INSPECT](): string {
+    return this.toString();
   }
 
   get #isOpaque(): boolean {

@@ -1,9 +1,13 @@
 import type { Body } from './body.js';
 import type { IRFunction } from './function.js';
+import type { Instruction } from './instruction.js';
 import { checkName, misuse } from './misuse.js';
 import type { Module } from './module.js';
 import type { Store } from './store.js';
 import type { Type } from './type.js';
+
+/** @internal */
+export const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 
 /** Whatever an instruction can take as an operand. */
 export abstract class Value {
@@ -36,6 +40,11 @@ export abstract class Value {
   toString(): string {
     return `a value of type ${this.type}`;
   }
+
+  /** @internal What `console.log` shows. */
+  [INSPECT](depthLeft: number | null, { depth }: { depth: number | null }): string {
+    return this.store.print(this, depthLeft !== depth);
+  }
 }
 
 /** An argument, block or instruction: a value that belongs to one function. */
@@ -63,6 +72,11 @@ export abstract class LocalValue extends Value {
   override set name(wanted: string) {
     if (checkName(wanted) !== '' && this.type.kind === 'void') throw misuse('a value of type void cannot have a name');
     this.body.rename(this, wanted);
+  }
+
+  /** The instructions that use it. */
+  get users(): Instruction[] {
+    return this.body.usersOf(this);
   }
 
   /** Makes every instruction that uses this value use another. The replacement itself may go on using this one. */

@@ -112,7 +112,7 @@ export class Copier {
     }
     writer.enter(MODULE);
     writer.write(record.start(ModuleCode.Version).add(this.newest.version));
-    if (this.output.slots.length > 0) writer.writeInfo(INFO);
+    if (this.constants.count > 0) writer.writeInfo(INFO);
     this.types.write(writer);
     this.attributes.write(writer);
     this.writeTarget();
