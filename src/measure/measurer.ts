@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { BifpackError, usageError } from '../base/diagnostics.js';
 import { encodeName } from '../base/names.js';
 import type { Measurer, SectionLists } from '../compare/trial.js';
-import { buildAddon } from './build-addon.js';
+import { buildNative } from './build-native.js';
 import { findLlvm } from './toolchain.js';
 
 interface Addon {
@@ -26,7 +26,7 @@ function openAddon(path: string): Addon {
 
 /** Builds the addon on first use, which takes some seconds. */
 export function loadMeasurer(options: { readonly llvmConfig?: string | undefined }): Measurer {
-  const addon = openAddon(buildAddon(findLlvm(options.llvmConfig)));
+  const addon = openAddon(buildNative('addon', findLlvm(options.llvmConfig)));
   return {
     llvmVersion: addon.llvmVersion,
     measure(packageBytes, pointerSize, programs, sections) {

@@ -15,8 +15,8 @@ export interface Llvm {
   readonly linkFlags: readonly string[];
 }
 
-function missing(what: string, remedy: string): BifpackError {
-  return new BifpackError('missing-tool', `measuring needs ${what}; ${remedy}`);
+export function missing(what: string, remedy: string): BifpackError {
+  return new BifpackError('missing-tool', `building against LLVM needs ${what}; ${remedy}`);
 }
 
 /** What a command prints, or nothing if it cannot run or fails. */
@@ -25,7 +25,7 @@ function outputOf(command: string, args: readonly string[]): string | undefined 
   return status === 0 ? stdout.trim() : undefined;
 }
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   return text.split(/\s+/).filter((word) => word !== '');
 }
 
