@@ -1,5 +1,5 @@
 // The door to `assembly/edit/`: a module's tables as listings of records, which can be read, added to and replaced.
-import type { Block, GlobalKind, Space } from '../abi/bitcode.js';
+import { type Block, type GlobalKind, type Space, TypeCode } from '../abi/bitcode.js';
 import { Listing, Part, Words } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
@@ -57,6 +57,18 @@ function formatListing(records: readonly ListedRecord[]): number[] {
   return listing;
 }
 
+/** Starting a core takes longer than reading a kernel does, so small modules share one until it has grown this large. */
+const SHARED_CORE_BYTES = 2 ** 21;
+const NAMED_TYPES = [TypeCode.Struct, TypeCode.Opaque, TypeCode.Target];
+let sharedCore: Core | undefined;
+
+/** A core is freed as a whole, with the last of its modules. */
+function coreFor(moduleBytes: number): Core {
+  if (moduleBytes > SHARED_CORE_BYTES / 32) return new Core();
+  if (!sharedCore || sharedCore.memoryBytes > SHARED_CORE_BYTES) sharedCore = new Core();
+  return sharedCore;
+}
+
 /** One module, open for changes. */
 export class Editor {
   readonly file: string;
@@ -66,7 +78,7 @@ export class Editor {
   readonly #edited: Handle<'Editor'>;
   #hasBeenWritten = false;
 
-  /** On a core that others use too, it lasts only until their next collection. */
+  /** Such an editor lasts only until the core's next collection. */
   constructor(core: Core, source: Source) {
     this.#core = core;
     this.#edited = core.call.editSource(source);
@@ -75,13 +87,13 @@ export class Editor {
   }
 
   static open(bitcode: ByteSource): Editor {
-    const core = new Core();
-    return new Editor(core, core.scan(bitcode));
+    const core = coreFor(bitcode.size);
+    return new Editor(core, core.scan(bitcode)).#keep();
   }
 
   static empty(file: string, release: number): Editor {
-    const core = new Core();
-    return new Editor(core, core.call.emptySource(core.addFile(file), release * 100));
+    const core = coreFor(0);
+    return new Editor(core, core.call.emptySource(core.addFile(file), release * 100)).#keep();
   }
 
   count(space: Space): number {
@@ -110,7 +122,7 @@ export class Editor {
     const [{ code, operands }] = this.list(Part.Type, id);
     const numbers = operands.filter((operand) => !(operand instanceof Reference)).map(Number);
     const parts = operands.filter((operand) => operand instanceof Reference).map((part) => part.id);
-    return { code, numbers, parts, name: this.words(Words.Types, id)[0] };
+    return { code, numbers, parts, name: NAMED_TYPES.includes(code) ? this.words(Words.Types, id)[0] : '' };
   }
 
   /** The whole list, or only the word `at`. */
@@ -141,9 +153,13 @@ export class Editor {
   write(lostNodes: readonly number[]): Uint8Array {
     const core = this.#core;
     if (this.#hasBeenWritten) core.collect();
-    else core.keep(this.#edited);
     this.#hasBeenWritten = true;
-    return core.call.writeEdited(this.#edited, lostNodes);
+    return core.use(() => core.call.writeEdited(this.#edited, lostNodes));
+  }
+
+  #keep(): this {
+    this.#core.keep(this.#edited);
+    return this;
   }
 
   get #counts(): Int32Array {

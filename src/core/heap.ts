@@ -31,9 +31,9 @@ export class Heap {
 
   readonly text = (span: bigint) => decodeName(this.view(span));
   readonly bytes = (list: number) => Buffer.from(this.#entries(list, 1));
-  readonly ints = (list: number) => new Int32Array(new Uint8Array(this.#entries(list, 4)).buffer);
-  readonly longs = (list: number) => new BigUint64Array(new Uint8Array(this.#entries(list, 8)).buffer);
-  readonly texts = (list: number) => Array.from(this.longs(list), this.text);
+  readonly ints = (list: number) => new Int32Array(...this.#extent(list, 4)).slice();
+  readonly longs = (list: number) => new BigUint64Array(...this.#extent(list, 8)).slice();
+  readonly texts = (list: number) => [...new BigUint64Array(...this.#extent(list, 8))].map(this.text);
   readonly array = (array: number) => this.wasm.__getArray(array >>> 0);
 
   /** A span is an address in the high half and a length in the low. */
@@ -82,6 +82,12 @@ export class Heap {
   get #data(): DataView {
     const { buffer } = this.wasm.memory;
     return this.#fields.buffer === buffer ? this.#fields : (this.#fields = new DataView(buffer));
+  }
+
+  /** What makes a typed array that views the list. */
+  #extent(list: number, bytesEach: number): [ArrayBuffer, number, number] {
+    const { buffer, byteOffset, length } = this.#entries(list, bytesEach);
+    return [buffer as ArrayBuffer, byteOffset, length / bytesEach];
   }
 
   #entries(list: number, bytesEach: number): Buffer {

@@ -48,6 +48,13 @@ export class Body {
     this.attachments = new Attachments(this.store, () => this.touch());
   }
 
+  get instructions(): Instruction[] {
+    const all = [];
+    // Many times faster than flatMap.
+    for (const { list } of this.blocks) for (const instruction of list) all.push(instruction);
+    return all;
+  }
+
   touch(): void {
     this.isChanged = true;
     this.store.globals.changed.add(this.function);
@@ -84,7 +91,7 @@ export class Body {
   usersOf(value: LocalValue | GlobalValue): Instruction[] {
     if (!this.#users) {
       this.#users = new Map();
-      for (const { list } of this.blocks) for (const instruction of list) addUses(this.#users, instruction);
+      for (const instruction of this.instructions) addUses(this.#users, instruction);
     }
     const names = (input: Field) =>
       input === value || (input instanceof Constant && input.globals.has(value as GlobalValue));
@@ -117,8 +124,9 @@ export class Body {
 }
 
 function addUses(users: Map<Field, Set<Instruction>>, instruction: Instruction): void {
+  const add = (value: Value) => users.set(value, (users.get(value) ?? new Set()).add(instruction));
   for (const input of instruction.inputs) {
-    const used = input instanceof Constant ? input.globals : input instanceof LocalValue ? [input] : [];
-    for (const value of used) users.set(value, (users.get(value) ?? new Set()).add(instruction));
+    if (input instanceof LocalValue) add(input);
+    else if (input instanceof Constant) input.globals.forEach(add);
   }
 }

@@ -34,10 +34,14 @@ function faultOfPhi(phi: PhiInstruction, predecessors: readonly BasicBlock[]): s
 function faultOfUses(block: BasicBlock, dominators: Dominators): string | undefined {
   const done = new Set<Instruction>();
   for (const user of block.list) {
-    const uses = user instanceof PhiInstruction ? user.incoming : user.inputs.map((value) => ({ value, block }));
-    for (const { value, block: where } of uses) {
+    const { inputs } = user;
+    const isPhi = user instanceof PhiInstruction;
+    for (let at = 0; at < inputs.length; at++) {
+      const value = inputs[at];
+      // A phi uses a value at the end of the block that it names next.
+      const where = isPhi ? (inputs[at + 1] as BasicBlock) : block;
       if (!(value instanceof Instruction) || !dominators.isReachable(where)) continue;
-      const isEarly = !(user instanceof PhiInstruction) && value.block === block && !done.has(value);
+      const isEarly = !isPhi && value.block === block && !done.has(value);
       if (isEarly || !dominators.dominates(value.block, where))
         return `${user} can be reached before ${value}, which it uses`;
     }

@@ -50,7 +50,7 @@ export class IRFunction extends GlobalValue {
 
   /** The instructions of all its blocks. Like every list here it is a copy, so it is safe to edit while looping. */
   get instructions(): Instruction[] {
-    return this.body.blocks.flatMap((block) => block.list);
+    return this.body.instructions;
   }
 
   override get metadata(): Attachments {

@@ -158,6 +158,8 @@ export class Type {
 
 /** @internal */
 export function shapeOf(code: TypeCode, numbers: readonly number[], partIds: readonly number[]): string {
-  // Older releases leave out trailing zeros.
-  return `${code}:${numbers.slice(0, numbers.findLastIndex(Boolean) + 1)}:${partIds}`;
+  // Older releases leave out trailing zeros. Only a target type, which has a name, has more than two numbers.
+  let shape = `${code} ${numbers[0] ?? 0} ${numbers[1] ?? 0}`;
+  for (const id of partIds) shape += ` ${id}`;
+  return shape;
 }
