@@ -1,7 +1,8 @@
 // node bench/fit-load-cost.js: fits the coefficients of src/abi/load-cost.ts to imports timed in LLVM 14.
 // It minimises the relative error of each program's time, with no coefficient below zero.
 import { readFileSync } from 'node:fs';
-import { openLibraryFiles } from '../dist/api/pack.js';
+import { openLibraryFiles } from '../dist/jobs/pack.js';
+import { Files } from '../dist/files/files.js';
 import { Trial } from '../dist/compare/trial.js';
 import { Planner } from '../dist/core/planner.js';
 import { loadMeasurer } from '../dist/measure/measurer.js';
@@ -25,7 +26,7 @@ const SWEEPS = 5000;
 
 const measurer = loadMeasurer({ llvmConfig: 'llvm-config-14' });
 const groups = workloadLibraries().flatMap(({ name, mains, sizes, workload }) => {
-  const planner = new Planner(new ScannedLibrary(openLibraryFiles(mains, sizes), false), true, false);
+  const planner = new Planner(new ScannedLibrary(openLibraryFiles(new Files(), mains, sizes), false), true, false);
   const { calls } = resolveWorkload(planner.library, {
     name,
     programs: parseWorkload(readFileSync(workload, 'utf8'), name),

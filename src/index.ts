@@ -1,7 +1,20 @@
-export { pack, type LibraryOptions, type PackOptions, type PackResult } from './api/pack.js';
-export { type CallSite, mapPayloads, type PayloadOptions, type PayloadReport } from './api/payload.js';
-export { packToFiles, type PackReport } from './api/pack-files.js';
-export type { PackJob } from './api/pack-job.js';
+export {
+  compare,
+  link,
+  listFlags,
+  mapPayloads,
+  openPackage,
+  pack,
+  packToFiles,
+  readModule,
+  recordWorkload,
+  resolveAccuracy,
+  resolveFlags,
+} from './api/sync.js';
+export { type LibraryOptions, type PackOptions, type PackResult } from './jobs/pack.js';
+export { type CallSite, type PayloadOptions, type PayloadReport } from './jobs/payload.js';
+export { type PackReport } from './jobs/pack-files.js';
+export type { PackJob } from './jobs/pack-job.js';
 export { compareAsync, linkAsync, packAsync, packToFilesAsync } from './api/async.js';
 export {
   batch,
@@ -11,14 +24,14 @@ export {
   type BatchProgress,
   type BatchResult,
   type JobResult,
-} from './api/batch.js';
+} from './batch/batch.js';
 export type { Progress, TaskOptions } from './workers/task-options.js';
 export { BifpackError, type Diagnostic, type Place } from './base/diagnostics.js';
-export type { Input, ReadOptions } from './files/read.js';
+export type { Input, ReadOptions } from './files/files.js';
 export type { HeaderFormat } from './header/header.js';
 export type { PackSummary } from './pack/pack.js';
-export { link, type LinkOptions } from './api/link.js';
-export { openPackage, type ExtractOptions, type Package, type ViewOptions } from './api/package.js';
+export { type LinkOptions } from './jobs/link.js';
+export { type ExtractOptions, type Package, type ViewOptions } from './jobs/package.js';
 export type { PointerSize } from './base/target.js';
 export type { LinkResult, UndefinedSymbol } from './link/result.js';
 export type { LinkSettings } from './link/link.js';
@@ -30,13 +43,13 @@ export type { Verification } from './query/verify.js';
 export type { Payload, PayloadFailure, ReservedBytes, SimdWidth } from './payload/layout.js';
 export { PayloadMapping } from './payload/mapping.js';
 export { type Platform, type PlatformProperties, PLATFORMS } from './payload/platforms.js';
-export { compare, type CompareOptions } from './api/compare.js';
-export { recordWorkload, type StrategyChoice } from './api/strategy.js';
+export { type CompareOptions } from './jobs/compare.js';
+export { type StrategyChoice } from './jobs/strategy.js';
 export type { Comparison, CostlySection, LoadFigures, Spread, StrategyResult } from './compare/report.js';
 export type { GraphSymbol, LibraryGraph, Plan, Strategy } from './strategy/custom.js';
 export type { SplitOptions, StrategyName } from './strategy/built-in.js';
 export type { Program } from './formats/workload.js';
-export { createModule, type ModuleOptions, readModule } from './api/module.js';
+export { createModule, type ModuleOptions } from './jobs/module.js';
 export type { Attachments } from './ir/attachments.js';
 export type { Attribute, AttributePlace, Attributes } from './ir/attributes.js';
 export { BasicBlock } from './ir/block.js';
@@ -63,15 +76,8 @@ export {
 export type { Type, TypeKind } from './ir/type.js';
 export type { Types } from './ir/types.js';
 export { Argument, Value } from './ir/value.js';
-export { type AccuracyOptions, resolveAccuracy } from './api/accuracy.js';
-export {
-  type FlagInfo,
-  type FlagOptions,
-  type FlagResult,
-  type FlagSettings,
-  listFlags,
-  resolveFlags,
-} from './api/flags.js';
+export { type AccuracyOptions } from './jobs/accuracy.js';
+export { type FlagInfo, type FlagOptions, type FlagResult, type FlagSettings } from './jobs/flags.js';
 export {
   type AccuracyDiagnostic,
   AccuracyError,

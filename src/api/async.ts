@@ -1,16 +1,16 @@
 // Each call starts a worker thread, and ends it before the promise settles. Arguments are copied before the call returns.
 import type { Comparison } from '../compare/report.js';
-import type { Input } from '../files/read.js';
+import type { Input } from '../files/files.js';
 import type { LinkResult } from '../link/result.js';
 import { checkOptionNames } from '../base/options.js';
 import { type Call, callOf } from '../workers/call.js';
 import { checkSignal, TASK_OPTIONS, type TaskOptions } from '../workers/task-options.js';
 import type { ResultOf, TaskName } from '../workers/tasks.js';
-import type { CompareOptions } from './compare.js';
-import type { LinkOptions } from './link.js';
-import type { PackReport } from './pack-files.js';
-import type { PackJob } from './pack-job.js';
-import type { PackOptions, PackResult } from './pack.js';
+import type { CompareOptions } from '../jobs/compare.js';
+import type { LinkOptions } from '../jobs/link.js';
+import type { PackReport } from '../jobs/pack-files.js';
+import type { PackJob } from '../jobs/pack-job.js';
+import type { PackOptions, PackResult } from '../jobs/pack.js';
 
 async function inWorker<Name extends TaskName, Options extends TaskOptions>(
   options: Options,

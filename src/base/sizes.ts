@@ -3,6 +3,7 @@ import { Limit } from '../abi/limits.js';
 const LIMIT_NAMES: Record<Limit, string> = {
   [Limit.ModuleBytes]: 'bytes in one module',
   [Limit.Symbols]: 'symbols in one library',
+  [Limit.TextBytes]: 'bytes in one text file',
   [Limit.Sections]: 'sections in one package',
   [Limit.RecordOperands]: 'operands in one record',
   [Limit.DictionaryEntries]: 'dictionary entries; larger sections need fewer',

@@ -1,9 +1,9 @@
 import { basename, dirname, extname, join } from 'node:path';
 import { Validator } from '@cfworker/json-schema';
-import type { BatchConfig, BatchGlobs } from '../api/batch.js';
-import type { PackJob } from '../api/pack-job.js';
+import type { BatchConfig, BatchGlobs } from './batch.js';
+import type { PackJob } from '../jobs/pack-job.js';
 import { BifpackError, fileError, usageError } from '../base/diagnostics.js';
-import { readText } from '../files/read.js';
+import { withFiles } from '../files/files.js';
 import { checkOptionNames, listOf } from '../base/options.js';
 import { BATCH_SCHEMA } from './schema.js';
 
@@ -35,7 +35,7 @@ function jobsOf({ defaults, jobs }: BatchConfig): PackJob[] {
 }
 
 function parse(file: string): unknown {
-  const text = readText(file);
+  const { text } = withFiles((files) => files.text(file, file));
   try {
     return JSON.parse(text);
   } catch (error) {

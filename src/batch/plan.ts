@@ -1,38 +1,10 @@
 // Turns a list of jobs into what this run has to look at.
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, delimiter, dirname, join, resolve } from 'node:path';
-import { filesReadBy, filesWrittenBy, locateJob, type PackJob } from '../api/pack-job.js';
-import { BifpackError, fileError, usageError } from '../base/diagnostics.js';
-import { expandLists } from '../files/read.js';
+import { basename, dirname, join } from 'node:path';
+import { filesWrittenBy, locateJob, type PackJob } from '../jobs/pack-job.js';
+import { fileError, usageError } from '../base/diagnostics.js';
+import { type PlannedJob, readsOf } from '../jobs/cache.js';
 import type { JobList } from './config.js';
-
-export interface PlannedJob {
-  /** As written, which is the same from every working directory. */
-  readonly written: PackJob;
-  /** With paths as this process must spell them. */
-  readonly job: PackJob;
-  readonly listFolder: string;
-  /** Every file on which the outputs depend. */
-  readonly reads: readonly string[];
-}
-
-function assemblerOf({ llvmAs = 'llvm-as' }: PackJob): string[] {
-  const folders = llvmAs === basename(llvmAs) ? (process.env.PATH ?? '').split(delimiter) : ['.'];
-  const found = folders.map((folder) => resolve(folder, llvmAs)).find(existsSync);
-  return found === undefined ? [] : [found];
-}
-
-export function readsOf(job: PackJob, listFolder: string): string[] {
-  let mains: string[] = [];
-  try {
-    mains = expandLists(job.inputs, listFolder);
-  } catch (error) {
-    // The job will fail with this error, and the others need not.
-    if (!(error instanceof BifpackError)) throw error;
-  }
-  const files = filesReadBy(job, mains);
-  return files.some((file) => /\.ll$/i.test(file)) ? [...files, ...assemblerOf(job)] : files;
-}
 
 /** Where a path leads, although it and its folders may not exist yet. */
 function realPathOf(path: string): string {

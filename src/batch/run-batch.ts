@@ -1,14 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import type { BatchConfig, BatchGlobs, BatchOptions, BatchResult, JobResult } from '../api/batch.js';
+import type { BatchConfig, BatchGlobs, BatchOptions, BatchResult, JobResult } from './batch.js';
 import { BifpackError } from '../base/diagnostics.js';
 import { checkCount } from '../base/options.js';
 import { callOf } from '../workers/call.js';
 import type { Run } from '../workers/pool.js';
-import { untouchedReport } from './cache.js';
+import { type PlannedJob, untouchedReport } from '../jobs/cache.js';
 import { readJobs } from './config.js';
-import { sizeOf } from './fingerprint.js';
-import { planJobs, type PlannedJob } from './plan.js';
+import { sizeOf } from '../files/fingerprint.js';
+import { planJobs } from './plan.js';
 
 const CACHE_FOLDER = '.bifpack-cache';
 

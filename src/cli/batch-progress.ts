@@ -1,5 +1,5 @@
 import type { SingleBar } from 'cli-progress';
-import type { BatchProgress } from '../api/batch.js';
+import type { BatchProgress } from '../batch/batch.js';
 import { formatBytes, note, warn } from './terminal.js';
 
 export interface ProgressDisplay {

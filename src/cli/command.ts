@@ -1,4 +1,7 @@
 // A command as data, from which both the quick parser and yargs work.
+import { Files } from '../files/files.js';
+import { holdSignals } from '../files/signals.js';
+import { yieldStdoutTo } from './terminal.js';
 
 export interface OptionSpec {
   readonly type: 'string' | 'number' | 'boolean';
@@ -51,7 +54,7 @@ export interface Command<P extends Positionals = Positionals, O extends Options 
   readonly options: O;
   /** Each is the words after the command's name, and what they do. */
   readonly examples: readonly (readonly [string, string])[];
-  run(values: Arguments<P, O>): Outcome | Promise<Outcome>;
+  run(values: Arguments<P, O>, files: Files): Outcome | Promise<Outcome>;
 }
 
 export function defineCommand<const P extends Positionals, const O extends Options>(command: Command<P, O>): Command {
@@ -66,10 +69,28 @@ export const PARSER_CONFIGURATION = {
   'boolean-negation': false,
 } as const;
 
+/** The parsers take a lone `-` for the start of a flag, so it passes them as what no argument can hold. */
+const DASH = '\0';
+export const hideDash = (word: string) => (word === '-' ? DASH : word);
+const showDash = (value: unknown): unknown =>
+  Array.isArray(value) ? value.map(showDash) : value === DASH ? '-' : value;
+
+/** A command has little to do after its write, so a signal can wait until that is done. */
+function untilTheEnd(write: () => void): void {
+  const release = holdSignals();
+  write();
+  // Two turns, so that the event loop polls for signals in between.
+  setImmediate(() => setImmediate(release));
+}
+
 /** Runs a command on a parser's result, passing on only the values that it declares and the user gave. */
 export async function runCommand(command: Command, parsed: Record<string, unknown>): Promise<number> {
   const camelCase = (name: string) => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
   const names = [...Object.keys(command.positionals), ...Object.keys(command.options)];
-  const values = names.filter((name) => parsed[name] !== undefined).map((name) => [camelCase(name), parsed[name]]);
-  return (await command.run(Object.fromEntries(values))) ?? 0;
+  const values = names
+    .filter((name) => parsed[name] !== undefined)
+    .map((name) => [camelCase(name), showDash(parsed[name])]);
+  const files = new Files(untilTheEnd, parsed.json ? '--json' : undefined);
+  yieldStdoutTo(files);
+  return (await command.run(Object.fromEntries(values), files)) ?? 0;
 }

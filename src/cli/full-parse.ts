@@ -1,7 +1,7 @@
 import yargs, { type Argv, type FallbackCompletionFunction } from 'yargs';
 import { VERSION } from '../built.js';
 import { usageError } from '../base/diagnostics.js';
-import { type Command, PARSER_CONFIGURATION, runCommand } from './command.js';
+import { type Command, hideDash, PARSER_CONFIGURATION, runCommand } from './command.js';
 import { complaintAbout } from './quick-parse.js';
 import { print } from './terminal.js';
 
@@ -60,7 +60,7 @@ export async function fullParse(
     .exitProcess(false)
     .fail((message) => {
       const topic = Object.hasOwn(commands, words[0]) ? `${program} ${words[0]}` : program;
-      throw usageError(`${message.replace(/\s*\n\s*/g, ' ')} (see ${topic} --help)`);
+      throw usageError(`${message.replace(/\s*\n\s*/g, ' ').replaceAll(hideDash('-'), '-')} (see ${topic} --help)`);
     });
   for (const [name, command] of Object.entries(commands)) {
     parser.command(

@@ -1,4 +1,4 @@
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Lets Ctrl-C abort `work`, and then ends the process by that signal, which is how a shell knows to stop its script. */
 export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {

@@ -1,7 +1,7 @@
 import { BifpackError } from '../base/diagnostics.js';
-import { printable } from '../base/names.js';
-import { type Command, runCommand } from './command.js';
+import { type Command, hideDash, runCommand } from './command.js';
 import { quickParse } from './quick-parse.js';
+import { note } from './terminal.js';
 
 export type CommandLoaders = Readonly<Record<string, () => Promise<{ default: Command }>>>;
 
@@ -19,10 +19,11 @@ async function dispatch(program: string, loaders: CommandLoaders, words: readonl
 
 export async function main(program: string, loaders: CommandLoaders): Promise<void> {
   try {
-    process.exitCode = await dispatch(program, loaders, process.argv.slice(2));
+    const status = await dispatch(program, loaders, process.argv.slice(2).map(hideDash));
+    if (status !== 0) process.exitCode = status;
   } catch (error) {
     if (!(error instanceof BifpackError)) throw error;
-    process.stderr.write(`${program}: error: ${printable(error.message)}\n`);
+    note(`${program}: error: ${error.message}`);
     process.exitCode = error.code === 'usage' ? 2 : 1;
   }
 }

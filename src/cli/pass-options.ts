@@ -8,8 +8,3 @@ export const FLAG_VALUE_OPTIONS = {
 export const TABLE_OPTION = {
   table: { type: 'string', describe: "A JSON table of another library's accuracy variants [default: IGC's]" },
 } as const;
-
-/** The files that these options name, which no output may replace. */
-export function filesAmong({ values, table }: { readonly values?: string; readonly table?: string }): string[] {
-  return [values, table].filter((path) => path !== undefined);
-}

@@ -8,6 +8,12 @@ export function outputOption(describe: string) {
   return { output: { type: 'string', alias: 'o', required: true, describe } } as const;
 }
 
+/** For the commands that write one module. */
+export const MODULE_OPTIONS = {
+  ...outputOption('The module to write: bitcode, a .ll file, or - for stdout'),
+  'llvm-dis': { type: 'string', describe: 'The disassembler for a .ll output [default: the one beside llvm-as]' },
+} as const;
+
 export const MAINS_POSITIONAL = {
   inputs: { array: true, describe: 'The main modules: bitcode, .ll, .a archives of bitcode, or @list files of paths' },
 } as const;

@@ -1,6 +1,8 @@
 import type { SectionInfo } from '../query/inspect.js';
 import type { SymbolInfo } from '../query/symbols.js';
-import { formatTable } from './terminal.js';
+import { describeUndefined } from '../link/link.js';
+import type { LinkResult } from '../link/result.js';
+import { formatTable, note, print, printJson, warn } from './terminal.js';
 
 export function bothNames({ name, demangled }: Pick<SymbolInfo, 'name' | 'demangled'>): string {
   return demangled === undefined ? name || '(unnamed)' : `${name}  ${demangled}`;
@@ -20,4 +22,11 @@ export function symbolTable(symbols: readonly SymbolInfo[]): string[] {
 export function sectionTable(sections: readonly SectionInfo[]): string[] {
   const rows = sections.map(({ id, role, bytes, definitions }) => [id, role, bytes, definitions]);
   return formatTable(['>section', 'role', '>bytes', '>definitions'], rows);
+}
+
+export function printLinked(output: string, report: Omit<LinkResult, 'bitcode'>, json: boolean | undefined): void {
+  warn(report.warnings);
+  if (json) return printJson(report);
+  for (const symbol of report.undefined) note(`undefined: ${describeUndefined(symbol)}`);
+  print(`${output}: ${report.imported.length} definitions imported, ${report.undefined.length} names left undefined`);
 }

@@ -1,44 +1,47 @@
 // Results go to stdout, and warnings to stderr.
-import type { Diagnostic } from '../base/diagnostics.js';
+import { BifpackError, type Diagnostic } from '../base/diagnostics.js';
 import { printable } from '../base/names.js';
+import type { Files } from '../files/files.js';
+import { STDERR, STDOUT, writeAll } from '../files/streams.js';
 
 export { formatBytes } from '../base/sizes.js';
 
 type Cell = string | number;
 
-const watched = new WeakSet<NodeJS.WriteStream>();
+/** Whether an output of the running command has taken stdout. What would be printed then goes to stderr. */
+let isStdoutTaken = () => false;
 
-function write(stream: NodeJS.WriteStream, text: string | Uint8Array): void {
-  if (!watched.has(stream)) {
-    watched.add(stream);
-    stream.on('error', (error: NodeJS.ErrnoException) => {
-      // A reader such as `head` has seen enough.
-      if (error.code === 'EPIPE') return;
-      if (stream === process.stdout)
-        process.stderr.write(`bifpack: error: cannot write the result: ${error.message}\n`);
-      process.exitCode = 1;
-    });
+export function yieldStdoutTo(files: Files): void {
+  isStdoutTaken = () => files.takesStdout;
+}
+
+/** For text that is safe to show and has its own line ends. */
+export function printRaw(text: string | Uint8Array): void {
+  try {
+    writeAll(isStdoutTaken() ? STDERR : STDOUT, text);
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    // A reader such as `head` has seen enough.
+    if (code !== 'EPIPE') throw new BifpackError('cannot-write', `cannot write the result: ${message}`);
   }
-  stream.write(text);
 }
 
 export function print(lines: string | readonly string[]): void {
   const all = [lines].flat();
-  if (all.length > 0) write(process.stdout, `${all.map(printable).join('\n')}\n`);
-}
-
-/** For text that is safe to show and has its own line ends. Returns whether the stream has finished with the bytes. */
-export function printRaw(text: Uint8Array): boolean {
-  write(process.stdout, text);
-  return process.stdout.writableLength === 0;
+  if (all.length > 0) printRaw(`${all.map(printable).join('\n')}\n`);
 }
 
 export function printJson(value: unknown): void {
-  write(process.stdout, `${JSON.stringify(value, null, 2)}\n`);
+  printRaw(`${JSON.stringify(value, null, 2)}\n`);
 }
 
 export function note(line: string): void {
-  write(process.stderr, `${printable(line)}\n`);
+  try {
+    writeAll(STDERR, `${printable(line)}\n`);
+  } catch (error) {
+    // There is nowhere left to say it, but the exit status.
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') process.exitCode = 1;
+  }
 }
 
 export function warn(warnings: readonly Diagnostic[]): void {

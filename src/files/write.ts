@@ -1,12 +1,33 @@
-import { closeSync, openSync, realpathSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import {
+  type BigIntStats,
+  closeSync,
+  fstatSync,
+  openSync,
+  readlinkSync,
+  lstatSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { fileError } from '../base/diagnostics.js';
+import { pause, STDOUT, writeAll } from './streams.js';
 import { withFile } from './system-error.js';
 
 export interface OutputFile {
   readonly path: string;
+  /** Pieces may be asked for more than once. */
   readonly content: string | Uint8Array | Iterable<Uint8Array>;
+  /** Whether the file has this content already, and can keep its date. */
+  readonly isCurrent?: () => boolean;
 }
+
+/** Runs a write so that nothing which can be caught stops it halfway. */
+export type Uninterrupted = (write: () => void) => void;
+
+const MOST_ATTEMPTS = 10;
 
 export function piecesOf(content: OutputFile['content']): Iterable<string | Uint8Array> {
   return typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
@@ -16,35 +37,28 @@ export function temporaryName(): string {
   return `.bifpack-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
 }
 
-function statusOf(path: string): Stats | undefined {
-  return statSync(path, { throwIfNoEntry: false });
+export function statusOf(path: string): BigIntStats | undefined {
+  return path === '-' ? fstatSync(STDOUT, { bigint: true }) : statSync(path, { bigint: true, throwIfNoEntry: false });
+}
+
+export function identityOf({ dev, ino }: BigIntStats): string {
+  return `${dev}:${ino}`;
+}
+
+export function isStdout(path: string): boolean {
+  const [status, stdout] = [statusOf(path), statusOf('-')];
+  return path !== '/dev/null' && !!status && !!stdout && identityOf(status) === identityOf(stdout);
 }
 
 /** Where a path really leads, whether or not the file exists yet. */
-function targetOf(path: string): string {
-  return statusOf(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
+export function targetOf(path: string): string {
+  if (statusOf(path)) return realpathSync.native(path);
+  const folder = realpathSync.native(dirname(path));
+  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? targetOf(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
 }
 
-/** Refuses outputs that cannot be files, that are one file, or that would destroy an input. */
-export function checkOutputs(outputs: readonly string[], inputs: readonly string[]): void {
-  const targets = new Set<string>();
-  for (const path of outputs) {
-    const status = withFile('write', path, () => statusOf(path));
-    const isFolder = status?.isDirectory() ?? (path === '' || path.endsWith('/'));
-    if (isFolder) throw fileError('cannot-write', path, 'cannot write it: it is a folder');
-    if (status && !status.isFile()) continue;
-    const isSameFile = (input: string) => {
-      const other = withFile('read', input, () => statusOf(input));
-      return other?.ino === status?.ino && other?.dev === status?.dev;
-    };
-    if (status && inputs.some(isSameFile)) throw fileError('output-is-input', path, 'this output is also an input');
-    const target = withFile('write', path, () => targetOf(path));
-    if (targets.has(target)) throw fileError('output-twice', path, 'two outputs have this path');
-    targets.add(target);
-  }
-}
-
-function writeContent(path: string, flags: string, content: OutputFile['content']): void {
+function writeContent(path: string, flags: string, { content }: OutputFile): void {
   const file = openSync(path, flags);
   try {
     for (const piece of piecesOf(content)) writeFileSync(file, piece);
@@ -53,23 +67,57 @@ function writeContent(path: string, flags: string, content: OutputFile['content'
   }
 }
 
-/** Writes every file under a temporary name, and renames them only once all are whole. */
-export function writeOutputs(outputs: readonly OutputFile[]): void {
+/** What a rename keeps, and no other run's file has. */
+function versionOf(path: string): string {
+  const status = statusOf(path);
+  return status ? `${identityOf(status)}:${status.size}:${status.mtimeNs}` : '';
+}
+
+/** Writes every file under a temporary name, and renames them only once all are whole. Returns their versions. */
+function replaceFiles(outputs: readonly OutputFile[]): string[] {
   const pending: { path: string; temporary: string; target: string }[] = [];
+  const prepare = (output: OutputFile) => {
+    const { path, isCurrent } = output;
+    const found = isCurrent && versionOf(path);
+    if (found && isCurrent()) return found;
+    const target = targetOf(path);
+    const temporary = join(dirname(target), temporaryName());
+    pending.push({ path, temporary, target });
+    writeContent(temporary, 'wx', output);
+    return versionOf(temporary);
+  };
   try {
-    for (const { path, content } of outputs) {
-      withFile('write', path, () => {
-        // A device or a pipe must not be replaced.
-        if (statusOf(path)?.isFile() === false) return writeContent(path, 'w', content);
-        const target = targetOf(path);
-        const temporary = join(dirname(target), temporaryName());
-        pending.push({ path, temporary, target });
-        writeContent(temporary, 'wx', content);
-      });
-    }
+    const versions = outputs.map((output) => withFile('write', output.path, () => prepare(output)));
     for (const { path, temporary, target } of pending) withFile('write', path, () => renameSync(temporary, target));
+    return versions;
   } catch (error) {
     for (const { temporary } of pending) rmSync(temporary, { force: true });
     throw error;
   }
+}
+
+/**
+ * Replaces the outputs together. Two runs at once need no lock, which a kill would leave behind: whichever renames last
+ * sees that only some of the files are its own, and writes them again.
+ */
+export function writeOutputs(outputs: readonly OutputFile[], uninterrupted: Uninterrupted): void {
+  const files = outputs.filter((output) =>
+    withFile('write', output.path, () => {
+      const { path } = output;
+      if (isStdout(path)) for (const piece of piecesOf(output.content)) writeAll(STDOUT, piece);
+      // A device or a pipe must not be replaced, and may block for as long as it likes.
+      else if (statusOf(path)?.isFile() === false) writeContent(path, 'w', output);
+      else return true;
+      return false;
+    }),
+  );
+  if (files.length === 0) return;
+  uninterrupted(() => {
+    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+      const own = replaceFiles(files).filter((version, at) => version === versionOf(files[at].path));
+      if (own.length === 0 || own.length === files.length) return;
+      pause(Math.random() * 2 ** attempt);
+    }
+    throw fileError('cannot-write', files[0].path, 'cannot write it: other runs keep replacing the same outputs');
+  });
 }

@@ -27,6 +27,11 @@ export function formatOf(source: ByteSource): Format {
   return head.every((byte) => byte >= 32 || (byte >= 9 && byte <= 13)) ? 'text' : 'unknown';
 }
 
+/** Whether a file of this format may be somebody's library. */
+export function isCompilersWork(format: Format): boolean {
+  return format !== 'text' && format !== 'unknown';
+}
+
 function unwrap(source: ByteSource): ByteSource {
   const header = read(source, 0, WRAPPER_BYTES);
   if (header.length < WRAPPER_BYTES || header.readUInt32LE(8) + header.readUInt32LE(12) > source.size) {

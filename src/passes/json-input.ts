@@ -1,5 +1,6 @@
 import { type BifpackError, fileError, usageError } from '../base/diagnostics.js';
-import { type ByteSource, read } from '../base/byte-source.js';
+import type { ByteSource } from '../base/byte-source.js';
+import { textOf } from '../base/text.js';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -16,12 +17,12 @@ export function objectOf(given: unknown, option: string, code: string): [JsonObj
   if (typeof given.readInto !== 'function') return [given, (cause) => usageError(`${option}: ${cause}`)];
   const file = given as unknown as ByteSource;
   const complain: Complain = (cause) => fileError(code, file.name, cause);
-  const text = new TextDecoder().decode(read(file));
+  const text = textOf(file);
   let parsed: unknown;
   try {
     parsed = JSON.parse(text);
   } catch (error) {
-    throw complain(text.includes('\0') ? 'this is not UTF-8 text' : `this is not JSON: ${(error as Error).message}`);
+    throw complain(`this is not JSON: ${(error as Error).message}`);
   }
   if (!isObject(parsed)) throw complain('the JSON must be an object');
   return [parsed, complain];

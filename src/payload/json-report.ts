@@ -1,7 +1,7 @@
 import type { Survey } from './survey.js';
 
-/** Returns whether the piece's memory may be used again. */
-type Sink = (piece: Uint8Array) => boolean;
+/** The piece's memory is used again once this returns. */
+type Sink = (piece: Uint8Array) => void;
 
 const PIECE_BYTES = 1 << 16;
 
@@ -23,13 +23,14 @@ class Pieces {
     this.#length += this.#piece.write(text, this.#length);
   }
 
-  flush(): boolean {
-    return this.write(this.#piece.subarray(0, this.#length));
+  flush(): void {
+    this.write(this.#piece.subarray(0, this.#length));
   }
 
   #makeRoom(bytes: number): void {
     if (this.#length + bytes <= this.#piece.length) return;
-    if (!this.flush() || bytes > this.#piece.length) this.#piece = Buffer.allocUnsafe(Math.max(bytes, PIECE_BYTES));
+    this.flush();
+    if (bytes > this.#piece.length) this.#piece = Buffer.allocUnsafe(bytes);
     this.#length = 0;
   }
 }

@@ -1,5 +1,6 @@
 import { compiledCore } from '../core/compiled.js';
 import { BifpackError } from '../base/diagnostics.js';
+import { holdSignals } from '../files/signals.js';
 import { pool, WORKER_SOURCE } from './bundled.js';
 import type { Call } from './call.js';
 import type { Progress } from './task-options.js';
@@ -7,7 +8,7 @@ import type { ResultOf, TaskName } from './tasks.js';
 import { WriteGate } from './write-gate.js';
 
 export interface WorkerData {
-  readonly core: WebAssembly.Module;
+  readonly compiled: WebAssembly.Module;
   readonly gateMemory: SharedArrayBuffer;
   /** Stands for `import.meta.url` in the worker's script, which has no file. */
   readonly moduleUrl: string | undefined;
@@ -33,7 +34,7 @@ export async function withWorkers<T>(
 ): Promise<T> {
   signal?.throwIfAborted();
   const gate = new WriteGate();
-  const workerData: WorkerData = { core: compiledCore(), gateMemory: gate.memory, moduleUrl: import.meta.url };
+  const workerData: WorkerData = { compiled: compiledCore(), gateMemory: gate.memory, moduleUrl: import.meta.url };
   const workers = pool(WORKER_SOURCE, {
     maxWorkers: size,
     workerType: 'thread',
@@ -66,12 +67,14 @@ export async function withWorkers<T>(
   };
 
   signal?.addEventListener('abort', onAbort);
+  const releaseSignals = holdSignals(() => gate.close());
   try {
     return await Promise.race([stopped, work(run)]);
   } finally {
     isOver = true;
     signal?.removeEventListener('abort', onAbort);
     await gate.close();
+    releaseSignals();
     await workers.terminate(true);
   }
 }

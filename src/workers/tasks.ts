@@ -1,40 +1,35 @@
 // What a worker can be asked to do.
-import { type CompareOptions, compareReporting } from '../api/compare.js';
-import { link, type LinkOptions } from '../api/link.js';
-import { prepareOutputs } from '../api/pack-files.js';
-import type { PackJob } from '../api/pack-job.js';
-import { type PackOptions, packPieces, resultOf } from '../api/pack.js';
-import { runJob } from '../batch/run-job.js';
-import type { Input } from '../files/read.js';
-import { writeOutputs } from '../files/write.js';
-import type { WriteGate } from './write-gate.js';
+import type { Files, Input } from '../files/files.js';
+import type { PlannedJob } from '../jobs/cache.js';
+import { cachedPackJob } from '../jobs/cached-pack.js';
+import { compareJob, type CompareOptions } from '../jobs/compare.js';
+import { linkJob, type LinkOptions } from '../jobs/link.js';
+import { packFilesJob } from '../jobs/pack-files.js';
+import type { PackJob } from '../jobs/pack-job.js';
+import { packJob, type PackOptions } from '../jobs/pack.js';
 
 export interface TaskContext {
-  readonly gate: WriteGate;
+  readonly files: Files;
   readonly report: (done: number, total: number) => void;
 }
 
 export const TASKS = {
-  pack: ({ report }: TaskContext, mains: Input | readonly Input[], options: PackOptions) =>
-    resultOf(packPieces(mains, options, true, report)),
+  pack: ({ files, report }: TaskContext, mains: Input | readonly Input[], options: PackOptions) =>
+    packJob(files, mains, options, report),
 
-  packToFiles({ gate, report }: TaskContext, job: PackJob) {
-    const prepared = prepareOutputs(job, { onSection: report });
-    gate.pass(() => writeOutputs(prepared.outputs));
-    return prepared.report;
-  },
+  packToFiles: ({ files, report }: TaskContext, job: PackJob) => packFilesJob(files, job, { onSection: report }),
 
-  link({ report }: TaskContext, kernel: Input, options: LinkOptions) {
+  link({ files, report }: TaskContext, kernel: Input, options: LinkOptions) {
     report(0, 1);
-    const result = link(kernel, options);
+    const result = linkJob(files, kernel, options);
     report(1, 1);
     return result;
   },
 
-  compare: ({ report }: TaskContext, mains: Input | readonly Input[], options: CompareOptions) =>
-    compareReporting(mains, options, report),
+  compare: ({ files, report }: TaskContext, mains: Input | readonly Input[], options: CompareOptions) =>
+    compareJob(files, mains, options, report),
 
-  batchJob: runJob,
+  batchJob: ({ files }: TaskContext, cacheDir: string, planned: PlannedJob) => cachedPackJob(files, cacheDir, planned),
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,9 +1,9 @@
-import { resolveAccuracy } from '../../api/accuracy.js';
-import { checkOutputs, writeOutputs } from '../../files/write.js';
+import { accuracyJob } from '../../jobs/accuracy.js';
 import { AccuracyError, distinctWarnings } from '../../passes/accuracy-report.js';
+import { writeModule } from '../../jobs/write-module.js';
 import { defineCommand } from '../command.js';
-import { filesAmong, TABLE_OPTION } from '../pass-options.js';
-import { JSON_OPTION, LLVM_AS_OPTION, outputOption } from '../shared-options.js';
+import { TABLE_OPTION } from '../pass-options.js';
+import { JSON_OPTION, LLVM_AS_OPTION, MODULE_OPTIONS } from '../shared-options.js';
 import { note, print, printJson, warn } from '../terminal.js';
 
 function reportFailure({ errors, result: { rewrites, warnings } }: AccuracyError, json: boolean | undefined): void {
@@ -15,16 +15,16 @@ function reportFailure({ errors, result: { rewrites, warnings } }: AccuracyError
 export default defineCommand({
   describe: 'Point math calls that state an error budget at the variant that fits',
   positionals: { input: { describe: 'The program before linking, as bitcode or .ll' } },
-  options: { ...outputOption('The module to write'), ...TABLE_OPTION, ...JSON_OPTION, ...LLVM_AS_OPTION },
+  options: { ...MODULE_OPTIONS, ...TABLE_OPTION, ...JSON_OPTION, ...LLVM_AS_OPTION },
   examples: [
     ['kernel.bc -o picked.bc', "Pick among IGC's variants"],
     ['kernel.bc -o picked.bc --table libm.json --json', 'Pick among your own, and list each call that changes'],
   ],
-  run({ input, output, json, ...options }) {
-    checkOutputs([output], [input, ...filesAmong(options)]);
+  run({ input, output, json, llvmDis, ...options }, files) {
     try {
-      const { bitcode, rewrites, warnings } = resolveAccuracy(input, options);
-      writeOutputs([{ path: output, content: bitcode }]);
+      const { rewrites, warnings } = writeModule(files, { ...options, output, llvmDis }, () =>
+        accuracyJob(files, input, options),
+      );
       warn(distinctWarnings(warnings));
       if (json) printJson({ rewrites, warnings, errors: [] });
       else print(`${output}: ${rewrites.length} calls rewritten`);

@@ -1,4 +1,4 @@
-import { batch, type BatchGlobs, type BatchResult } from '../../api/batch.js';
+import { batch, type BatchGlobs, type BatchResult } from '../../batch/batch.js';
 import { usageError } from '../../base/diagnostics.js';
 import { progressDisplay } from '../batch-progress.js';
 import { defineCommand } from '../command.js';

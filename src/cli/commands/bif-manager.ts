@@ -1,5 +1,5 @@
-import { packToFiles } from '../../api/pack-files.js';
-import type { StrategyChoice } from '../../api/strategy.js';
+import { packFilesJob } from '../../jobs/pack-files.js';
+import type { StrategyChoice } from '../../jobs/strategy.js';
 import { defineCommand } from '../command.js';
 import { warn } from '../terminal.js';
 import { SPLIT_OPTIONS } from './pack.js';
@@ -15,7 +15,9 @@ export default defineCommand({
   },
   options: SPLIT_OPTIONS,
   examples: [['main.bc size32.bc size64.bc OCLBiFImpl.bifbc OCLBiFImpl.h', "As IGC's build calls it"]],
-  run({ main, ...job }) {
-    warn(packToFiles({ inputs: [main], ...job, strategy: job.strategy as StrategyChoice | undefined }).warnings);
+  run({ main, ...job }, files) {
+    warn(
+      packFilesJob(files, { inputs: [main], ...job, strategy: job.strategy as StrategyChoice | undefined }).warnings,
+    );
   },
 });

@@ -1,11 +1,8 @@
-import { compare } from '../../api/compare.js';
-import type { StrategyChoice } from '../../api/strategy.js';
+import { compareToFiles } from '../../jobs/compare.js';
+import type { StrategyChoice } from '../../jobs/strategy.js';
 import { renderCsv } from '../../compare/csv.js';
-import { renderHtml } from '../../compare/html/page.js';
 import type { Comparison, LoadFigures } from '../../compare/report.js';
 import { usageError } from '../../base/diagnostics.js';
-import { expandLists } from '../../files/read.js';
-import { checkOutputs, writeOutputs } from '../../files/write.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, LIBRARY_OPTIONS, MAINS_POSITIONAL, VIEW_OPTION } from '../shared-options.js';
 import { formatBytes, formatTable, note, print, printJson, printRaw, warn } from '../terminal.js';
@@ -74,24 +71,17 @@ export default defineCommand({
     ['libclc.bc --measure --html report.html', 'Times from your own LLVM, with plots'],
     ['libclc.bc --strategy sequential family --section-size 10 100 1000 --csv', 'Two strategies at three sizes'],
   ],
-  run({ inputs, json, csv, html, strategy, ...options }) {
+  run({ inputs, json, csv, strategy, ...options }, files) {
     if (json && csv === '') throw usageError('--json and --csv cannot both print; give --csv a file');
-    const mains = expandLists(inputs);
-    const read = [...mains, options.size32, options.size64, options.workload].filter((path) => path !== undefined);
-    const files = [
-      ...(csv ? [{ path: csv, render: renderCsv }] : []),
-      ...(html ? [{ path: html, render: renderHtml }] : []),
-    ];
-    checkOutputs(
-      files.map(({ path }) => path),
-      read,
-    );
-    const report = compare(mains, { ...options, strategy: strategy as StrategyChoice[] | undefined });
-    writeOutputs(files.map(({ path, render }) => ({ path, content: render(report) })));
+    const report = compareToFiles(files, inputs, {
+      ...options,
+      csv,
+      strategy: strategy as StrategyChoice[] | undefined,
+    });
     warn(report.warnings);
     if (report.workload === null) note('note: no --workload was given, so every builtin alone stands for a program');
     if (json) printJson(report);
-    else if (csv === '') printRaw(Buffer.from(renderCsv(report)));
+    else if (csv === '') printRaw(renderCsv(report));
     else print(describe(report));
   },
 });

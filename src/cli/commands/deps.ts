@@ -1,4 +1,4 @@
-import { openPackageFile } from '../../api/package.js';
+import { openPackageFile } from '../../jobs/package.js';
 import { defineCommand } from '../command.js';
 import { PACKAGE_POSITIONAL, QUESTION_OPTIONS } from '../shared-options.js';
 import { sectionTable, symbolTable } from '../symbol-text.js';
@@ -9,8 +9,8 @@ export default defineCommand({
   positionals: { ...PACKAGE_POSITIONAL, names: { array: true, describe: 'Mangled, demangled or plain names' } },
   options: QUESTION_OPTIONS,
   examples: [['opencl.bifbc _Z3sinf cos', 'For the sin of a float and every cos']],
-  run({ file, names, pointerSize, json, llvmAs }) {
-    const report = openPackageFile(file, { llvmAs }).deps(names, { pointerSize });
+  run({ file, names, pointerSize, json, llvmAs }, files) {
+    const report = openPackageFile(files, file, { llvmAs }).deps(names, { pointerSize });
     if (json) return printJson(report);
     print([
       `${report.sections.length} sections, ${formatBytes(report.sectionBytes)}:`,

@@ -1,4 +1,4 @@
-import { openPackageFile } from '../../api/package.js';
+import { openPackageFile } from '../../jobs/package.js';
 import { defineCommand } from '../command.js';
 import { QUESTION_OPTIONS } from '../shared-options.js';
 import { bothNames } from '../symbol-text.js';
@@ -9,8 +9,10 @@ export default defineCommand({
   positionals: { older: { describe: 'The old package or module' }, newer: { describe: 'The new one' } },
   options: QUESTION_OPTIONS,
   examples: [['old.bifbc new.bifbc', 'However the two were split']],
-  run({ older, newer, pointerSize, json, llvmAs }) {
-    const report = openPackageFile(older, { llvmAs }).diff(openPackageFile(newer, { llvmAs }), { pointerSize });
+  run({ older, newer, pointerSize, json, llvmAs }, files) {
+    const report = openPackageFile(files, older, { llvmAs }).diff(openPackageFile(files, newer, { llvmAs }), {
+      pointerSize,
+    });
     if (json) return printJson(report);
     const { added, removed, changed, unchanged } = report;
     print([

@@ -1,4 +1,4 @@
-import { openPackageFile } from '../../api/package.js';
+import { openPackageFile } from '../../jobs/package.js';
 import type { Inspection } from '../../query/inspect.js';
 import { defineCommand } from '../command.js';
 import { PACKAGE_POSITIONAL, QUESTION_OPTIONS } from '../shared-options.js';
@@ -46,8 +46,8 @@ export default defineCommand({
     ['opencl.bifbc', 'An overview'],
     ["opencl.bifbc --symbols 'native_*' --pointer-size 32", 'Some builtins of the 32-bit view'],
   ],
-  run({ file, symbols: pattern, pointerSize, json, llvmAs }) {
-    const opened = openPackageFile(file, { llvmAs });
+  run({ file, symbols: pattern, pointerSize, json, llvmAs }, files) {
+    const opened = openPackageFile(files, file, { llvmAs });
     const report = opened.inspect({ pointerSize });
     const symbols = pattern === undefined ? undefined : opened.symbols(pattern, { pointerSize });
     if (json) printJson({ ...report, symbols });

@@ -1,19 +1,18 @@
-import { link } from '../../api/link.js';
+import { linkJob } from '../../jobs/link.js';
 import { usageError } from '../../base/diagnostics.js';
-import { expandLists } from '../../files/read.js';
-import { checkOutputs } from '../../files/write.js';
 import { FLAG_PRESETS } from '../../passes/flag-values.js';
+import { writeModule } from '../../jobs/write-module.js';
 import { defineCommand } from '../command.js';
-import { finishLink } from '../link-report.js';
-import { FLAG_VALUE_OPTIONS, filesAmong, TABLE_OPTION } from '../pass-options.js';
-import { JSON_OPTION, LLVM_AS_OPTION, outputOption } from '../shared-options.js';
+import { FLAG_VALUE_OPTIONS, TABLE_OPTION } from '../pass-options.js';
+import { JSON_OPTION, LLVM_AS_OPTION, MODULE_OPTIONS } from '../shared-options.js';
+import { printLinked } from '../symbol-text.js';
 
 export default defineCommand({
   describe: 'Link the builtins that a kernel needs into it',
   positionals: { kernel: { describe: 'The program, as bitcode or .ll' } },
   options: {
     library: { type: 'string', alias: 'l', array: true, required: true, describe: 'Packages, archives or modules' },
-    ...outputOption('The module to write'),
+    ...MODULE_OPTIONS,
     internalize: { type: 'boolean', describe: 'Give what is imported internal linkage' },
     require: { type: 'string', array: true, describe: 'Import these names too' },
     'no-undefined': { type: 'boolean', describe: 'Fail if a name stays undefined' },
@@ -37,10 +36,9 @@ export default defineCommand({
       'Link ROCm',
     ],
   ],
-  run({ kernel, library, output, json, ...options }) {
+  run({ kernel, library, output, json, llvmDis, ...options }, files) {
     if (options.allowUndefined && !options.noUndefined) throw usageError('--allow-undefined needs --no-undefined');
-    const libraries = expandLists(library);
-    checkOutputs([output], [kernel, ...libraries, ...filesAmong(options)]);
-    finishLink(output, link(kernel, { ...options, libraries }), json);
+    const link = () => linkJob(files, kernel, { ...options, libraries: files.expand(library) });
+    printLinked(output, writeModule(files, { ...options, output, llvmDis }, link), json);
   },
 });

@@ -1,5 +1,5 @@
-import { packToFiles } from '../../api/pack-files.js';
-import type { StrategyChoice } from '../../api/strategy.js';
+import { packFilesJob } from '../../jobs/pack-files.js';
+import type { StrategyChoice } from '../../jobs/strategy.js';
 import { HEADER_FORMATS } from '../../header/header.js';
 import { STRATEGIES } from '../../strategy/built-in.js';
 import { defineCommand } from '../command.js';
@@ -33,8 +33,8 @@ export default defineCommand({
     ['main.bc --size32 size32.bc --size64 size64.bc -o opencl.bifbc --header OCLBiFImpl.h', "Pack IGC's builtins"],
     ['libclc.bc -o clc.bifbc --header clc.h --header-format c --header-prefix clc', 'Pack for a compiler of your own'],
   ],
-  run({ json, ...job }) {
-    const { summary, warnings } = packToFiles({ ...job, strategy: job.strategy as StrategyChoice | undefined });
+  run({ json, ...job }, files) {
+    const { summary, warnings } = packFilesJob(files, { ...job, strategy: job.strategy as StrategyChoice | undefined });
     warn(warnings);
     const { sections, symbols, packageBytes, strategy } = summary;
     if (json) printJson({ ...summary, warnings });

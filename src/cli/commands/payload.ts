@@ -1,4 +1,4 @@
-import { surveyPayloads } from '../../api/payload.js';
+import { surveyPayloads } from '../../jobs/payload.js';
 import { writeJsonReport } from '../../payload/json-report.js';
 import { SIMD_WIDTHS } from '../../payload/layout.js';
 import { PLATFORMS } from '../../payload/platforms.js';
@@ -27,8 +27,8 @@ export default defineCommand({
     ['shader.bc --platform tgl dg2 lnl --function main', 'Show where three platforms differ'],
     ['shader.bc --platform dg2:noSampleLz=true --json', 'Map for a platform with a workaround switched on'],
   ],
-  run({ input, json, ...options }) {
-    const survey = surveyPayloads(input, options);
+  run({ input, json, ...options }, files) {
+    const survey = surveyPayloads(files, input, options);
     if (json) writeJsonReport(survey, printRaw);
     else print(textReport(survey));
     if (!survey.answers.some((answer) => 'error' in answer && answer.error !== 'unsupported')) return 0;

@@ -1,4 +1,4 @@
-import { openPackageFile } from '../../api/package.js';
+import { openPackageFile } from '../../jobs/package.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, LLVM_AS_OPTION, PACKAGE_POSITIONAL } from '../shared-options.js';
 import { print, printJson } from '../terminal.js';
@@ -8,8 +8,8 @@ export default defineCommand({
   positionals: PACKAGE_POSITIONAL,
   options: { header: { type: 'string', describe: 'The header to check' }, ...JSON_OPTION, ...LLVM_AS_OPTION },
   examples: [['opencl.bifbc --header OCLBiFImpl.h', 'Before shipping the two']],
-  run({ file, header, json, llvmAs }) {
-    const report = openPackageFile(file, { llvmAs }).verify({ header });
+  run({ file, header, json, llvmAs }, files) {
+    const report = openPackageFile(files, file, { llvmAs }).verify({ header });
     const verdict = report.ok ? 'ok' : `${report.problems.length} problems`;
     const summary = `${file}: ${verdict} (${report.sections} sections; checked ${report.checked.join(', ')})`;
     if (json) printJson(report);

@@ -1,4 +1,4 @@
-import { openPackageFile } from '../../api/package.js';
+import { openPackageFile } from '../../jobs/package.js';
 import { defineCommand } from '../command.js';
 import { PACKAGE_POSITIONAL, QUESTION_OPTIONS } from '../shared-options.js';
 import { bothNames } from '../symbol-text.js';
@@ -12,9 +12,9 @@ export default defineCommand({
     ['opencl.bifbc sin __FastRelaxedMath', 'How sin comes to read a flag'],
     ['opencl.bifbc _Z3sinf 12', 'Why it needs section 12; the exit status is 1 if it does not'],
   ],
-  run({ file, from, to, pointerSize, json, llvmAs }) {
+  run({ file, from, to, pointerSize, json, llvmAs }, files) {
     const goal = /^\d+$/.test(to) ? Number(to) : to;
-    const chain = openPackageFile(file, { llvmAs }).why(from, goal, { pointerSize });
+    const chain = openPackageFile(files, file, { llvmAs }).why(from, goal, { pointerSize });
     const lines = chain.map(
       (symbol, at) =>
         `${at > 0 ? '-> ' : ''}${bothNames(symbol)}  [${symbol.section === null ? 'external' : `section ${symbol.section}`}]`,

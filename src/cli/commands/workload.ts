@@ -1,7 +1,4 @@
-import { recordWorkload } from '../../api/strategy.js';
-import { expandLists } from '../../files/read.js';
-import { checkOutputs, writeOutputs } from '../../files/write.js';
-import { formatWorkload } from '../../formats/workload.js';
+import { writeWorkload } from '../../jobs/strategy.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, LLVM_AS_OPTION, outputOption } from '../shared-options.js';
 import { print, printJson } from '../terminal.js';
@@ -15,11 +12,8 @@ export default defineCommand({
     ...LLVM_AS_OPTION,
   },
   examples: [['kernels/*.bc -o kernels.jsonl', 'Then pack with --workload kernels.jsonl']],
-  run({ kernels, output, json, llvmAs }) {
-    const paths = expandLists(kernels);
-    checkOutputs([output], paths);
-    const programs = recordWorkload(paths, { llvmAs });
-    writeOutputs([{ path: output, content: formatWorkload(programs) }]);
+  run({ kernels, output, json, llvmAs }, files) {
+    const programs = writeWorkload(files, kernels, output, { llvmAs });
     const summary = { programs: programs.length, names: new Set(programs.flatMap(({ calls }) => calls)).size };
     if (json) printJson(summary);
     else print(`${output}: ${summary.programs} programs that call ${summary.names} names`);

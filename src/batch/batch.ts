@@ -1,9 +1,9 @@
 import type { Diagnostic } from '../base/diagnostics.js';
 import { checkOptionNames, type KnownOptions } from '../base/options.js';
 import { checkSignal, type Progress, TASK_OPTIONS, type TaskOptions } from '../workers/task-options.js';
-import type { PackReport } from './pack-files.js';
-import type { PackJob } from './pack-job.js';
-import type { PackOptions } from './pack.js';
+import type { PackReport } from '../jobs/pack-files.js';
+import type { PackJob } from '../jobs/pack-job.js';
+import type { PackOptions } from '../jobs/pack.js';
 
 /** What a config file holds. Every value is one that JSON can say, so files are named by their paths. */
 export interface BatchConfig {
@@ -70,6 +70,6 @@ export async function batch(
 ): Promise<BatchResult> {
   checkOptionNames(options, BATCH_OPTIONS);
   checkSignal(options.signal);
-  const { runBatch } = await import('../batch/run-batch.js');
+  const { runBatch } = await import('./run-batch.js');
   return runBatch(config, options);
 }

@@ -1,5 +1,5 @@
 import { usageError } from '../base/diagnostics.js';
-import { type Input, openInput, type ReadOptions } from '../files/read.js';
+import type { Files, Input, ReadOptions } from '../files/files.js';
 import { emptyModule, type Module, moduleOf } from '../ir/module.js';
 import { checkOptionNames } from '../base/options.js';
 
@@ -14,10 +14,10 @@ export interface ModuleOptions {
 const OLDEST_RELEASE = 5;
 const NEWEST_RELEASE = 22;
 
-/** Opens bitcode for reading and editing. A function's body is decoded only when it is asked for. */
-export function readModule(input: Input, options: ReadOptions = {}): Module {
+/** @internal */
+export function readModuleJob(files: Files, input: Input, options: ReadOptions): Module {
   checkOptionNames(options, { llvmAs: 'string' });
-  return moduleOf(openInput(input, 'module', options));
+  return moduleOf(files.open(input, 'module', options));
 }
 
 /** Starts an empty module. */

@@ -1,4 +1,4 @@
-import { type Input, openInput, type ReadOptions } from '../files/read.js';
+import type { Files, Input, ReadOptions } from '../files/files.js';
 import { checkChoice, checkOptionNames, listOf } from '../base/options.js';
 import { type Payload, type PayloadFailure, SIMD_WIDTHS, type SimdWidth } from '../payload/layout.js';
 import { type Platform, resolvePlatform } from '../payload/platforms.js';
@@ -26,7 +26,7 @@ export interface PayloadReport {
 }
 
 /** @internal */
-export function surveyPayloads(input: Input, options: PayloadOptions): Survey {
+export function surveyPayloads(files: Files, input: Input, options: PayloadOptions): Survey {
   checkOptionNames(options ?? {}, { platform: true, simd: true, function: 'string', llvmAs: 'string' });
   const given = listOf(options?.platform ?? []).flatMap<Platform>((one) =>
     typeof one === 'string' ? one.split(',') : one,
@@ -34,15 +34,12 @@ export function surveyPayloads(input: Input, options: PayloadOptions): Survey {
   const platforms = (given.length > 0 ? given : ['']).map(resolvePlatform);
   const { simd, function: only } = options;
   if (simd !== undefined) checkChoice('the SIMD width', simd, SIMD_WIDTHS);
-  return new Survey(openInput(input, 'input', options), { platforms, simd, only });
+  return new Survey(files.open(input, 'input', options), { platforms, simd, only });
 }
 
-/**
- * Maps the message payloads of a module in IGC's IR, straight from its bitcode, and returns a report for each platform.
- * A call that has no payload is reported with an `error`, and does not stop the others.
- */
-export function mapPayloads(input: Input, options: PayloadOptions): PayloadReport[] {
-  const survey = surveyPayloads(input, options);
+/** @internal */
+export function payloadJob(files: Files, input: Input, options: PayloadOptions): PayloadReport[] {
+  const survey = surveyPayloads(files, input, options);
   // Cloning an object whole is several times faster than merging two.
   const templates = survey.answers.map((answer) => ({ function: '', instruction: 0, ...answer }));
   return survey.platforms.map(({ name }, platform) => {

@@ -1,5 +1,5 @@
 import { type Diagnostic, usageError } from '../base/diagnostics.js';
-import { type Input, openInput, type ReadOptions } from '../files/read.js';
+import type { Files, Input, ReadOptions } from '../files/files.js';
 import { type HeaderFormat, headerStyle } from '../header/header.js';
 import { checkOptionNames, type KnownOptions, listOf } from '../base/options.js';
 import { type Packed, packLibrary, type PackSummary } from '../pack/pack.js';
@@ -67,12 +67,12 @@ const PACK_OPTIONS: KnownOptions<PackOptions> = {
 };
 
 /** @internal */
-export function openLibraryFiles(mains: Input | readonly Input[], options: LibraryOptions): LibraryFiles {
+export function openLibraryFiles(files: Files, mains: Input | readonly Input[], options: LibraryOptions): LibraryFiles {
   const { size32, size64 } = options;
   return {
-    mains: listOf(mains).map((main, at) => openInput(main, `input ${at + 1}`, options)),
-    size32: size32 === undefined ? undefined : openInput(size32, 'size32', options),
-    size64: size64 === undefined ? undefined : openInput(size64, 'size64', options),
+    mains: listOf(mains).map((main, at) => files.open(main, `input ${at + 1}`, options)),
+    size32: size32 === undefined ? undefined : files.open(size32, 'size32', options),
+    size64: size64 === undefined ? undefined : files.open(size64, 'size64', options),
   };
 }
 
@@ -81,6 +81,7 @@ export type OnSection = (done: number, total: number) => void;
 
 /** @internal */
 export function packPieces(
+  files: Files,
   mains: Input | readonly Input[],
   options: PackOptions,
   writesHeader: boolean,
@@ -97,28 +98,26 @@ export function packPieces(
     discardValueNames: options.discardValueNames ?? false,
     strategy:
       options.plan === undefined
-        ? choiceOf(options.strategy ?? sized, options.workload !== undefined)
-        : choiceOfPlan(options.plan),
+        ? choiceOf(files, options.strategy ?? sized, options.workload !== undefined)
+        : choiceOfPlan(files, options.plan),
     split,
-    workload: workloadOf(options.workload),
+    workload: workloadOf(files, options.workload),
     header: headerStyle(options.headerFormat, options.headerPrefix),
     writesHeader,
     describesPlan: options.emitPlan ?? false,
     onSection,
     store,
   };
-  return packLibrary(openLibraryFiles(mains, options), settings);
+  return packLibrary(openLibraryFiles(files, mains, options), settings);
 }
 
 /** @internal */
-export function resultOf({ pieces, ...rest }: Packed): PackResult {
+export function packJob(
+  files: Files,
+  mains: Input | readonly Input[],
+  options: PackOptions,
+  onSection?: OnSection,
+): PackResult {
+  const { pieces, ...rest } = packPieces(files, mains, options, true, onSection);
   return { package: Buffer.concat([...pieces]), ...rest };
-}
-
-/**
- * Splits a library into a package and its lookup header. The same inputs and options always give the same bytes.
- * @param mains bitcode modules, or archives of them
- */
-export function pack(mains: Input | readonly Input[], options: PackOptions = {}): PackResult {
-  return resultOf(packPieces(mains, options, true));
 }

@@ -1,13 +1,42 @@
 // One small file for each job, so that shards, kills and concurrent runs have nothing to agree on.
-import { mkdirSync, readFileSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
-import type { PackReport } from '../api/pack-files.js';
-import { filesWrittenBy } from '../api/pack-job.js';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { basename, delimiter, dirname, join, relative, resolve } from 'node:path';
+import type { PackReport } from './pack-files.js';
+import { filesReadBy, filesWrittenBy, type PackJob } from './pack-job.js';
 import { BUILD_ID } from '../built.js';
 import { withFile } from '../files/system-error.js';
-import { writeOutputs } from '../files/write.js';
-import { digestOfContent, type Fingerprint, stampOf } from './fingerprint.js';
-import type { PlannedJob } from './plan.js';
+import { BifpackError } from '../base/diagnostics.js';
+import { type Files, withFiles } from '../files/files.js';
+import { isTextualName } from '../files/llvm-tools.js';
+import { digestOfContent, type Fingerprint, stampOf } from '../files/fingerprint.js';
+
+export interface PlannedJob {
+  /** As written, which is the same from every working directory. */
+  readonly written: PackJob;
+  /** With paths as this process must spell them. */
+  readonly job: PackJob;
+  readonly listFolder: string;
+  /** Every file on which the outputs depend. */
+  readonly reads: readonly string[];
+}
+
+function assemblerOf({ llvmAs = 'llvm-as' }: PackJob): string[] {
+  const folders = llvmAs === basename(llvmAs) ? (process.env.PATH ?? '').split(delimiter) : ['.'];
+  const found = folders.map((folder) => resolve(folder, llvmAs)).find(existsSync);
+  return found === undefined ? [] : [found];
+}
+
+export function readsOf(job: PackJob, listFolder: string): string[] {
+  let mains: string[] = [];
+  try {
+    mains = withFiles((files) => files.expand(job.inputs, listFolder));
+  } catch (error) {
+    // The job will fail with this error, and the others need not.
+    if (!(error instanceof BifpackError)) throw error;
+  }
+  const files = filesReadBy(job, mains);
+  return files.some(isTextualName) ? [...files, ...assemblerOf(job)] : files;
+}
 
 export interface CacheEntry {
   /** In the order of `PlannedJob.reads`. */
@@ -39,10 +68,10 @@ export function readEntry(cacheDir: string, planned: PlannedJob): CacheEntry | u
   }
 }
 
-export function writeEntry(cacheDir: string, planned: PlannedJob, entry: CacheEntry): void {
+export function writeEntry(files: Files, cacheDir: string, planned: PlannedJob, entry: CacheEntry): void {
   const [path, json] = [pathOf(cacheDir, planned), JSON.stringify(entry)];
   withFile('write', cacheDir, () => mkdirSync(dirname(path), { recursive: true }));
-  writeOutputs([{ path, content: `${sealOf(planned, json)}\n${json}\n` }]);
+  files.write([{ path, content: `${sealOf(planned, json)}\n${json}\n` }]);
 }
 
 /** The report of a job whose files are plainly as the cache left them. This reads none of them. */

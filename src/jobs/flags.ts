@@ -1,4 +1,4 @@
-import { type Input, isInput, openInput, type ReadOptions, settingsFile } from '../files/read.js';
+import { type Files, type Input, type ReadOptions, isInput } from '../files/files.js';
 import { read } from '../base/byte-source.js';
 import { moduleOf } from '../ir/module.js';
 import { checkOptionNames } from '../base/options.js';
@@ -42,13 +42,13 @@ export interface FlagInfo {
   readonly readers: readonly string[];
 }
 
-/** Gives values to the constants that a builtin library reads and does not define. Run it after linking. */
-export function resolveFlags(input: Input, options: FlagOptions = {}): FlagResult {
+/** @internal */
+export function flagsJob(files: Files, input: Input, options: FlagOptions): FlagResult {
   checkOptionNames(options, { preset: 'string', values: true, set: true, llvmAs: 'string' });
-  const file = openInput(input, 'module', options);
+  const file = files.open(input, 'module', options);
   const module = moduleOf(file);
   const { variables } = module;
-  const given = { set: options.set, values: settingsFile(options.values, 'values') };
+  const given = { set: options.set, values: files.settings(options.values, 'values') };
   const resolved = setFlags(
     module,
     flagValuesOf(options.preset ?? 'vc', given, () => otherFlagsAmong(variables)),
@@ -61,11 +61,11 @@ export function resolveFlags(input: Input, options: FlagOptions = {}): FlagResul
   };
 }
 
-/** The flags that a module, archive or package reads, sorted by name. */
-export function listFlags(library: Input | Package, options: ReadOptions = {}): FlagInfo[] {
+/** @internal */
+export function listFlagsJob(files: Files, library: Input | Package, options: ReadOptions): FlagInfo[] {
   checkOptionNames(options, { llvmAs: 'string' });
   const open = isInput(library)
-    ? new OpenLibrary(readContents(openInput(library, 'library', options)))
+    ? new OpenLibrary(readContents(files.open(library, 'library', options)))
     : libraryOf(library);
   return flagsReadBy(open).map(({ variable: { name, valueType, initializer }, readers }) => {
     return { name, type: String(valueType), value: numberOf(initializer) ?? null, readers };

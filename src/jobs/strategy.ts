@@ -1,19 +1,20 @@
 // Reads what options say about strategies, plans and workloads.
 import { resolve } from 'node:path';
 import { fileError, usageError } from '../base/diagnostics.js';
-import { type Input, isInput, nameOfInput, openInput, type ReadOptions, readText } from '../files/read.js';
+import { type Files, type Input, type ReadOptions, isInput } from '../files/files.js';
 import { checkCount, checkOptionNames, listOf } from '../base/options.js';
 import type { Choice, Workload } from '../strategy/choice.js';
 import { type Plan, planOf, type Strategy } from '../strategy/custom.js';
 import { type SplitOptions, STRATEGIES, type StrategyName } from '../strategy/built-in.js';
 import { undefinedFunctionsOf } from '../core/linker.js';
-import { parseWorkload, type Program, programOf } from '../formats/workload.js';
+import { formatWorkload, parseWorkload, type Program, programOf } from '../formats/workload.js';
 import { isModulePath } from './pack-job.js';
 
 /** A built-in strategy's name, a function, or the path of a module whose default export is one. */
 export type StrategyChoice = StrategyName | Strategy | `${string}.${'js' | 'mjs' | 'cjs'}`;
 
-function loadStrategy(path: string): Strategy {
+function loadStrategy(files: Files, path: string): Strategy {
+  files.count(path);
   const require = process.getBuiltinModule('node:module').createRequire(resolve(path));
   let exported: Strategy | { default?: Strategy };
   try {
@@ -27,9 +28,9 @@ function loadStrategy(path: string): Strategy {
 }
 
 /** @internal */
-export function choiceOf(strategy: StrategyChoice, hasWorkload: boolean): Choice {
+export function choiceOf(files: Files, strategy: StrategyChoice, hasWorkload: boolean): Choice {
   if (typeof strategy === 'function') return { origin: strategy.name || 'strategy', run: strategy };
-  if (isModulePath(strategy)) return { origin: strategy, run: loadStrategy(strategy) };
+  if (isModulePath(strategy)) return { origin: strategy, run: loadStrategy(files, strategy) };
   if (!STRATEGIES.includes(strategy)) {
     throw usageError(`the strategy is "${strategy}"; it must be one of ${STRATEGIES.join(', ')}, or a .mjs file`);
   }
@@ -38,22 +39,21 @@ export function choiceOf(strategy: StrategyChoice, hasWorkload: boolean): Choice
 }
 
 /** @internal */
-export function choiceOfPlan(given: Plan | Input): Choice {
-  const origin = isInput(given) ? nameOfInput(given, 'plan') : 'plan';
+export function choiceOfPlan(files: Files, given: Plan | Input): Choice {
+  const file = isInput(given) ? files.text(given, 'plan') : undefined;
+  const origin = file?.name ?? 'plan';
   let value: unknown = given;
   try {
-    if (isInput(given)) value = JSON.parse(readText(given));
+    if (file) value = JSON.parse(file.text);
   } catch (error) {
-    throw error instanceof SyntaxError
-      ? fileError('bad-plan', origin, `the plan is not JSON: ${error.message}`)
-      : error;
+    throw fileError('bad-plan', origin, `the plan is not JSON: ${(error as SyntaxError).message}`);
   }
   const plan = planOf(value, origin);
   return { origin, run: () => plan };
 }
 
 /** @internal */
-export function workloadOf(given: Input | readonly Program[] | undefined): Workload | undefined {
+export function workloadOf(files: Files, given: Input | readonly Program[] | undefined): Workload | undefined {
   if (given === undefined) return undefined;
   if (!isInput(given)) {
     return {
@@ -61,8 +61,8 @@ export function workloadOf(given: Input | readonly Program[] | undefined): Workl
       programs: listOf(given).map((row, at) => programOf(row, 'workload', `program ${at + 1}`)),
     };
   }
-  const name = nameOfInput(given, 'workload');
-  return { name, programs: parseWorkload(readText(given), name) };
+  const { name, text } = files.text(given, 'workload');
+  return { name, programs: parseWorkload(text, name) };
 }
 
 /** @internal */
@@ -75,11 +75,19 @@ export function checkSplitOptions({ sectionSize, sectionBytes, sizeLimit }: Spli
   return { sectionSize, sectionBytes, sizeLimit };
 }
 
-/** Lists the functions that each kernel uses and does not define, without LLVM's intrinsics. */
-export function recordWorkload(kernels: Input | readonly Input[], options: ReadOptions = {}): Program[] {
+/** @internal */
+export function workloadJob(files: Files, kernels: Input | readonly Input[], options: ReadOptions): Program[] {
   checkOptionNames(options, { llvmAs: true });
-  const modules = listOf(kernels).map((kernel, at) => openInput(kernel, `kernel ${at + 1}`, options));
+  const modules = listOf(kernels).map((kernel, at) => files.open(kernel, `kernel ${at + 1}`, options));
   return undefinedFunctionsOf(modules).map((used, at) => {
     return { name: modules[at].name, calls: used.filter((name) => !name.startsWith('llvm.')).sort() };
   });
+}
+
+/** @internal */
+export function writeWorkload(files: Files, kernels: readonly string[], path: string, options: ReadOptions): Program[] {
+  files.willWrite(path, 'text');
+  const programs = workloadJob(files, files.expand(kernels), options);
+  files.write([{ path, content: formatWorkload(programs) }]);
+  return programs;
 }

@@ -19,7 +19,7 @@ export interface PackJob extends Omit<PackOptions, 'emitPlan'> {
 }
 
 /**
- * The options that may name a file to read. Depfiles, the batch cache and the guard on outputs all follow this list.
+ * The options that may name a file to read. `batch` must know them before it runs a job.
  * @internal
  */
 export const INPUT_OPTIONS = [

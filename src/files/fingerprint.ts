@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { type OutputFile, piecesOf } from '../files/write.js';
+import { type OutputFile, piecesOf } from './write.js';
 
 /** What is remembered of a file. An equal stamp saves reading it; otherwise the digest decides. */
 export interface Fingerprint {

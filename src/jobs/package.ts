@@ -1,6 +1,6 @@
 import type { PointerSize } from '../base/target.js';
 import { usageError } from '../base/diagnostics.js';
-import { type Input, nameOfInput, openInput, type ReadOptions, readText } from '../files/read.js';
+import { type Files, type Input, type ReadOptions, withFiles } from '../files/files.js';
 import { read, sourceOfBytes } from '../base/byte-source.js';
 import { extractFrom } from '../link/extract.js';
 import type { LinkResult } from '../link/result.js';
@@ -14,7 +14,7 @@ import { inspect, type Inspection, listSymbols } from '../query/inspect.js';
 import type { SymbolInfo } from '../query/symbols.js';
 import { type Verification, verify } from '../query/verify.js';
 import { regularExpression } from '../base/patterns.js';
-import { libraryOf, link, type LinkOptions, registerPackage } from './link.js';
+import { libraryOf, linkJob, type LinkOptions, registerPackage } from './link.js';
 
 export interface ViewOptions {
   /** Which programs' view of the library to use. Default: 64. */
@@ -59,11 +59,11 @@ function sizeOf(options: ViewOptions): PointerSize {
   return checkChoice('the pointer size', options.pointerSize ?? 64, [32, 64]);
 }
 
-function extract(library: OpenLibrary, options: ExtractOptions): LinkResult {
+function extract(files: Files, library: OpenLibrary, options: ExtractOptions): LinkResult {
   checkOptionNames(options, { func: true, rfunc: true, for: true, pointerSize: true, llvmAs: true });
   const names = listOf(options.func ?? []);
   const patterns = listOf(options.rfunc ?? []).map(regularExpression);
-  const program = options.for === undefined ? undefined : openInput(options.for, 'program', options);
+  const program = options.for === undefined ? undefined : files.open(options.for, 'program', options);
   if (names.length + patterns.length === 0 && !program)
     throw usageError('say what to extract, with --func, --rfunc or --for');
   const pointerSize = options.pointerSize === undefined ? undefined : sizeOf({ pointerSize: options.pointerSize });
@@ -71,7 +71,7 @@ function extract(library: OpenLibrary, options: ExtractOptions): LinkResult {
 }
 
 /** @internal */
-export function packageOf(library: OpenLibrary): Package {
+export function packageOf(library: OpenLibrary, run: <T>(job: (files: Files) => T) => T): Package {
   const opened: Package = {
     name: library.name,
     sectionCount: library.contents.sectionCount,
@@ -83,40 +83,34 @@ export function packageOf(library: OpenLibrary): Package {
     verify(options = {}) {
       checkOptionNames(options, { header: true });
       const { header } = options;
-      return verify(
-        library,
-        header === undefined ? undefined : { name: nameOfInput(header, 'header'), text: readText(header) },
-      );
+      return verify(library, header === undefined ? undefined : run((files) => files.text(header, 'header')));
     },
     section(id) {
       checkSection(library.contents, id);
       return readSection(library.contents, id);
     },
-    extract: (options) => extract(library, options),
+    extract: (options) => run((files) => extract(files, library, options)),
     link: (kernel, options = {}) =>
-      link(kernel, { ...options, libraries: [opened, ...listOf(options.libraries ?? [])] }),
+      run((files) => linkJob(files, kernel, { ...options, libraries: [opened, ...listOf(options?.libraries ?? [])] })),
     close: () => library.close(),
   };
   registerPackage(opened, library);
   return opened;
 }
 
-/** Reads only the parts of the file that it needs, when it needs them: for a process that ends soon. @internal */
-export function openPackageFile(path: string, options: ReadOptions = {}): Package {
-  return packageOf(new OpenLibrary(readContents(openInput(path, path, options))));
+/** For the length of one job. It reads only the parts of the file that it needs, when it needs them. @internal */
+export function openPackageFile(files: Files, path: string, options: ReadOptions = {}): Package {
+  return packageOf(new OpenLibrary(readContents(files.open(path, path, options))), (job) => job(files));
 }
 
-/**
- * Opens a package, one that IGC's own tool wrote, an archive of bitcode, or a single module. A path is read at once, so
- * the file may change afterwards; bytes are not copied, and must not change.
- */
-export function openPackage(input: Input, options: ReadOptions = {}): Package {
+/** @internal */
+export function openPackageJob(files: Files, input: Input, options: ReadOptions): Package {
   checkOptionNames(options, { llvmAs: true });
-  const file = openInput(input, 'package', options);
+  const file = files.open(input, 'package', options);
   const library = new OpenLibrary(
     readContents(typeof input === 'string' ? sourceOfBytes(file.name, read(file)) : file),
   );
   // A damaged library is refused now, rather than by whichever call comes first.
   void library.catalog;
-  return packageOf(library);
+  return packageOf(library, withFiles);
 }

@@ -1,5 +1,5 @@
 import { usageError } from '../base/diagnostics.js';
-import { type Input, openInput, type ReadOptions, settingsFile } from '../files/read.js';
+import type { Files, Input, ReadOptions } from '../files/files.js';
 import type { LinkResult } from '../link/result.js';
 import type { LinkSettings } from '../link/link.js';
 import { checkOptionNames, type KnownOptions, listOf } from '../base/options.js';
@@ -51,28 +51,25 @@ export function libraryOf(opened: Package): OpenLibrary {
   return library;
 }
 
-/**
- * Gives a kernel the definitions that it needs, and all that those need: what `llvm-link --only-needed` gives when it is
- * repeated until nothing changes. To link many kernels, open each library once with `openPackage`.
- */
-export function link(kernel: Input, options: LinkOptions): LinkResult {
+/** @internal */
+export function linkJob(files: Files, kernel: Input, options: LinkOptions): LinkResult {
   checkOptionNames(options, LINK_OPTIONS);
   const given = [...new Set(listOf(options.libraries ?? []))];
   if (given.length === 0) throw usageError('a link needs at least one library');
   const settings = {
     ...options,
-    table: settingsFile(options.table, 'table'),
-    values: settingsFile(options.values, 'values'),
+    table: files.settings(options.table, 'table'),
+    values: files.settings(options.values, 'values'),
     require: listOf(options.require ?? []),
     allowUndefined: listOf(options.allowUndefined ?? []),
   };
-  const file = openInput(kernel, 'kernel', options);
+  const file = files.open(kernel, 'kernel', options);
   const temporary: OpenLibrary[] = [];
   try {
     const libraries = given.map((library, at) => {
       const open = openLibraries.get(library as object);
       if (open) return open;
-      temporary.push(new OpenLibrary(readContents(openInput(library as Input, `library ${at + 1}`, options))));
+      temporary.push(new OpenLibrary(readContents(files.open(library as Input, `library ${at + 1}`, options))));
       return temporary[temporary.length - 1];
     });
     return linkWithPasses(file, libraries, settings);

@@ -1,6 +1,8 @@
 import { type CompareSettings, compareStrategies, type Entrant } from '../compare/compare.js';
+import { renderCsv } from '../compare/csv.js';
+import { renderHtml } from '../compare/html/page.js';
 import type { Comparison } from '../compare/report.js';
-import type { Input } from '../files/read.js';
+import type { Files, Input } from '../files/files.js';
 import { type HeaderFormat, headerStyle } from '../header/header.js';
 import { loadMeasurer } from '../measure/measurer.js';
 import { checkChoice, checkOptionNames, type KnownOptions, listOf } from '../base/options.js';
@@ -42,13 +44,13 @@ const COMPARE_OPTIONS: KnownOptions<CompareOptions> = {
   llvmConfig: 'string',
 };
 
-function entrantsOf(options: CompareOptions): Entrant[] {
+function entrantsOf(files: Files, options: CompareOptions): Entrant[] {
   const hasWorkload = options.workload !== undefined;
   const named = new Set(listOf(options.strategy ?? []));
   const strategies = named.size > 0 ? [...named] : STRATEGIES.filter((name) => hasWorkload || name !== 'profile');
   const sizes = [...new Set(listOf(options.sectionSize ?? []))];
   return strategies.flatMap((given) => {
-    const strategy = choiceOf(given, hasWorkload);
+    const strategy = choiceOf(files, given, hasWorkload);
     const hasSize = sizes.length > 0 && typeof strategy === 'string' && strategy !== 'per-function';
     return (hasSize ? sizes : [undefined]).map((sectionSize) => ({
       strategy,
@@ -58,26 +60,38 @@ function entrantsOf(options: CompareOptions): Entrant[] {
 }
 
 /** @internal */
-export function compareReporting(
+export function compareJob(
+  files: Files,
   mains: Input | readonly Input[],
   options: CompareOptions,
   onStrategy?: CompareSettings['onStrategy'],
 ): Comparison {
   checkOptionNames(options, COMPARE_OPTIONS);
   const settings = {
-    entrants: entrantsOf(options),
+    entrants: entrantsOf(files, options),
     pointerSize: checkChoice('the pointer size', options.pointerSize ?? 64, [32, 64]),
     header: headerStyle(options.headerFormat),
-    workload: workloadOf(options.workload),
+    workload: workloadOf(files, options.workload),
     stripDebug: options.stripDebug ?? false,
     discardValueNames: options.discardValueNames ?? false,
   };
-  const files = openLibraryFiles(mains, options);
+  const library = openLibraryFiles(files, mains, options);
   const measurer = options.measure ? loadMeasurer({ llvmConfig: options.llvmConfig }) : undefined;
-  return compareStrategies(files, { ...settings, measurer, onStrategy });
+  return compareStrategies(library, { ...settings, measurer, onStrategy });
 }
 
-/** Scans a library once, splits it by each strategy, and reports what programs would then load. */
-export function compare(mains: Input | readonly Input[], options: CompareOptions = {}): Comparison {
-  return compareReporting(mains, options);
+/** @internal */
+export function compareToFiles(
+  files: Files,
+  inputs: readonly string[],
+  { csv, html, ...options }: CompareOptions & { readonly csv?: string; readonly html?: string },
+): Comparison {
+  const reports = [
+    ...(csv ? [{ path: csv, render: renderCsv }] : []),
+    ...(html ? [{ path: html, render: renderHtml }] : []),
+  ];
+  for (const { path } of reports) files.willWrite(path, 'text');
+  const report = compareJob(files, files.expand(inputs), options);
+  files.write(reports.map(({ path, render }) => ({ path, content: render(report) })));
+  return report;
 }

@@ -1,0 +1,202 @@
+import { type BigIntStats, closeSync, existsSync, fstatSync, openSync } from 'node:fs';
+import { Limit } from '../abi/limits.js';
+import { type ByteSource, read, sourceOfBytes } from '../base/byte-source.js';
+import { fileError, usageError } from '../base/diagnostics.js';
+import { textOf } from '../base/text.js';
+import { formatOf, isCompilersWork } from '../formats/bitcode-file.js';
+import { assemble, isTextualName } from './llvm-tools.js';
+import { locate } from './locate.js';
+import { sourceOfFile, sourceOfStream } from './read.js';
+import { holdSignals } from './signals.js';
+import { STDIN } from './streams.js';
+import { withFile } from './system-error.js';
+import {
+  identityOf,
+  isStdout,
+  type OutputFile,
+  statusOf,
+  targetOf,
+  type Uninterrupted,
+  writeOutputs,
+} from './write.js';
+
+/** A file's path, its bytes, or its bytes and a name for messages. A name that ends in `.ll` means textual IR. */
+export type Input = string | Uint8Array | { readonly name: string; readonly bytes: Uint8Array };
+
+/** What every function that reads modules takes. */
+export interface ReadOptions {
+  /** The program that assembles `.ll` inputs. Default: `llvm-as` on `PATH`. */
+  readonly llvmAs?: string;
+}
+
+/** Smaller files are read at once, so that a library of thousands of modules needs few descriptors. */
+const BYTES_WORTH_A_DESCRIPTOR = 1 << 18;
+const MOST_PIPED_BYTES = 2e9;
+
+/** @internal */
+export function isInput(value: unknown): value is Input {
+  return typeof value === 'string' || value instanceof Uint8Array || Object.hasOwn(Object(value), 'bytes');
+}
+
+const withSignalsHeld: Uninterrupted = (write) => {
+  const release = holdSignals();
+  try {
+    write();
+  } finally {
+    release();
+  }
+};
+
+/**
+ * Every read and write of one job. No file can be both, by any path, so no job need list what it reads.
+ * @internal
+ */
+export class Files {
+  /** The paths that were read, in order. */
+  readonly inputs = new Set<string>();
+  /** Whether an output goes to stdout, which can then carry nothing else. */
+  takesStdout = false;
+  #hasReadStdin = false;
+  /** By the identity of a file that exists, and by where a path leads. */
+  readonly #outputs = new Map<string, string>();
+  readonly #identities = new Set<string>();
+  readonly #descriptors: number[] = [];
+
+  constructor(
+    private readonly uninterrupted = withSignalsHeld,
+    /** What needs stdout for itself, such as `--json`. */
+    private readonly stdoutUser?: string,
+  ) {}
+
+  /** Refuses an output that cannot be a file, that is named twice, or that is text and would replace a compiler's work. */
+  willWrite(path: string, kind: 'binary' | 'text'): void {
+    const status = withFile('write', path, () => statusOf(path));
+    if (status?.isFile() && this.#outputs.has(identityOf(status)))
+      throw fileError('output-twice', path, 'two outputs have this path');
+    if (status?.isFile()) this.#outputs.set(identityOf(status), path);
+    if (status && this.#identities.has(identityOf(status))) this.#checkInput(status);
+    if (isStdout(path)) {
+      const other = this.takesStdout ? 'another output' : this.stdoutUser;
+      if (other) throw usageError(`"${path}" is stdout, which ${other} needs too`);
+      this.takesStdout = true;
+      return;
+    }
+    const isFolder = status?.isDirectory() ?? (path === '' || path.endsWith('/'));
+    if (isFolder) throw fileError('cannot-write', path, 'cannot write it: it is a folder');
+    if (status && !status.isFile()) return;
+    const target = withFile('write', path, () => targetOf(path));
+    if (this.#outputs.has(target)) throw fileError('output-twice', path, 'two outputs have this path');
+    this.#outputs.set(target, path);
+    if (kind === 'text' && status && status.size > 0) this.#protect(path);
+  }
+
+  write(outputs: readonly OutputFile[]): void {
+    writeOutputs(outputs, this.uninterrupted);
+  }
+
+  /** A module, an archive or a package. Textual IR is assembled. */
+  open(input: Input, fallbackName: string, { llvmAs }: ReadOptions = {}): ByteSource {
+    const source = this.bytes(input, fallbackName, MOST_PIPED_BYTES);
+    const mayBeText = source.size > 0 && (isTextualName(source.name) || input === '-');
+    if (!mayBeText || formatOf(source) !== 'text') return source;
+    if (llvmAs?.includes('/')) this.#checkInput(withFile('read', llvmAs, () => statusOf(llvmAs)));
+    return assemble(source, llvmAs);
+  }
+
+  bytes(input: Input, fallbackName: string, mostPiped: number = Limit.TextBytes): ByteSource {
+    if (typeof input === 'string') return withFile('read', input, () => this.#openPath(input, mostPiped));
+    if (input instanceof Uint8Array) return sourceOfBytes(fallbackName, input);
+    const { name = fallbackName, bytes } = input ?? {};
+    if (bytes instanceof Uint8Array && typeof name === 'string') return sourceOfBytes(name, bytes);
+    throw fileError('usage', fallbackName, 'an input must be a path, a Uint8Array or { name, bytes }');
+  }
+
+  text(input: Input, fallbackName: string): { name: string; text: string } {
+    const source = this.bytes(input, fallbackName);
+    return { name: source.name, text: textOf(source) };
+  }
+
+  /** Opens an option that may be a file of settings, or the settings themselves. */
+  settings(given: unknown, fallbackName: string): unknown {
+    return isInput(given) ? this.bytes(given, fallbackName) : given;
+  }
+
+  /** Counts a file that Node reads for the job, such as a strategy's module. */
+  count(path: string): void {
+    this.#checkInput(withFile('read', path, () => statusOf(path)));
+    this.inputs.add(path);
+  }
+
+  /**
+   * Replaces each `@list` with the paths in that file: one to a line, or apart by spaces as in a response file.
+   * @param folder what those paths are relative to
+   */
+  expand(paths: readonly string[], folder = '.'): string[] {
+    const wordsOf = (line: string) =>
+      Array.from(line.matchAll(/"([^"]*)"|'([^']*)'|\S+/g), (word) => word[1] ?? word[2] ?? word[0]);
+    return paths.flatMap((path) => {
+      if (!path.startsWith('@')) return [path];
+      const { name, text } = this.text(path.slice(1), 'list');
+      const lines = text.split(/[\r\n]+/).map((line) => line.trim());
+      const listed = lines.flatMap((line) =>
+        line && existsSync(locate(folder, line)) ? [line] : line.startsWith('#') ? [] : wordsOf(line),
+      );
+      if (listed.length === 0) throw fileError('empty-list', name, 'the list names no file');
+      return listed.map((entry) => locate(folder, entry));
+    });
+  }
+
+  /** Nothing that was opened can be read afterwards. */
+  close(): void {
+    for (const file of this.#descriptors.splice(0)) closeSync(file);
+  }
+
+  #openPath(path: string, mostPiped: number): ByteSource {
+    if (path === '-') {
+      if (this.#hasReadStdin) throw usageError('"-" is stdin, which only one input can be');
+      this.#hasReadStdin = true;
+      this.#checkInput(fstatSync(STDIN, { bigint: true }));
+      return sourceOfStream('<stdin>', STDIN, mostPiped);
+    }
+    const file = openSync(path, 'r');
+    this.#descriptors.push(file);
+    const status = fstatSync(file, { bigint: true });
+    this.#checkInput(status);
+    this.inputs.add(path);
+    const source = status.isFile() ? sourceOfFile(path, file, status) : sourceOfStream(path, file, mostPiped);
+    if (source.size >= BYTES_WORTH_A_DESCRIPTOR) return source;
+    const bytes = read(source);
+    closeSync(file);
+    this.#descriptors.pop();
+    return sourceOfBytes(path, bytes);
+  }
+
+  #checkInput(status: BigIntStats | undefined): void {
+    if (!status) return;
+    this.#identities.add(identityOf(status));
+    const output = this.#outputs.get(identityOf(status));
+    if (output !== undefined) throw fileError('output-is-input', output, 'this output is also an input');
+  }
+
+  /** A shell glob after an option such as `--csv` makes the first library an output, and no input. */
+  #protect(path: string): void {
+    const format = withFiles((files) => formatOf(files.bytes(path, path)));
+    if (!isCompilersWork(format) && !isTextualName(path)) return;
+    const held = format === 'text' ? 'textual IR' : format;
+    throw fileError(
+      'output-is-input',
+      path,
+      `this output is ${held}, so perhaps also an input; a text output replaces no such file`,
+    );
+  }
+}
+
+/** Runs a job, and closes what it opened. @internal */
+export function withFiles<T>(job: (files: Files) => T, uninterrupted?: Uninterrupted): T {
+  const files = new Files(uninterrupted);
+  try {
+    return job(files);
+  } finally {
+    files.close();
+  }
+}
