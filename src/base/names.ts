@@ -23,3 +23,11 @@ export function printable(text: string): string {
     encodeName(character).toString('hex').toUpperCase().replace(/../g, '\\$&'),
   );
 }
+
+const MOST_NAMED = 10;
+
+/** The start of a list, for a message. */
+export function someOf(names: readonly string[], separator = ', ', most = MOST_NAMED): string {
+  const shown = names.slice(0, most).map(printable).join(separator);
+  return names.length > most ? `${shown} and ${(names.length - most).toLocaleString('en')} more` : shown;
+}

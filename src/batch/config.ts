@@ -5,7 +5,10 @@ import type { PackJob } from '../jobs/pack-job.js';
 import { BifpackError, fileError, usageError } from '../base/diagnostics.js';
 import { withFiles } from '../files/files.js';
 import { checkOptionNames, listOf } from '../base/options.js';
+import { globExpression } from '../base/patterns.js';
 import { BATCH_SCHEMA } from './schema.js';
+
+const MOST_STARS = 3;
 
 export interface JobList {
   /** As written, with the defaults filled in. */
@@ -55,22 +58,35 @@ function fromFile(configFile: string): JobList {
 
 function fromObject(given: BatchConfig, cacheParent: string): JobList {
   // A job is what JSON can say, or the cache could not compare it. The schema refuses null.
-  const json = JSON.stringify(given ?? null, (_, value: unknown) => (typeof value === 'function' ? null : value));
+  const json = JSON.stringify(given ?? null, (_, value: unknown) =>
+    ['function', 'bigint', 'symbol'].includes(typeof value) ? null : value,
+  );
   const config: unknown = JSON.parse(json);
   const complaint = complaintAbout(config);
   if (complaint) throw usageError(complaint);
   return { jobs: jobsOf(config as BatchConfig), folder: '.', cacheParent };
 }
 
+/** The library's expression for a name with many stars backtracks for ever on a long one, so such a name is matched here. */
+async function filesMatching(pattern: string): Promise<string[]> {
+  const { glob } = await import('glob');
+  const [name] = /(?<=^|\/)[^/\\[\]{}()]*$/.exec(pattern) ?? [''];
+  if (name.split(/\*+/).length - 1 <= MOST_STARS) return glob(pattern, { nodir: true });
+  const expression = globExpression(name);
+  const candidates = await glob(`${pattern.slice(0, -name.length)}${name.startsWith('.') ? '.' : ''}*`, {
+    nodir: true,
+  });
+  return candidates.filter((path) => expression.test(basename(path)));
+}
+
 async function fromGlobs(globs: BatchGlobs): Promise<JobList> {
   checkOptionNames(globs, { each: true, outDir: 'string', defaults: true });
   const { each, outDir, defaults } = globs;
   if (!outDir) throw usageError('--each needs --out-dir');
-  const { glob } = await import('glob');
   const files = new Set<string>();
   for (const pattern of listOf(each)) {
     if (typeof pattern !== 'string') throw usageError('"each" must be patterns');
-    const matches = await glob(pattern, { nodir: true });
+    const matches = await filesMatching(pattern);
     if (matches.length === 0) throw new BifpackError('no-match', `no file matches ${pattern}`);
     for (const match of matches) files.add(match);
   }

@@ -1,7 +1,7 @@
 // A command as data, from which both the quick parser and yargs work.
 import { Files } from '../files/files.js';
 import { holdSignals } from '../files/signals.js';
-import { yieldStdoutTo } from './terminal.js';
+import { warn, yieldStdoutTo } from './terminal.js';
 
 export interface OptionSpec {
   readonly type: 'string' | 'number' | 'boolean';
@@ -92,5 +92,7 @@ export async function runCommand(command: Command, parsed: Record<string, unknow
     .map((name) => [camelCase(name), showDash(parsed[name])]);
   const files = new Files(untilTheEnd, parsed.json ? '--json' : undefined);
   yieldStdoutTo(files);
-  return (await command.run(Object.fromEntries(values), files)) ?? 0;
+  const status = await command.run(Object.fromEntries(values), files);
+  warn(files.notes);
+  return status ?? 0;
 }

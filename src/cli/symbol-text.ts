@@ -2,7 +2,7 @@ import type { SectionInfo } from '../query/inspect.js';
 import type { SymbolInfo } from '../query/symbols.js';
 import { describeUndefined } from '../link/link.js';
 import type { LinkResult } from '../link/result.js';
-import { formatTable, note, print, printJson, warn } from './terminal.js';
+import { formatTable, note, print, printJson, someLines, warn } from './terminal.js';
 
 export function bothNames({ name, demangled }: Pick<SymbolInfo, 'name' | 'demangled'>): string {
   return demangled === undefined ? name || '(unnamed)' : `${name}  ${demangled}`;
@@ -27,6 +27,6 @@ export function sectionTable(sections: readonly SectionInfo[]): string[] {
 export function printLinked(output: string, report: Omit<LinkResult, 'bitcode'>, json: boolean | undefined): void {
   warn(report.warnings);
   if (json) return printJson(report);
-  for (const symbol of report.undefined) note(`undefined: ${describeUndefined(symbol)}`);
+  someLines(report.undefined.map((symbol) => `undefined: ${describeUndefined(symbol)}`)).forEach(note);
   print(`${output}: ${report.imported.length} definitions imported, ${report.undefined.length} names left undefined`);
 }

@@ -8,6 +8,8 @@ export { formatBytes } from '../base/sizes.js';
 
 type Cell = string | number;
 
+const MOST_LINES = 20;
+
 /** Whether an output of the running command has taken stdout. What would be printed then goes to stderr. */
 let isStdoutTaken = () => false;
 
@@ -44,8 +46,17 @@ export function note(line: string): void {
   }
 }
 
+/** The start of a list of lines. */
+export function someLines(lines: readonly string[]): readonly string[] {
+  const more = lines.length - MOST_LINES;
+  return more > 1 ? [...lines.slice(0, MOST_LINES), `... and ${more} more like these; --json lists them all`] : lines;
+}
+
 export function warn(warnings: readonly Diagnostic[]): void {
-  for (const { code, message } of warnings) note(`warning: ${message} [${code}]`);
+  for (const kind of new Set(warnings.map(({ code }) => code))) {
+    const lines = warnings.flatMap(({ code, message }) => (code === kind ? `warning: ${message} [${code}]` : []));
+    someLines(lines).forEach(note);
+  }
 }
 
 /** Aligns columns. A heading that starts with `>` is set to the right, as is its column. */

@@ -2,6 +2,7 @@ import { instantiateSync } from '@assemblyscript/loader';
 import type { Fault } from '../abi/faults.js';
 import type { ByteSource } from '../base/byte-source.js';
 import { BifpackError } from '../base/diagnostics.js';
+import { refusalOf } from '../formats/bitcode-file.js';
 import { compiledCore } from './compiled.js';
 import { bind, type ModuleFacts } from './exports.generated.js';
 import { errorOf, OUT_OF_MEMORY } from './fault.js';
@@ -89,7 +90,11 @@ export class Core {
 
   /** Scans a bare bit stream. */
   scan(bitcode: ByteSource, { stripsDebug = false, dropsMarks = false }: ScanOptions = {}): Source {
-    return this.call.openSource(bitcode, this.addFile(bitcode.name), stripsDebug, dropsMarks);
+    try {
+      return this.call.openSource(bitcode, this.addFile(bitcode.name), stripsDebug, dropsMarks);
+    } catch (error) {
+      throw refusalOf(bitcode) ?? error;
+    }
   }
 
   /** Scans a module for the length of one use. */

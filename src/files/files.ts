@@ -1,8 +1,9 @@
 import { type BigIntStats, closeSync, existsSync, fstatSync, openSync } from 'node:fs';
 import { Limit } from '../abi/limits.js';
 import { type ByteSource, read, sourceOfBytes } from '../base/byte-source.js';
-import { fileError, usageError } from '../base/diagnostics.js';
+import { type Diagnostic, fileError, usageError } from '../base/diagnostics.js';
 import { textOf } from '../base/text.js';
+import { skippedIn } from '../formats/archive.js';
 import { formatOf, isCompilersWork } from '../formats/bitcode-file.js';
 import { assemble, isTextualName } from './llvm-tools.js';
 import { locate } from './locate.js';
@@ -54,6 +55,8 @@ const withSignalsHeld: Uninterrupted = (write) => {
 export class Files {
   /** The paths that were read, in order. */
   readonly inputs = new Set<string>();
+  /** What was left out of the inputs. A job whose result has warnings takes these into them. */
+  readonly notes: Diagnostic[] = [];
   /** Whether an output goes to stdout, which can then carry nothing else. */
   takesStdout = false;
   #hasReadStdin = false;
@@ -97,6 +100,7 @@ export class Files {
   /** A module, an archive or a package. Textual IR is assembled. */
   open(input: Input, fallbackName: string, { llvmAs }: ReadOptions = {}): ByteSource {
     const source = this.bytes(input, fallbackName, MOST_PIPED_BYTES);
+    this.notes.push(...skippedIn(source));
     const mayBeText = source.size > 0 && (isTextualName(source.name) || input === '-');
     if (!mayBeText || formatOf(source) !== 'text') return source;
     if (llvmAs?.includes('/')) this.#checkInput(withFile('read', llvmAs, () => statusOf(llvmAs)));
@@ -144,6 +148,10 @@ export class Files {
       if (listed.length === 0) throw fileError('empty-list', name, 'the list names no file');
       return listed.map((entry) => locate(folder, entry));
     });
+  }
+
+  withNotes<Result extends { readonly warnings: readonly Diagnostic[] }>(result: Result): Result {
+    return { ...result, warnings: [...this.notes.splice(0), ...result.warnings] };
   }
 
   /** Nothing that was opened can be read afterwards. */

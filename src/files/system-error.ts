@@ -3,6 +3,7 @@ import { fileError } from '../base/diagnostics.js';
 
 /** Runs file operations, and reports a refusal by the system as a diagnostic about `path`. */
 export function withFile<T>(action: 'read' | 'write', path: string, work: () => T): T {
+  if (path.includes('\0')) throw fileError('usage', path, 'a path cannot hold a zero byte');
   try {
     return work();
   } catch (error) {

@@ -1,6 +1,6 @@
 // Reads `ar` archives, with GNU or BSD long names.
-import { fileError } from '../base/diagnostics.js';
-import { printable } from '../base/names.js';
+import { type Diagnostic, fileError } from '../base/diagnostics.js';
+import { printable, someOf } from '../base/names.js';
 import { type ByteSource, read, slice } from '../base/byte-source.js';
 import { bitcodeOf, formatOf } from './bitcode-file.js';
 
@@ -35,7 +35,20 @@ function membersOf(archive: ByteSource): ByteSource[] {
   return members;
 }
 
-/** The bit streams in a file that is one module or an archive of them. */
+const isModule = (member: ByteSource) => formatOf(member).endsWith('bitcode');
+
+/** The bit streams in a file that is one module or an archive of them. Other members, as in a Rust `.rlib`, are skipped. */
 export function modulesOf(file: ByteSource): ByteSource[] {
-  return (formatOf(file) === 'an archive' ? membersOf(file) : [file]).map(bitcodeOf);
+  if (formatOf(file) !== 'an archive') return [bitcodeOf(file)];
+  const members = membersOf(file);
+  // With no module at all, a member says best what is wrong.
+  return (members.some(isModule) ? members.filter(isModule) : members.slice(-1)).map(bitcodeOf);
+}
+
+/** Names the members that `modulesOf` skips. */
+export function skippedIn(file: ByteSource): Diagnostic[] {
+  const skipped = formatOf(file) === 'an archive' ? membersOf(file).filter((member) => !isModule(member)) : [];
+  if (skipped.length === 0) return [];
+  const message = `these members are not bitcode, and were skipped: ${someOf(skipped.map(({ name }) => name))}`;
+  return [{ code: 'skipped-member', message, file: file.name }];
 }

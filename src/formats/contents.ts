@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { type ByteSource, read, slice, sourceOfBytes } from '../base/byte-source.js';
-import { fileError } from '../base/diagnostics.js';
+import { fileError, usageError } from '../base/diagnostics.js';
+import { shown } from '../base/options.js';
 import { modulesOf } from './archive.js';
 import { formatOf } from './bitcode-file.js';
 import { readTable } from './container.js';
@@ -27,11 +28,18 @@ export function readContents(file: ByteSource): Contents {
   return { file, kind: index ? 'package' : 'package without an index', sectionCount: extents.length, section, index };
 }
 
+/** Whether two files hold the same library. */
+export function areSame(first: Contents, second: Contents): boolean {
+  if (first.index || second.index) return first.index?.id === second.index?.id;
+  return first === second || (first.file.size === second.file.size && read(first.file).equals(read(second.file)));
+}
+
 export function sectionIds({ sectionCount }: Contents): number[] {
   return Array.from({ length: sectionCount }, (_, id) => id);
 }
 
 export function checkSection({ file, sectionCount }: Contents, id: number): void {
+  if (typeof id !== 'number') throw usageError(`a section's id is ${shown(id)}; it must be a number`);
   if (Number.isInteger(id) && id >= 0 && id < sectionCount) return;
   throw fileError('unknown-section', file.name, `there is no section ${id}; the last is ${sectionCount - 1}`);
 }

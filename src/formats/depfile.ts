@@ -1,17 +1,33 @@
 import { fileError } from '../base/diagnostics.js';
 
+/**
+ * What Make or Ninja reads as syntax, with no escape that both undo: these characters, a home folder's `~`, an archive's
+ * `(member)`, and a backslash that would join what follows it.
+ */
+// eslint-disable-next-line no-control-regex
+const UNNAMEABLE = /[\0-\x1f\x7f=;|*?[<>^`"'&%]|^(?:\.\/)*~|[): \\]$|\\[#:$]/;
+
 /** As clang escapes paths, which Make, Ninja and CMake all undo. */
 function escapePath(path: string): string {
-  if (/[\r\n\t]|\\$/.test(path)) {
-    throw fileError('cannot-write', path, 'a depfile cannot name a path with a line break, a tab or a last backslash');
+  const [obstacle] = UNNAMEABLE.exec(path) ?? [];
+  if (obstacle !== undefined) {
+    throw fileError(
+      'cannot-write',
+      path,
+      `a depfile cannot name this path, since Make or Ninja would misread its "${obstacle}"`,
+    );
   }
   return path
     .replace(/(\\*) /g, '$1$1\\ ')
-    .replace(/#|(?<!^[A-Za-z]):/g, '\\$&')
+    .replace(/#|(?<!^[A-Za-z]):(?=[\\/])|:(?![\\/])/g, '\\$&')
     .replaceAll('$', '$$$$');
 }
 
-/** One rule in Make's syntax. Its only target is the package, since Ninja refuses any that the build did not declare. */
+/**
+ * One rule in Make's syntax, whose only target is the package, since Ninja refuses any that the build did not declare.
+ * Each input then gets an empty rule, as from `cc -MP`, so that Make goes on when it has been removed.
+ */
 export function depfileOf(target: string, prerequisites: readonly string[]): string {
-  return `${[`${escapePath(target)}:`, ...new Set(prerequisites.map(escapePath))].join(' \\\n  ')}\n`;
+  const inputs = [...new Set(prerequisites.map(escapePath))];
+  return `${[`${escapePath(target)}:`, ...inputs].join(' \\\n  ')}\n${inputs.map((input) => `${input}:\n`).join('')}`;
 }

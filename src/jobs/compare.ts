@@ -77,7 +77,7 @@ export function compareJob(
   };
   const library = openLibraryFiles(files, mains, options);
   const measurer = options.measure ? loadMeasurer({ llvmConfig: options.llvmConfig }) : undefined;
-  return compareStrategies(library, { ...settings, measurer, onStrategy });
+  return files.withNotes(compareStrategies(library, { ...settings, measurer, onStrategy }));
 }
 
 /** @internal */

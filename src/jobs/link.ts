@@ -2,9 +2,9 @@ import { usageError } from '../base/diagnostics.js';
 import type { Files, Input, ReadOptions } from '../files/files.js';
 import type { LinkResult } from '../link/result.js';
 import type { LinkSettings } from '../link/link.js';
-import { checkOptionNames, type KnownOptions, listOf } from '../base/options.js';
+import { checkOptionNames, type KnownOptions, listOf, namesIn } from '../base/options.js';
 import { OpenLibrary } from '../core/open-library.js';
-import { readContents } from '../formats/contents.js';
+import { areSame, readContents } from '../formats/contents.js';
 import type { AccuracyTable } from '../passes/accuracy-table.js';
 import type { FlagPreset } from '../passes/flag-values.js';
 import { linkWithPasses } from '../passes/link-passes.js';
@@ -12,7 +12,7 @@ import type { FlagSettings } from './flags.js';
 import type { Package } from './package.js';
 
 export interface LinkOptions extends LinkSettings, FlagSettings, ReadOptions {
-  /** Where several define a name, a strong definition beats a weak one, and otherwise the first wins. */
+  /** In order. One that is given twice, under any name, counts once. */
   readonly libraries: readonly (Package | Input)[];
   /** First point calls that state an error budget at the variant that fits, as `resolveAccuracy` does. */
   readonly accuracy?: boolean;
@@ -22,7 +22,8 @@ export interface LinkOptions extends LinkSettings, FlagSettings, ReadOptions {
   readonly flags?: FlagPreset;
 }
 
-const LINK_OPTIONS: KnownOptions<LinkOptions> = {
+/** @internal */
+export const LINK_OPTIONS: KnownOptions<LinkOptions> = {
   libraries: true,
   internalize: 'boolean',
   require: true,
@@ -60,8 +61,8 @@ export function linkJob(files: Files, kernel: Input, options: LinkOptions): Link
     ...options,
     table: files.settings(options.table, 'table'),
     values: files.settings(options.values, 'values'),
-    require: listOf(options.require ?? []),
-    allowUndefined: listOf(options.allowUndefined ?? []),
+    require: namesIn('a required name', options.require ?? []),
+    allowUndefined: namesIn('a pattern of allowed names', options.allowUndefined ?? []),
   };
   const file = files.open(kernel, 'kernel', options);
   const temporary: OpenLibrary[] = [];
@@ -72,7 +73,8 @@ export function linkJob(files: Files, kernel: Input, options: LinkOptions): Link
       temporary.push(new OpenLibrary(readContents(files.open(library as Input, `library ${at + 1}`, options))));
       return temporary[temporary.length - 1];
     });
-    return linkWithPasses(file, libraries, settings);
+    const isFirst = (one: OpenLibrary) => libraries.find(({ contents }) => areSame(contents, one.contents)) === one;
+    return files.withNotes(linkWithPasses(file, libraries.filter(isFirst), settings));
   } finally {
     for (const library of temporary) library.close();
   }

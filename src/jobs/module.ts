@@ -1,7 +1,7 @@
 import { usageError } from '../base/diagnostics.js';
 import type { Files, Input, ReadOptions } from '../files/files.js';
 import { emptyModule, type Module, moduleOf } from '../ir/module.js';
-import { checkOptionNames } from '../base/options.js';
+import { checkOptionNames, shown } from '../base/options.js';
 
 export interface ModuleOptions {
   /** The major version of the oldest LLVM that must read it, from 5 to 22. Pointers are opaque from 15 on. */
@@ -25,7 +25,9 @@ export function createModule(options: ModuleOptions): Module {
   checkOptionNames(options, { llvm: true, triple: 'string', dataLayout: 'string', sourceFileName: 'string' });
   const { llvm, triple = '', dataLayout = '', sourceFileName = '' } = options;
   if (!Number.isInteger(llvm) || llvm < OLDEST_RELEASE || llvm > NEWEST_RELEASE) {
-    throw usageError(`the option "llvm" is ${llvm}; it must be a release from ${OLDEST_RELEASE} to ${NEWEST_RELEASE}`);
+    throw usageError(
+      `the option "llvm" is ${shown(llvm)}; it must be a release from ${OLDEST_RELEASE} to ${NEWEST_RELEASE}`,
+    );
   }
   return emptyModule(llvm, triple, dataLayout, sourceFileName);
 }

@@ -56,14 +56,14 @@ const PACK_OPTIONS: KnownOptions<PackOptions> = {
   discardValueNames: 'boolean',
   llvmAs: 'string',
   headerFormat: true,
-  headerPrefix: true,
+  headerPrefix: 'string',
   strategy: true,
   sectionSize: true,
   sectionBytes: true,
   sizeLimit: true,
   workload: true,
   plan: true,
-  emitPlan: true,
+  emitPlan: 'boolean',
 };
 
 /** @internal */
@@ -108,7 +108,7 @@ export function packPieces(
     onSection,
     store,
   };
-  return packLibrary(openLibraryFiles(files, mains, options), settings);
+  return files.withNotes(packLibrary(openLibraryFiles(files, mains, options), settings));
 }
 
 /** @internal */

@@ -4,17 +4,16 @@ import { type Files, type Input, type ReadOptions, withFiles } from '../files/fi
 import { read, sourceOfBytes } from '../base/byte-source.js';
 import { extractFrom } from '../link/extract.js';
 import type { LinkResult } from '../link/result.js';
-import { checkChoice, checkOptionNames, listOf } from '../base/options.js';
+import { checkChoice, checkOptionNames, checkText, listOf, namesIn } from '../base/options.js';
 import { OpenLibrary } from '../core/open-library.js';
-import { readContents } from '../formats/contents.js';
-import { checkSection, readSection } from '../formats/contents.js';
+import { checkSection, readContents, readSection } from '../formats/contents.js';
 import { chainOf, type Dependencies, dependenciesOf } from '../query/dependencies.js';
 import { type Difference, differenceOf } from '../query/diff.js';
 import { inspect, type Inspection, listSymbols } from '../query/inspect.js';
 import type { SymbolInfo } from '../query/symbols.js';
 import { type Verification, verify } from '../query/verify.js';
 import { regularExpression } from '../base/patterns.js';
-import { libraryOf, linkJob, type LinkOptions, registerPackage } from './link.js';
+import { libraryOf, LINK_OPTIONS, linkJob, type LinkOptions, registerPackage } from './link.js';
 
 export interface ViewOptions {
   /** Which programs' view of the library to use. Default: 64. */
@@ -60,14 +59,14 @@ function sizeOf(options: ViewOptions): PointerSize {
 }
 
 function extract(files: Files, library: OpenLibrary, options: ExtractOptions): LinkResult {
-  checkOptionNames(options, { func: true, rfunc: true, for: true, pointerSize: true, llvmAs: true });
-  const names = listOf(options.func ?? []);
+  checkOptionNames(options, { func: true, rfunc: true, for: true, pointerSize: true, llvmAs: 'string' });
+  const names = namesIn('a name', options.func ?? []);
   const patterns = listOf(options.rfunc ?? []).map(regularExpression);
   const program = options.for === undefined ? undefined : files.open(options.for, 'program', options);
   if (names.length + patterns.length === 0 && !program)
     throw usageError('say what to extract, with --func, --rfunc or --for');
   const pointerSize = options.pointerSize === undefined ? undefined : sizeOf({ pointerSize: options.pointerSize });
-  return extractFrom(library, { names, patterns, program, pointerSize });
+  return files.withNotes(extractFrom(library, { names, patterns, program, pointerSize }));
 }
 
 /** @internal */
@@ -76,9 +75,9 @@ export function packageOf(library: OpenLibrary, run: <T>(job: (files: Files) => 
     name: library.name,
     sectionCount: library.contents.sectionCount,
     inspect: (options = {}) => inspect(library, sizeOf(options)),
-    symbols: (pattern = '', options = {}) => listSymbols(library, pattern, sizeOf(options)),
-    deps: (names, options = {}) => dependenciesOf(library, listOf(names), sizeOf(options)),
-    why: (from, to, options = {}) => chainOf(library, from, to, sizeOf(options)),
+    symbols: (pattern = '', options = {}) => listSymbols(library, checkText('the pattern', pattern), sizeOf(options)),
+    deps: (names, options = {}) => dependenciesOf(library, namesIn('a name', names), sizeOf(options)),
+    why: (from, to, options = {}) => chainOf(library, checkText('a name', from), to, sizeOf(options)),
     diff: (newer, options = {}) => differenceOf(library, libraryOf(newer), sizeOf(options)),
     verify(options = {}) {
       checkOptionNames(options, { header: true });
@@ -90,8 +89,11 @@ export function packageOf(library: OpenLibrary, run: <T>(job: (files: Files) => 
       return readSection(library.contents, id);
     },
     extract: (options) => run((files) => extract(files, library, options)),
-    link: (kernel, options = {}) =>
-      run((files) => linkJob(files, kernel, { ...options, libraries: [opened, ...listOf(options?.libraries ?? [])] })),
+    link(kernel, options = {}) {
+      checkOptionNames(options, LINK_OPTIONS);
+      const libraries = [opened, ...listOf(options.libraries ?? [])];
+      return run((files) => linkJob(files, kernel, { ...options, libraries }));
+    },
     close: () => library.close(),
   };
   registerPackage(opened, library);
@@ -105,7 +107,7 @@ export function openPackageFile(files: Files, path: string, options: ReadOptions
 
 /** @internal */
 export function openPackageJob(files: Files, input: Input, options: ReadOptions): Package {
-  checkOptionNames(options, { llvmAs: true });
+  checkOptionNames(options, { llvmAs: 'string' });
   const file = files.open(input, 'package', options);
   const library = new OpenLibrary(
     readContents(typeof input === 'string' ? sourceOfBytes(file.name, read(file)) : file),

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { fileError, usageError } from '../base/diagnostics.js';
 import { type Files, type Input, type ReadOptions, isInput } from '../files/files.js';
-import { checkCount, checkOptionNames, listOf } from '../base/options.js';
+import { checkCount, checkOptionNames, listOf, shown } from '../base/options.js';
 import type { Choice, Workload } from '../strategy/choice.js';
 import { type Plan, planOf, type Strategy } from '../strategy/custom.js';
 import { type SplitOptions, STRATEGIES, type StrategyName } from '../strategy/built-in.js';
@@ -32,7 +32,7 @@ export function choiceOf(files: Files, strategy: StrategyChoice, hasWorkload: bo
   if (typeof strategy === 'function') return { origin: strategy.name || 'strategy', run: strategy };
   if (isModulePath(strategy)) return { origin: strategy, run: loadStrategy(files, strategy) };
   if (!STRATEGIES.includes(strategy)) {
-    throw usageError(`the strategy is "${strategy}"; it must be one of ${STRATEGIES.join(', ')}, or a .mjs file`);
+    throw usageError(`the strategy is ${shown(strategy)}; it must be one of ${STRATEGIES.join(', ')}, or a .mjs file`);
   }
   if (strategy === 'profile' && !hasWorkload) throw usageError('the strategy "profile" needs --workload');
   return strategy;
@@ -70,7 +70,7 @@ export function checkSplitOptions({ sectionSize, sectionBytes, sizeLimit }: Spli
   if (sectionSize !== undefined) checkCount('the section size', sectionSize);
   if (sectionBytes !== undefined) checkCount('the number of section bytes', sectionBytes);
   if (sizeLimit !== undefined && !(Number.isFinite(sizeLimit) && sizeLimit > 0)) {
-    throw usageError(`the size limit is ${sizeLimit}; it must be a positive number, such as 1.5`);
+    throw usageError(`the size limit is ${shown(sizeLimit)}; it must be a positive number, such as 1.5`);
   }
   return { sectionSize, sectionBytes, sizeLimit };
 }

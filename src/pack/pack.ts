@@ -4,7 +4,7 @@ import type { Diagnostic } from '../base/diagnostics.js';
 import { type HeaderStyle, writeHeader } from '../header/header.js';
 import { type Choice, resolveWorkload, type Workload } from '../strategy/choice.js';
 import { describePlan, type Plan } from '../strategy/custom.js';
-import type { SplitOptions } from '../strategy/built-in.js';
+import { DEFAULT_SIZE_LIMIT, type SplitOptions } from '../strategy/built-in.js';
 import { type LibraryFiles, ScannedLibrary } from '../core/scanned-library.js';
 import { splitAndWrite, type WriteOptions } from './write-package.js';
 
@@ -59,6 +59,29 @@ function igcLoaderWarnings({ indirectlyReached: symbol }: ScannedLibrary): Diagn
   return [{ code: 'indirect-reference', message, symbol }];
 }
 
+/** A small library's index alone passes the default limit, and nobody need hear of that. */
+const EXCESS_WORTH_A_WARNING = 1 << 16;
+
+function sizeWarnings(library: ScannedLibrary, size: number, { strategy, split, header }: PackSettings): Diagnostic[] {
+  const { sizeLimit = DEFAULT_SIZE_LIMIT, sectionSize = split.sectionBytes } = split;
+  const aimsAtLimit =
+    typeof strategy === 'string' && !['sequential', 'per-function'].includes(strategy) && !sectionSize;
+  const excess = size - sizeLimit * library.inputBytes;
+  if (split.sizeLimit === undefined ? !aimsAtLimit || excess < EXCESS_WORTH_A_WARNING : excess <= 0) return [];
+  const cause = !aimsAtLimit
+    ? 'this way of splitting has no size limit'
+    : header.format !== 'c' && library.indirectlyReached !== undefined
+      ? "IGC's loaders need each function in a table or list in a section of its own, and --header-format c does not"
+      : 'it has as few sections as it can, and the rest is its index';
+  const ratio = (size / library.inputBytes).toFixed(2);
+  return [
+    {
+      code: 'over-size-limit',
+      message: `the package is ${ratio} times its inputs, over the size limit of ${sizeLimit}: ${cause}`,
+    },
+  ];
+}
+
 /** @internal */
 export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed {
   const { header } = settings;
@@ -79,6 +102,11 @@ export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed
       inputBytes: library.inputBytes,
       packageBytes: written.size,
     },
-    warnings: [...clashWarnings(library), ...workload.warnings, ...(isForIgc ? igcLoaderWarnings(library) : [])],
+    warnings: [
+      ...clashWarnings(library),
+      ...workload.warnings,
+      ...sizeWarnings(library, written.size, settings),
+      ...(isForIgc ? igcLoaderWarnings(library) : []),
+    ],
   };
 }

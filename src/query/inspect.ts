@@ -75,7 +75,7 @@ export function inspect(library: OpenLibrary, pointerSize: PointerSize): Inspect
     id: contents.index?.id ?? null,
     strategy: facts.strategy ?? null,
     bytes: contents.file.size,
-    producers: facts.producers,
+    producers: [...facts.producers],
     pointerSize,
     triple: facts.targets[pointerSize].triple,
     dataLayout: facts.targets[pointerSize].dataLayout,

@@ -66,6 +66,26 @@ function suggestionsFor(wanted: string, names: readonly string[]): string[] {
     .map(({ name }) => printable(name));
 }
 
+type Spelling = (name: string) => string | undefined;
+const spellings = new WeakMap<Catalog, Map<string, Map<string, number[]>>>();
+
+/** A view's symbols by their names and by one other spelling. It is made once, since a command may ask for thousands. */
+function spellingsOf(catalog: Catalog, view: View, spell: Spelling): Map<string, number[]> {
+  const made = spellings.get(catalog) ?? new Map<string, Map<string, number[]>>();
+  const key = `${view} ${spell === demangle}`;
+  const known = made.get(key);
+  if (known) return known;
+  const byName = new Map<string, number[]>();
+  for (const symbol of catalog.all(view)) {
+    const name = catalog.name(symbol);
+    for (const text of new Set([name, spell(name) ?? name])) {
+      if (!byName.get(text)?.push(symbol)) byName.set(text, [symbol]);
+    }
+  }
+  spellings.set(catalog, made.set(key, byName));
+  return byName;
+}
+
 /**
  * The symbols that a user means: the one of that name, or else all that demangle to it or have it as their plain name.
  * @internal
@@ -79,11 +99,11 @@ export function findSymbols(
   const { catalog } = library;
   const exact = catalog.find(wanted, view);
   if (exact !== NONE && catalog.isExported(exact) && accepts(exact)) return [exact];
-  const symbols = catalog.all(view).filter(accepts);
-  const names = symbols.map((symbol) => catalog.name(symbol));
-  const spelling = wanted.includes('(') ? demangle : plainName;
-  const found = symbols.filter((_, at) => names[at] === wanted || spelling(names[at]) === wanted);
-  if (found.length > 0) return found;
+  const found = spellingsOf(catalog, view, wanted.includes('(') ? demangle : plainName)
+    .get(wanted)
+    ?.filter(accepts);
+  if (found?.length) return found;
+  const names = catalog.all(view).filter(accepts).map(catalog.name);
   const near = suggestionsFor(wanted, names);
   const hint = exact !== NONE ? '; it only declares it' : near.length > 0 ? `; did you mean ${near.join(', ')}?` : '';
   const message = `${library.name} has no definition of ${printable(wanted)}${hint}`;

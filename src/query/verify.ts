@@ -11,6 +11,8 @@ export interface Verification {
   readonly sections: number;
   /** What was checked. Without an index there are no checksums, and no dictionary to hold against the sections. */
   readonly checked: readonly ('table' | 'sections' | 'checksums' | 'dictionary' | 'header')[];
+  /** Only for a package without an index, such as one of IGC's own tool: what there was nothing to check against. */
+  readonly unchecked?: readonly ('checksums' | 'dictionary' | 'linkage')[];
   readonly problems: readonly Diagnostic[];
 }
 
@@ -66,5 +68,7 @@ export function verify({ contents }: OpenLibrary, header: HeaderText | undefined
     ...(contents.index ? (['checksums', 'dictionary'] as const) : []),
     ...(header ? (['header'] as const) : []),
   ];
-  return { ok: problems.length === 0, sections, checked, problems };
+  const isBare = contents.kind === 'package without an index';
+  const unchecked = isBare && { unchecked: ['checksums', 'dictionary', 'linkage'] as const };
+  return { ok: problems.length === 0, sections, checked, ...unchecked, problems };
 }

@@ -27,7 +27,8 @@ export interface Split {
 }
 
 const IGC_SECTION_SIZE = 1000;
-const DEFAULT_SIZE_LIMIT = 1.5;
+/** @internal */
+export const DEFAULT_SIZE_LIMIT = 1.5;
 /** Of the bytes that the limit leaves, this share is planned for: the rest absorbs the error of the prediction. */
 const PLANNED_SHARE = 0.9;
 /** The strategies that are blind to who calls whom gain little from sections smaller than this. */

@@ -41,6 +41,15 @@ export function splitByCustom(
     if (error instanceof BifpackError) throw error;
     throw Object.assign(fileError('strategy-failed', origin, `the strategy threw: ${String(error)}`), { cause: error });
   }
+  if (result instanceof Promise) {
+    // Left unhandled, its rejection would end the process, or the worker's next job.
+    result.catch(() => undefined);
+    throw fileError(
+      'bad-plan',
+      origin,
+      'the strategy returned a promise; it must return its plan, and cannot be async',
+    );
+  }
   const plan = planOf(result, origin);
   // The label is stored in the package, whose bytes must not depend on a folder.
   return { label: plan.strategy ?? basename(origin), plan: adoptPlan(library, plan, origin) };

@@ -10,7 +10,10 @@ t.test('a depfile lists every input and list once, escaped', async (t) => {
   const cwd = scratch(t, { 'a b.bc': bytes, '#$:.bc': bytes, 's.bc': bytes, list: '#$:.bc\na b.bc\n' });
   const words = ['a b.bc', '@list', '--size32', 's.bc', '--size64', 's.bc', '-o', 'o ut', '--depfile', 'out.d'];
   t.equal(bifpack(['pack', ...words], { cwd }).status, 0);
-  t.equal(readFileSync(join(cwd, 'out.d'), 'utf8'), 'o\\ ut: \\\n  list \\\n  a\\ b.bc \\\n  \\#$$\\:.bc \\\n  s.bc\n');
+  t.equal(
+    readFileSync(join(cwd, 'out.d'), 'utf8'),
+    'o\\ ut: \\\n  list \\\n  a\\ b.bc \\\n  \\#$$\\:.bc \\\n  s.bc\nlist:\na\\ b.bc:\n\\#$$\\:.bc:\ns.bc:\n',
+  );
 });
 
 t.test('a depfile is guarded like any output', async (t) => {

@@ -1,6 +1,8 @@
-import { utimesSync } from 'node:fs';
+import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { BifpackError } from '../../dist/index.js';
+import { depfileOf } from '../../dist/formats/depfile.js';
 import { BIFPACK, execute, scratch } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
 
@@ -25,5 +27,38 @@ for (const tool of ['make', 'ninja']) {
       t.ok(packs(), name);
       setAge(name, 100);
     }
+    rmSync(join(cwd, INPUTS[1]));
+    writeFileSync(join(cwd, 'list'), INPUTS[0]);
+    t.ok(packs(), 'a removed input does not stop the build');
+  });
+
+  t.test(`${tool} reads every path that is not refused`, async (t) => {
+    const signs = Array.from({ length: 127 }, (_, code) => String.fromCharCode(code + 1)).filter((sign) =>
+      /[^\w/]/.test(sign),
+    );
+    const names = signs.flatMap((sign) => [`${sign}a`, `b${sign}c`, `d${sign}`, `e\\${sign}f`, `g${sign}${sign}h`]);
+    const accepted = [...names, 'lib(a)', 'lib(a).bc', 'x86 (old) a.bc'].filter((name) => {
+      try {
+        return depfileOf('out', [name]);
+      } catch (error) {
+        if (!(error instanceof BifpackError)) throw error;
+      }
+    });
+    t.ok(accepted.length > 60);
+    const misread = accepted.filter((name) => {
+      const cwd = scratch(t, {
+        Makefile: 'out:\n\techo packed && touch out\n-include out.d\n',
+        'build.ninja': 'rule r\n  command = echo packed && touch out\n  depfile = out.d\nbuild out: r\n',
+        'out.d': depfileOf('out', [name]),
+        [name]: '',
+      });
+      const packs = () => /packed/.test(execute(tool, [], { cwd }).stdout);
+      const steps = [packs(), packs()];
+      utimesSync(join(cwd, name), new Date(), new Date(Date.now() + 100_000));
+      steps.push(packs());
+      rmSync(join(cwd, name));
+      return [...steps, packs()].join() !== 'true,false,true,true';
+    });
+    t.strictSame(misread, []);
   });
 }

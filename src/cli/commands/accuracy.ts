@@ -4,11 +4,11 @@ import { writeModule } from '../../jobs/write-module.js';
 import { defineCommand } from '../command.js';
 import { TABLE_OPTION } from '../pass-options.js';
 import { JSON_OPTION, LLVM_AS_OPTION, MODULE_OPTIONS } from '../shared-options.js';
-import { note, print, printJson, warn } from '../terminal.js';
+import { note, print, printJson, someLines, warn } from '../terminal.js';
 
 function reportFailure({ errors, result: { rewrites, warnings } }: AccuracyError, json: boolean | undefined): void {
   warn(distinctWarnings(warnings));
-  for (const { code, message } of errors) note(`bifpack: error: ${message} [${code}]`);
+  someLines(errors.map(({ code, message }) => `bifpack: error: ${message} [${code}]`)).forEach(note);
   if (json) printJson({ rewrites, warnings, errors });
 }
 

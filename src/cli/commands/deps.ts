@@ -1,8 +1,11 @@
+import { someOf } from '../../base/names.js';
 import { openPackageFile } from '../../jobs/package.js';
 import { defineCommand } from '../command.js';
 import { PACKAGE_POSITIONAL, QUESTION_OPTIONS } from '../shared-options.js';
 import { sectionTable, symbolTable } from '../symbol-text.js';
 import { formatBytes, print, printJson } from '../terminal.js';
+
+const MOST_EXTERNALS = 40;
 
 export default defineCommand({
   describe: 'Show the sections and symbols that builtins need',
@@ -18,7 +21,7 @@ export default defineCommand({
       '',
       `${report.symbols.length} symbols, ${formatBytes(report.symbolBytes)}:`,
       ...symbolTable(report.symbols),
-      ...(report.externals.length > 0 ? ['', `externals: ${report.externals.join(', ')}`] : []),
+      ...(report.externals.length > 0 ? ['', `externals: ${someOf(report.externals, ', ', MOST_EXTERNALS)}`] : []),
     ]);
   },
 });

@@ -4,6 +4,8 @@ import { defineCommand } from '../command.js';
 import { MODULE_OPTIONS, PACKAGE_POSITIONAL, QUESTION_OPTIONS } from '../shared-options.js';
 import { printLinked } from '../symbol-text.js';
 
+const LINEAR_FALLBACK = '--enable-experimental-regexp-engine-on-excessive-backtracks';
+
 export default defineCommand({
   describe: 'Write one module with some builtins and exactly what they reach',
   positionals: PACKAGE_POSITIONAL,
@@ -19,6 +21,8 @@ export default defineCommand({
     ['opencl.bifbc --for kernel.bc -o builtins.bc', 'A small library for llvm-link'],
   ],
   run({ file, output, json, llvmDis, ...options }, files) {
+    // V8 then finishes a regular expression that backtracks without end in its linear engine.
+    if (options.rfunc) process.getBuiltinModule('node:v8').setFlagsFromString(LINEAR_FALLBACK);
     const extract = () => openPackageFile(files, file, options).extract(options);
     printLinked(output, writeModule(files, { ...options, output, llvmDis }, extract), json);
   },

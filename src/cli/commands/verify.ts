@@ -1,7 +1,7 @@
 import { openPackageFile } from '../../jobs/package.js';
 import { defineCommand } from '../command.js';
 import { JSON_OPTION, LLVM_AS_OPTION, PACKAGE_POSITIONAL } from '../shared-options.js';
-import { print, printJson } from '../terminal.js';
+import { print, printJson, someLines } from '../terminal.js';
 
 export default defineCommand({
   describe: "Check a package's table, checksums and dictionary, and that a header is its own",
@@ -11,9 +11,10 @@ export default defineCommand({
   run({ file, header, json, llvmAs }, files) {
     const report = openPackageFile(files, file, { llvmAs }).verify({ header });
     const verdict = report.ok ? 'ok' : `${report.problems.length} problems`;
-    const summary = `${file}: ${verdict} (${report.sections} sections; checked ${report.checked.join(', ')})`;
+    const gaps = report.unchecked ? `; it has no index, so could not check ${report.unchecked.join(', ')}` : '';
+    const summary = `${file}: ${verdict} (${report.sections} sections; checked ${report.checked.join(', ')}${gaps})`;
     if (json) printJson(report);
-    else print([...report.problems.map(({ message }) => message), summary]);
+    else print([...someLines(report.problems.map(({ message }) => message)), summary]);
     return report.ok ? 0 : 1;
   },
 });
