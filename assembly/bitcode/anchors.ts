@@ -5,13 +5,11 @@ import { Marks } from '../base/marks';
 import { Rows } from '../base/rows';
 import { spells } from '../base/span';
 import { Record } from '../bitstream/record';
-import { DebugUnits } from './debug-units';
 import { Global } from './global';
 import { Module } from './module';
+import { FLAGS_LIST, UNITS_LIST } from './read-nodes';
 import { MetadataReach, References } from './references';
-
-export const FLAGS_LIST = 'llvm.module.flags';
-export const UNITS_LIST = 'llvm.dbg.cu';
+import { SHARED_LIST } from './shared-nodes';
 
 /** Whether the global is a list of symbols to keep, which follows its members rather than standing by itself. */
 export function isKeepList(global: Global): bool {
@@ -30,13 +28,15 @@ export class Anchors {
   readonly entriesOf: Rows;
   /** Pairs of a keep list's global and one of its elements. */
   readonly kept: List<u64> = new List<u64>();
+  /** For each of those, the global that it keeps. */
+  readonly keptGlobals: Ints = ints();
   readonly keptOf: Rows;
   /** Globals that a copy may have to name although none of its definitions refers to them. */
   readonly named: Ints = ints();
 
-  constructor(module: Module, units: DebugUnits) {
+  constructor(module: Module, reach: MetadataReach) {
     this.entriesOf = this.keptOf = new Rows();
-    this.entriesOf = this.sortEntries(module, new MetadataReach(module, units));
+    this.entriesOf = this.sortEntries(module, reach);
     this.keptOf = this.sortKept(module);
   }
 
@@ -46,7 +46,7 @@ export class Anchors {
     const seen = new Marks();
     for (let list = 0; list < lists.count; list++) {
       const name = module.metadata.listNames[list];
-      if (spells(name, UNITS_LIST)) continue;
+      if (spells(name, UNITS_LIST) || spells(name, SHARED_LIST)) continue;
       const isFlags = spells(name, FLAGS_LIST);
       seen.reset(module.metadata.count);
       if (lists.size(list) == 0) this.common.push(this.addEntry(list, NONE));
@@ -83,6 +83,7 @@ export class Anchors {
         if (found.length == 0) continue;
         members.push(pair(secondOf(found[0]), this.kept.length));
         this.kept.push(pair(index, record.field(at)));
+        this.keptGlobals.push(secondOf(found[0]));
       }
     }
     return Rows.fromPairs(module.globals.length, members);

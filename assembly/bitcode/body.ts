@@ -4,13 +4,13 @@
 //   metadata(cursor)               meets the body's metadata block, and must enter or skip it
 //   useLists(cursor)               optional: the same for its block of use-list orders
 //   record(block, record, cursor)  takes each record, after `walk`
-import { Block, Code, ConstantCode, FunctionCode, MetadataCode, TypeCode } from '../../src/abi/bitcode';
+import { Block, Code, ConstantCode, MetadataCode, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { fail, Place } from '../base/fault';
-import { ints } from '../base/list';
+import { Ints, ints } from '../base/list';
 import { Cursor, Step } from '../bitstream/cursor';
 import { Record } from '../bitstream/record';
-import { filterAttachments, isDebugCall } from './filter';
+import { debugCallee, filterAttachments } from './filter';
 import { Global } from './global';
 import { Module } from './module';
 import {
@@ -34,11 +34,12 @@ const record = new Record();
 /** The source's numbers of the instructions left out of this body, ascending. */
 const hiddenInstructions = ints();
 
-function renumberInstruction(): bool {
-  if ((record.length & 1) == 0 || hiddenInstructions.length == 0) return true;
-  const hiddenBefore = hiddenInstructions.lowerBound(record.field(0));
-  if (hiddenBefore < hiddenInstructions.length && hiddenInstructions[hiddenBefore] == record.field(0)) return false;
-  record.operands[0] -= hiddenBefore;
+/** Takes a record of attachments, and returns false if it belongs to one of the instructions that are left out. */
+export function renumberInstruction(attachments: Record, leftOut: Ints): bool {
+  if ((attachments.length & 1) == 0 || leftOut.length == 0) return true;
+  const before = leftOut.lowerBound(attachments.field(0));
+  if (before < leftOut.length && leftOut[before] == attachments.field(0)) return false;
+  attachments.operands[0] -= before;
   return true;
 }
 
@@ -60,7 +61,8 @@ function readInnerBlock<V>(body: Global, block: i32, visitor: V): void {
     } else if (block == Block.Constants) pattern = constantPattern(record);
     else {
       if (record.code != MetadataCode.Attachment) fail(Fault.UnknownRecord, record.code);
-      if (!renumberInstruction() || !filterAttachments(visitor.module, body, record, true)) continue;
+      if (!renumberInstruction(record, hiddenInstructions) || !filterAttachments(visitor.module, body, record, true))
+        continue;
       pattern = attachmentPattern(record);
     }
     walk<V>(pattern, record, visitor);
@@ -90,7 +92,7 @@ export function readBody<V>(body: Global, visitor: V): i32 {
     const effect = effectOf(record.code);
     if (module.stripsDebug) {
       if (effect == Effect.Debug) continue;
-      if (record.code == FunctionCode.Call && isDebugCall(module, body, record, visitor.nextValue)) {
+      if (debugCallee(module, body, record, visitor.nextValue)) {
         hiddenInstructions.push(instructions++);
         continue;
       }

@@ -1,70 +1,188 @@
-import { MetadataCode } from '../../src/abi/bitcode';
+// A compile unit lists the enums, variables, imports and macros of a whole source file. A copy of it lists only what
+// the copy needs: otherwise every section repeats the lists, and a debugger finds absent variables "optimized out".
+import { MetadataCode, Space } from '../../src/abi/bitcode';
 import { NONE } from '../base/fault';
-import { firstOf, Ints, ints, pair, secondOf } from '../base/list';
+import { firstOf, Ints, ints, List, pair, secondOf } from '../base/list';
+import { Marks } from '../base/marks';
+import { Rows } from '../base/rows';
 import { Record } from '../bitstream/record';
 import { readAttachments } from './filter';
-import { Module } from './module';
+import { Module, Release } from './module';
+import { Operands } from './operands';
+import { operandsOf } from './read-nodes';
+import { UNIT_LISTS, UnitList } from './schema';
 
-/** The operand of a compile unit that lists its variables. */
-export const UNIT_VARIABLES = 12;
+const MAX_SCOPE_DEPTH = 1000;
+const record = new Record();
 
-/**
- * A compile unit lists the debug nodes of all its variables. A copy of it must list only those that the copy defines,
- * or a debugger finds the others "optimized out"; and a variable's node does not say which unit it belongs to.
- */
+/** When a copy of the unit gets an entry that nothing in the copy refers to. */
+export const enum Need {
+  /** Never: it describes a definition, and a copy of that brings the unit. */
+  WithDefinition,
+  /** When it has the function in whose scope the entry lies. */
+  WithFunction,
+  Always,
+  Never,
+  /** No definition uses it, so one section of the package has it. */
+  Once,
+}
+
+export class UnitEntry {
+  constructor(
+    readonly unit: i32,
+    readonly list: UnitList,
+    readonly node: i32,
+    public need: Need,
+  ) {}
+}
+
 export class DebugUnits {
   hasUnits: bool = false;
-  /** For a variable's node: its unit, and its place in that unit's list. */
-  private listings: Map<i32, u64> = new Map<i32, u64>();
-  /** For a unit: the listed nodes that no variable carries, such as folded constants. Every copy keeps them. */
-  private unattached: Map<i32, Ints> = new Map<i32, Ints>();
+  listsSubprograms: bool = false;
+  /** In the order of their lists. */
+  readonly entries: UnitEntry[] = [];
+  /** By module-level node: the entries that list it. */
+  private listings: Rows = new Rows();
+  /** By module-level node: the entries of a unit, or those in a subprogram's scope. */
+  private dependants: Rows = new Rows();
 
-  constructor(module: Module) {
+  constructor(private module: Module) {
     const table = module.metadata;
-    const record = new Record();
-    let attached: Set<i32> | null = null;
+    const listings = new List<u64>();
+    const dependants = new List<u64>();
+    let attached: Marks | null = null;
     for (let unit = 0; unit < table.count; unit++) {
-      if (table.codes[unit] != MetadataCode.CompileUnit || table.owners[unit] != NONE) continue;
+      if (!this.isUnit(unit)) continue;
       this.hasUnits = true;
-      if (attached == null) attached = attachedNodes(module, record);
-      module.read(table.locators[unit], record);
-      const list = record.field(UNIT_VARIABLES) - 1;
-      if (list == NONE || !table.isTuple(list)) continue;
-      module.read(table.locators[list], record);
-      const unattached = ints();
-      for (let at = 0; at < record.length; at++) {
-        const node = record.field(at) - 1;
-        if (node == NONE) continue;
-        this.listings.set(node, pair(unit, at));
-        if (!attached.has(node)) unattached.push(node);
-      }
-      if (unattached.length < record.length) this.unattached.set(unit, unattached);
+      if (attached == null) attached = attachedNodes(module);
+      for (let at = 0; at < UNIT_LISTS.length; at++) this.addList(unit, UNIT_LISTS[at], attached, listings, dependants);
+    }
+    const count = this.entries.length == 0 ? 0 : table.count;
+    this.listings = Rows.fromPairs(count, listings);
+    this.dependants = Rows.fromPairs(count, dependants);
+  }
+
+  isUnit(node: i32): bool {
+    const table = this.module.metadata;
+    return table.codes[node] == MetadataCode.CompileUnit && table.owners[node] == NONE;
+  }
+
+  /** The places in `entries` of those that list the node. */
+  listingsOf(node: i32, into: Ints): Ints {
+    const rows = this.listings;
+    into.clear();
+    if (node < rows.count) into.append(rows.items, rows.start(node), rows.end(node));
+    return into;
+  }
+
+  /** The place in `entries` of the first that lists the node, or NONE. */
+  firstListing(node: i32): i32 {
+    return node < this.listings.count && this.listings.size(node) > 0 ? this.listings.item(node, 0) : NONE;
+  }
+
+  /** Adds what a copy of the node needs: not a unit's whole lists, but what goes with the node. */
+  addNeeds(operands: Operands, node: i32): void {
+    operands.addNode(node, this.module.metadata.owners[node] == NONE);
+    if (node >= this.listings.count) return;
+    for (let at = this.listings.start(node); at < this.listings.end(node); at++) {
+      const entry = this.entries[this.listings.items[at]];
+      if (entry.need <= Need.WithFunction) operands.found.push(pair(Space.Metadata, entry.unit));
+    }
+    this.addDependants(operands.found, node, Need.WithFunction);
+    this.addDependants(operands.found, node, Need.Always);
+  }
+
+  /** Returns whether there was any. */
+  addDependants(found: List<u64>, node: i32, need: Need): bool {
+    const before = found.length;
+    const rows = this.dependants;
+    for (let at = node < rows.count ? rows.start(node) : 0; node < rows.count && at < rows.end(node); at++) {
+      const entry = this.entries[rows.items[at]];
+      if (entry.need == need) found.push(pair(Space.Metadata, entry.node));
+    }
+    return found.length > before;
+  }
+
+  /** For a module that is split, with every body scanned: an entry goes only where it is used, or else to one section. */
+  spread(): void {
+    const entries = this.entries;
+    if (entries.length == 0) return;
+    for (let at = 0; at < entries.length; at++) {
+      // Before LLVM 3.9, other nodes refer to a retained type by its name.
+      const isNamed = entries[at].list == UnitList.RetainedTypes && this.module.release < Release.DirectTypeReferences;
+      if (entries[at].need == Need.Always && !isNamed) entries[at].need = Need.Never;
+    }
+    const used = this.nodesInUse();
+    for (let at = 0; at < entries.length; at++) {
+      if (entries[at].need == Need.Never && !used.has(entries[at].node)) entries[at].need = Need.Once;
     }
   }
 
-  unitOf(node: i32): i32 {
-    return this.listings.size > 0 && this.listings.has(node) ? firstOf(this.listings.get(node)) : NONE;
+  private nodesInUse(): Marks {
+    const module = this.module;
+    const operands = new Operands(module);
+    const used = new Marks().reset(module.metadata.count);
+    for (let index = 0; index < module.globals.length; index++) {
+      const pending = operands.found;
+      pending.clear();
+      operands.addGlobal(module.global(index));
+      for (let at = 0; at < pending.length; at++) {
+        const node = secondOf(pending[at]);
+        if (firstOf(pending[at]) == Space.Metadata && used.add(node)) this.addNeeds(operands, node);
+      }
+    }
+    return used;
   }
 
-  placeOf(node: i32): i32 {
-    return secondOf(this.listings.get(node));
-  }
-
-  /** Whether copies of the unit get a list of their own. */
-  isTrimmed(unit: i32): bool {
-    return this.unattached.has(unit);
-  }
-
-  unattachedOf(unit: i32): Ints {
-    return this.unattached.get(unit);
+  private addList(unit: i32, list: UnitList, attached: Marks, listings: List<u64>, dependants: List<u64>): void {
+    const module = this.module;
+    module.read(module.metadata.locators[unit], record);
+    const nodes = operandsOf(module, record.field(list) - 1);
+    for (let at = 0; at < nodes.length; at++) {
+      const node = nodes[at];
+      if (node == NONE) continue;
+      // In LLVM 3.8 a variable's node names the variable, which has no attachment.
+      const isOldVariable = module.metadata.codes[node] == MetadataCode.GlobalVariable;
+      const isDescription = attached.has(node) || isOldVariable || list == UnitList.Subprograms;
+      const subprogram = isDescription ? NONE : enclosingSubprogram(module, node);
+      const need = isDescription ? Need.WithDefinition : subprogram == NONE ? Need.Always : Need.WithFunction;
+      if (list == UnitList.Subprograms) this.listsSubprograms = true;
+      listings.push(pair(node, this.entries.length));
+      if (!isDescription) dependants.push(pair(subprogram == NONE ? unit : subprogram, this.entries.length));
+      this.entries.push(new UnitEntry(unit, list, node, need));
+    }
   }
 }
 
-function attachedNodes(module: Module, record: Record): Set<i32> {
-  const attached = new Set<i32>();
+function attachedNodes(module: Module): Marks {
+  const attached = new Marks().reset(module.metadata.count);
   for (let index = 0; index < module.globals.length; index++) {
     if (!readAttachments(module, module.global(index), record)) continue;
     for (let at = 2; at < record.length; at += 2) attached.add(record.field(at));
   }
   return attached;
+}
+
+/** The operand that leads from a node towards its scope, or NONE. */
+// prettier-ignore
+function scopeOperand(code: i32): i32 {
+  switch (code) {
+    case MetadataCode.GlobalVariableExpression: case MetadataCode.GlobalVariable:
+    case MetadataCode.LexicalBlock: case MetadataCode.LexicalBlockFile: return 1;
+    case MetadataCode.ImportedEntity: return 2;
+    case MetadataCode.CompositeType: case MetadataCode.DerivedType: return 5;
+  }
+  return NONE;
+}
+
+function enclosingSubprogram(module: Module, node: i32): i32 {
+  const table = module.metadata;
+  for (let depth = 0; node != NONE && depth < MAX_SCOPE_DEPTH; depth++) {
+    if (depth > 0 && table.codes[node] == MetadataCode.Subprogram) return table.isDistinct(node) ? node : NONE;
+    const operand = scopeOperand(table.codes[node]);
+    if (operand == NONE) break;
+    module.read(table.locators[node], record);
+    node = record.field(operand) - 1;
+  }
+  return NONE;
 }

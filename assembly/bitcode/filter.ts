@@ -1,5 +1,5 @@
 // What a module that was opened without its debug information or its marks hides from every reader.
-import { GlobalKind, MetadataCode } from '../../src/abi/bitcode';
+import { FunctionCode, GlobalKind, MetadataCode } from '../../src/abi/bitcode';
 import { NONE } from '../base/fault';
 import { Span, spells, startsWith } from '../base/span';
 import { Record } from '../bitstream/record';
@@ -16,16 +16,18 @@ export function hidesList(module: Module, name: Span): bool {
   return module.stripsDebug && (startsWith(name, 'llvm.dbg.') || spells(name, 'llvm.gcov'));
 }
 
-export function isDebugCall(module: Module, body: Global, call: Record, nextValue: i32): bool {
+/** The debug intrinsic that the record calls, if any. */
+export function debugCallee(module: Module, body: Global, call: Record, nextValue: i32): Global | null {
+  if (call.code != FunctionCode.Call) return null;
   const value = nextValue - call.field(calleeTypeAt(call) + 1);
   const callee = u32(value) < u32(body.valueBase) ? module.globalOf(value) : null;
-  return callee != null && callee.kind == GlobalKind.Function && startsWith(callee.name, 'llvm.dbg.');
+  return callee && callee.kind == GlobalKind.Function && startsWith(callee.name, 'llvm.dbg.') ? callee : null;
 }
 
 /** The table entry of a tuple's operand, or NONE for a null one. */
 function operandOf(module: Module, tuple: i32, operand: u64): i32 {
-  const owner = module.metadata.owners[tuple];
-  return operand == 0 || owner == NONE ? i32(operand) - 1 : module.global(owner).nodeOf(i32(operand) - 1);
+  const owner = module.ownerOf(tuple);
+  return operand == 0 || owner == null ? i32(operand) - 1 : owner.nodeOf(i32(operand) - 1);
 }
 
 /** Whether `opt --strip-debug` takes this operand out of a loop's list. Older releases take whole inner lists. */

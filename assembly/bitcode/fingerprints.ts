@@ -13,6 +13,7 @@ import { scanBody } from './scan-body';
 import {
   ATTRIBUTE_GROUP_PATTERN,
   ATTRIBUTE_LIST_PATTERN,
+  clearUnitLists,
   constantPattern,
   globalPattern,
   metadataPattern,
@@ -117,9 +118,10 @@ export class Fingerprints {
     if (this.depth >= MAX_DEPTH) return CYCLE;
     const record = this.scratch();
     if (space == Space.Metadata) {
-      const owner = module.metadata.owners[id];
       readNode(module, id, record);
-      return this.ofRecord(metadataPattern(record), record, 0, owner == NONE ? null : module.global(owner));
+      // A package's split decides what a unit lists.
+      clearUnitLists(record);
+      return this.ofRecord(metadataPattern(record), record, 0, module.ownerOf(id));
     }
     if (space == Space.AttributeGroup) {
       module.readAttributeGroup(id, record);

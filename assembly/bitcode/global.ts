@@ -20,6 +20,7 @@ export const enum Field {
   /** Constant in bit 0, an explicit type in bit 1, the address space above them. */
   VariableFlags = 3,
   Initializer = 4,
+  VariableAlignment = 6,
   AliasAddressSpace = 3,
   Aliasee = 4,
 }
@@ -76,6 +77,10 @@ export function weaknessOf(linkage: Linkage): i32 {
   return i32(linkage == Linkage.Common || linkage >= Linkage.Weak);
 }
 
+export function isLinkOnce(linkage: Linkage): bool {
+  return linkage == Linkage.LinkOnce || linkage == Linkage.LinkOnceOdr;
+}
+
 /** Retired numbers mean what LLVM's reader takes them for. */
 // prettier-ignore
 function decodeLinkage(code: i32): Linkage {
@@ -121,6 +126,8 @@ export class Global {
   isConstant: bool = false;
   /** Whether it carries a package's `!igc_bif`. For a function, known once the body is scanned. */
   isMarked: bool = false;
+  /** Known once the body is scanned. */
+  hasDebugRecords: bool = false;
 
   constructor(
     readonly kind: GlobalKind,
@@ -144,6 +151,14 @@ export class Global {
   /** The place in the module's metadata table of an id that the body uses. */
   @inline nodeOf(id: i32): i32 {
     return id < this.metadataBase ? id : id - this.metadataBase + this.metadataStart;
+  }
+
+  /** A twin that can be given another record or body. It keeps the index for as long as it keeps the body. */
+  copy(index: i32): Global {
+    const copy = new Global(this.kind, index, this.value);
+    memory.copy(changetype<usize>(copy), changetype<usize>(this), offsetof<Global>());
+    store<i32>(changetype<usize>(copy), index, offsetof<Global>('index'));
+    return copy;
   }
 
   describe(record: Record): void {

@@ -19,13 +19,19 @@ export const enum PointerStyle {
 export const enum Release {
   BulkMetadataStrings = 309,
   VariableAttachments = 309,
+  DirectTypeReferences = 309,
   FunctionAddressSpaces = 800,
+  ExplicitAlignments = 1100,
+  AllocaAddressSpaces = 1500,
   NestedLoopStripping = 1700,
+  RangeAndFixedPointTypes = 2100,
 }
 
 /** Before this version of the module block, names are in a symbol table and records have no name operands. */
 export const STRING_TABLE_VERSION = 2;
 export const MARK_KIND = 'igc_bif';
+
+const scratch = new Record();
 
 export class TypeTable {
   readonly locators: List<Locator> = new List<Locator>();
@@ -33,9 +39,14 @@ export class TypeTable {
   readonly names: List<Span> = new List<Span>();
   /** The types that each is made of. A function's result comes first. */
   readonly parts: Rows = new Rows();
+  hasTypedPointers: bool = false;
 
   @inline get count(): i32 {
     return this.codes.length;
+  }
+
+  isPointer(type: i32): bool {
+    return this.codes[type] == TypeCode.Pointer || this.codes[type] == TypeCode.OpaquePointer;
   }
 
   /** Whether the type is a struct with an identity of its own, rather than one known by its elements. */
@@ -44,13 +55,22 @@ export class TypeTable {
   }
 }
 
+/** What makes two copies of a node one node to LLVM. */
+export const enum Identity {
+  Content,
+  /** Uniqued, but it closes a cycle, and a reader does not compare cycles. */
+  Cycle,
+  Distinct,
+}
+
 /** The module's nodes, and after them those of every body scanned so far. */
 export class MetadataTable {
   /** For a string, its bytes. */
   readonly locators: List<Locator> = new List<Locator>();
   readonly codes: List<u8> = new List<u8>();
-  /** The global whose body holds the node, or NONE. */
+  /** The `Global.index` of the function whose body holds the node, or NONE. */
   readonly owners: Ints = ints();
+  readonly identities: List<u8> = new List<u8>();
   /** What `filter.ts` has worked out about tuples, as far as it has been asked. */
   readonly verdicts: List<u16> = new List<u16>();
   readonly listNames: List<Span> = new List<Span>();
@@ -60,14 +80,19 @@ export class MetadataTable {
     return this.codes.length;
   }
 
-  add(code: i32, locator: Locator, owner: i32): void {
+  add(code: i32, locator: Locator, owner: i32, identity: Identity = Identity.Content): void {
     this.codes.push(u8(code));
     this.locators.push(locator);
     this.owners.push(owner);
+    this.identities.push(u8(identity));
   }
 
   @inline isString(node: i32): bool {
     return this.codes[node] == MetadataCode.String;
+  }
+
+  isDistinct(node: i32): bool {
+    return this.identities[node] == Identity.Distinct;
   }
 
   isTuple(node: i32): bool {
@@ -97,6 +122,8 @@ export class Module {
   readonly attributeGroups: List<Locator> = new List<Locator>();
   readonly attributeLists: List<Locator> = new List<Locator>();
   readonly globals: Global[] = [];
+  /** Rewritten forms of functions, which no value refers to. Their indexes count down from -2. */
+  readonly standIns: Global[] = [];
   // By value id. A constant has a locator and a type, a global its index.
   readonly valueLocators: List<Locator> = new List<Locator>();
   readonly valueTypes: Ints = ints();
@@ -120,6 +147,12 @@ export class Module {
 
   @inline global(index: i32): Global {
     return unchecked(this.globals[index]);
+  }
+
+  /** The function whose body holds the node. */
+  ownerOf(node: i32): Global | null {
+    const owner = this.metadata.owners[node];
+    return owner == NONE ? null : owner >= 0 ? this.global(owner) : this.standIns[-2 - owner];
   }
 
   globalOf(value: i32): Global | null {
@@ -168,9 +201,21 @@ export class Module {
     return bits;
   }
 
+  addressSpaceOf(pointerType: i32): i32 {
+    this.read(this.types.locators[pointerType], scratch);
+    return scratch.field(i32(scratch.code == TypeCode.Pointer));
+  }
+
   /** Whether the global is called, rather than loaded from. */
   isCallable(global: Global): bool {
     return global.kind != GlobalKind.Variable && this.types.codes[global.type] == TypeCode.Function;
+  }
+
+  /** The row of `metadata.lists` that has this name, or NONE. */
+  findList(name: string): i32 {
+    const names = this.metadata.listNames;
+    for (let list = 0; list < names.length; list++) if (spells(names[list], name)) return list;
+    return NONE;
   }
 
   isKind(kind: i32, name: string): bool {

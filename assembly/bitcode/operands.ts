@@ -9,6 +9,7 @@ import { scanBody } from './scan-body';
 import {
   ATTRIBUTE_GROUP_PATTERN,
   ATTRIBUTE_LIST_PATTERN,
+  clearUnitLists,
   constantPattern,
   globalPattern,
   metadataPattern,
@@ -42,16 +43,15 @@ export class Operands {
     return bits;
   }
 
-  /** @param skipped an operand to leave out */
-  addNode(node: i32, skipped: i32 = NONE): void {
+  addNode(node: i32, skipsUnitLists: bool = false): void {
     const module = this.module;
     if (module.metadata.isString(node)) return;
-    const owner = module.metadata.owners[node];
+    const owner = module.ownerOf(node);
     // The table also holds the nodes of bodies that were replaced or refused, whose ids mean nothing.
-    if (owner != NONE && (module.global(owner).usesStart == NONE || node < module.global(owner).metadataStart)) return;
+    if (owner && (owner.usesStart == NONE || node < owner.metadataStart)) return;
     readNode(module, node, this.record);
-    if (skipped != NONE) this.record.setField(skipped, 0);
-    this.body = owner == NONE ? null : module.global(owner);
+    if (skipsUnitLists) clearUnitLists(this.record);
+    this.body = owner;
     walk<Operands>(metadataPattern(this.record), this.record, this);
     this.body = null;
   }

@@ -97,8 +97,10 @@ export class MetadataReach {
   readonly lists: Rows;
   /** Stays empty in the many modules whose metadata names no global. */
   private listOfNode: Ints = ints();
+  readonly nodeCount: i32;
 
   constructor(module: Module, units: DebugUnits) {
+    this.nodeCount = module.metadata.count;
     const closure = new Closure(module.globals.length);
     this.lists = closure.lists;
     const named = namedGlobals(module);
@@ -132,9 +134,8 @@ function nodeEdges(module: Module, units: DebugUnits): Rows {
   for (let node = 0; node < module.metadata.count; node++) {
     const found = operands.found;
     found.clear();
-    operands.addNode(node);
+    units.addNeeds(operands, node);
     for (let at = 0; at < found.length; at++) if (firstOf(found[at]) == Space.Metadata) edges.add(secondOf(found[at]));
-    if (units.unitOf(node) != NONE) edges.add(units.unitOf(node));
     edges.endRow();
   }
   return edges;

@@ -1,4 +1,4 @@
-import { Block, ConstantCode, Space } from '../../src/abi/bitcode';
+import { Block, ConstantCode, FunctionCode, Space } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { fail, NONE } from '../base/fault';
 import { pair } from '../base/list';
@@ -69,11 +69,18 @@ class BodyScanner {
     if (block == Block.Constants && record.code == ConstantCode.BlockAddress && record.field(1) < this.valueBase) {
       this.module.uses.push(pair(BLOCK_ADDRESS_USE, record.field(1)));
     }
+    if (record.code >= FunctionCode.DebugValue) this.body.hasDebugRecords = true;
   }
 
   enter(block: i32): void {}
 
   leave(block: i32): void {}
+}
+
+export function scanBodies(module: Module): void {
+  for (let index = 0; index < module.globals.length; index++) {
+    if (module.global(index).hasBody) scanBody(module, module.global(index));
+  }
 }
 
 /** Scans a function's body unless that is done. */

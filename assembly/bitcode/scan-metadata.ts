@@ -7,8 +7,14 @@ import { Cursor } from '../bitstream/cursor';
 import { Bits } from '../bitstream/decode';
 import { Record } from '../bitstream/record';
 import { hidesList } from './filter';
-import { Module } from './module';
-import { GLOBAL_ATTACHMENT_PATTERN, metadataPattern, NAMED_LIST_PATTERN } from './schema';
+import { Identity, Module, Release } from './module';
+import {
+  GLOBAL_ATTACHMENT_PATTERN,
+  highestNodeFlags,
+  isDebugNode,
+  metadataPattern,
+  NAMED_LIST_PATTERN,
+} from './schema';
 import { walk } from './walk';
 
 /** Far above the few dozen that LLVM knows. */
@@ -25,6 +31,16 @@ export class Bounds {
   @inline visit(space: Space, id: i32, at: i32): i32 {
     this.highest[space] = max(this.highest[space], id);
     return id;
+  }
+
+  /** Returns the highest node that this one refers to. */
+  walkNode(node: Record): i32 {
+    const before = this.highest[Space.Metadata];
+    this.highest[Space.Metadata] = NONE;
+    walk<Bounds>(metadataPattern(node), node, this);
+    const highest = this.highest[Space.Metadata];
+    this.highest[Space.Metadata] = max(before, highest);
+    return highest;
   }
 
   check(space: Space, count: i32 = this.module.countOf(space)): void {
@@ -68,6 +84,13 @@ function addAttachments(module: Module, cursor: Cursor, record: Record): void {
   else global.attachments = cursor.locator;
 }
 
+/** AMD's fork gave the codes from 47 on to nodes of its own, before LLVM used them. */
+function isKnownLayout(module: Module, node: Record): bool {
+  if (node.operands[0] > highestNodeFlags(node.code)) return false;
+  if (node.code == MetadataCode.AssignId) return node.field(0) == 1;
+  return node.code < MetadataCode.AssignId || module.release >= Release.RangeAndFixedPointTypes;
+}
+
 /** Adds an entered block's nodes to the module's table. `owner` is the global whose body holds the block, or NONE. */
 export function scanMetadata(bounds: Bounds, cursor: Cursor, record: Record, owner: i32): void {
   const module = bounds.module;
@@ -85,8 +108,11 @@ export function scanMetadata(bounds: Bounds, cursor: Cursor, record: Record, own
       walk<Bounds>(GLOBAL_ATTACHMENT_PATTERN, record, bounds);
       addAttachments(module, cursor, record);
     } else if (code != MetadataCode.Index && code != MetadataCode.IndexOffset) {
-      walk<Bounds>(metadataPattern(record), record, bounds);
-      module.metadata.add(code, cursor.locator, owner);
+      const highest = bounds.walkNode(record);
+      if (isDebugNode(code) && !isKnownLayout(module, record)) fail(Fault.MalformedRecord, code);
+      const isDistinct = isDebugNode(code) ? (record.field(0) & 1) != 0 : code == MetadataCode.DistinctTuple;
+      const uniqued = owner == NONE && highest >= module.metadata.count ? Identity.Cycle : Identity.Content;
+      module.metadata.add(code, cursor.locator, owner, isDistinct ? Identity.Distinct : uniqued);
     }
   }
 }

@@ -37,8 +37,10 @@ export function scanTypes(module: Module, cursor: Cursor, record: Record): void 
     types.codes.push(u8(code));
     types.names.push(takesName ? name : 0);
     if (takesName) name = 0;
-    if (code == TypeCode.Pointer) module.pointerStyle = PointerStyle.Typed;
+    // After a link of both kinds, LLVM reads the typed ones as opaque.
+    if (code == TypeCode.Pointer) module.pointerStyle = max(module.pointerStyle, PointerStyle.Typed);
     if (code == TypeCode.OpaquePointer) module.pointerStyle = PointerStyle.Opaque;
+    if (code == TypeCode.Pointer) types.hasTypedPointers = true;
   }
   // Only an identified struct may be named before its record, so every cycle passes through one.
   for (let type = first; type < types.count; type++) {

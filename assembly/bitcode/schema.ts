@@ -106,6 +106,48 @@ export function constantPattern(record: Record): string {
   return unknown(record);
 }
 
+/** The operands of a compile unit that are lists. */
+export const enum UnitList {
+  Enums = 9,
+  RetainedTypes = 10,
+  /** Only in LLVM 3.8, where a subprogram does not name its unit. */
+  Subprograms = 11,
+  Variables = 12,
+  Imports = 13,
+  Macros = 15,
+}
+
+// prettier-ignore
+export const UNIT_LISTS: StaticArray<UnitList> = [
+  UnitList.Enums, UnitList.RetainedTypes, UnitList.Subprograms, UnitList.Variables, UnitList.Imports, UnitList.Macros,
+];
+
+export function clearUnitLists(node: Record): void {
+  for (let at = 0; node.code == MetadataCode.CompileUnit && at < UNIT_LISTS.length; at++)
+    node.setField(UNIT_LISTS[at], 0);
+}
+
+export function isDebugNode(code: i32): bool {
+  return code >= MetadataCode.Location && code != MetadataCode.ArgumentList;
+}
+
+/** The most that LLVM puts in a debug node's first operand. Forks mark layouts of their own with higher bits. */
+// prettier-ignore
+export function highestNodeFlags(code: i32): u64 {
+  switch (code) {
+    case MetadataCode.Expression: case MetadataCode.Enumerator: case MetadataCode.CompositeType:
+    case MetadataCode.Subprogram:
+      return 7;
+    case MetadataCode.Subrange: case MetadataCode.GlobalVariable:
+      return 5;
+    case MetadataCode.BasicType: case MetadataCode.FixedPointType: case MetadataCode.StringType:
+    case MetadataCode.SubrangeType: case MetadataCode.DerivedType: case MetadataCode.SubroutineType:
+    case MetadataCode.Namespace: case MetadataCode.LocalVariable: case MetadataCode.Label:
+      return 3;
+  }
+  return 1;
+}
+
 /** The first operand of a debug node holds its "distinct" bit and, above that, the version of its layout. */
 // prettier-ignore
 export function metadataPattern(record: Record): string {
@@ -143,7 +185,8 @@ export function metadataPattern(record: Record): string {
     case MetadataCode.TemplateValue:    return record.length == 5 ? '..MMM' : '..MM.M';
     case MetadataCode.GlobalVariable:   return '.MMMM.M..MM?.M';
     case MetadataCode.GlobalVariableExpression: return '.MM';
-    case MetadataCode.LocalVariable:    return '.MMM.M..?.M';
+    // Without the bit that announces an alignment, a ninth operand means LLVM 3.7's layout, which DXIL shares.
+    case MetadataCode.LocalVariable:    return flags & 2 ? '.MMM.M...?M' : '.MMM.M..';
     case MetadataCode.Label:            return '.MMM.?..';
     case MetadataCode.ObjCProperty:     return '.MM.MM.M';
     case MetadataCode.ImportedEntity:   return '..MM.M?MM';

@@ -106,21 +106,24 @@ function skipString(record: Record, at: i32): i32 {
   return at + 1;
 }
 
+/** Returns where the group's next attribute starts. */
+export function walkAttribute<V>(record: Record, at: i32, visitor: V): i32 {
+  const form = record.operands[at++];
+  if (form == AttributeForm.Enum || form == AttributeForm.NoType) return Operand.skip(record, at, 1);
+  if (form == AttributeForm.Integer) return Operand.skip(record, at, 2);
+  if (form == AttributeForm.Key) return skipString(record, at);
+  if (form == AttributeForm.KeyAndValue) return skipString(record, skipString(record, at));
+  if (form == AttributeForm.Type) return Operand.absolute<V>(record, at + 1, Space.Type, 0, visitor);
+  if (form == AttributeForm.Range) return skipRange(record, at + 2, Operand.get(record, at + 1));
+  if (form != AttributeForm.Ranges) fail(Fault.MalformedRecord, record.code);
+  const width = Operand.get(record, at + 2);
+  let left = record.operands[at + 1];
+  for (at += 3; left > 0; left--) at = skipRange(record, at, width);
+  return at;
+}
+
 function walkAttributes<V>(record: Record, at: i32, visitor: V): i32 {
-  while (at < record.length) {
-    const form = record.operands[at++];
-    if (form == AttributeForm.Enum || form == AttributeForm.NoType) at = Operand.skip(record, at, 1);
-    else if (form == AttributeForm.Integer) at = Operand.skip(record, at, 2);
-    else if (form == AttributeForm.Key) at = skipString(record, at);
-    else if (form == AttributeForm.KeyAndValue) at = skipString(record, skipString(record, at));
-    else if (form == AttributeForm.Type) at = Operand.absolute<V>(record, at + 1, Space.Type, 0, visitor);
-    else if (form == AttributeForm.Range) at = skipRange(record, at + 2, Operand.get(record, at + 1));
-    else if (form == AttributeForm.Ranges) {
-      const width = Operand.get(record, at + 2);
-      let left = record.operands[at + 1];
-      for (at += 3; left > 0; left--) at = skipRange(record, at, width);
-    } else fail(Fault.MalformedRecord, record.code);
-  }
+  while (at < record.length) at = walkAttribute<V>(record, at, visitor);
   return at;
 }
 

@@ -24,7 +24,7 @@ import {
   VALUE_NAME_PATTERN,
 } from '../bitcode/schema';
 import { calledType } from '../bitcode/walk';
-import { keepRecord, keepStream, startStream } from './streams';
+import { keepRecord, keepStream, startStream } from '../bitcode/streams';
 import { Unlister } from './unlister';
 
 function firstRecord(module: Module, listing: Ints): Unlister {

@@ -5,7 +5,7 @@ import { Ints, ints } from '../base/list';
 import { Record } from '../bitstream/record';
 import { ABSENT, EXPLICIT_TYPE, Field, Global, layoutOf } from '../bitcode/global';
 import { Module, Release, STRING_TABLE_VERSION } from '../bitcode/module';
-import { keepRecord } from './streams';
+import { keepRecord } from '../bitcode/streams';
 
 /** Through a function's visibility or a variable's section, which the oldest reader needs. */
 const SHORTEST_FUNCTION_RECORD = 10;

@@ -24,7 +24,7 @@ export function loadCatalog(tables: List<Ints>, text: List<u8>, fileId: i32, sec
 
 export function catalogOfModules(sources: List<Source>, views: Ints, areSections: bool): Catalog {
   for (let at = 0; areSections && at < sources.length; at++) restoreMarked(sources[at].module);
-  return catalogOf(graphOf(sources, views));
+  return catalogOf(graphOf(sources, views, false));
 }
 
 class StoredCatalog {

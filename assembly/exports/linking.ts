@@ -1,6 +1,6 @@
 import { View } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
-import { firstOf, Ints, List, secondOf } from '../base/list';
+import { Ints, List } from '../base/list';
 import { Span } from '../base/span';
 import { Copier } from '../bitcode/copy/copier';
 import { objectBehind } from '../bitcode/copy/globals';
@@ -13,14 +13,12 @@ import { Linker } from '../link/linker';
 import { findMismatches } from '../link/mismatches';
 import { Selection } from '../link/selection';
 
-export function newLibrary(catalog: Catalog, identity: List<u8>): Library {
-  const library = new Library(catalog);
+/** The library asks the host for a section, under `id`, unless that is among those `scanned` already. */
+export function newLibrary(catalog: Catalog, id: i32, identity: List<u8>, scanned: List<Source>): Library {
+  const library = new Library(catalog, id);
   library.identity.add(identity.bytes);
+  for (let section = 0; section < scanned.length; section++) library.adopt(section, scanned[section]);
   return library;
-}
-
-export function loadSection(library: Library, section: i32, source: Source): void {
-  library.load(section, source);
 }
 
 class IndexFault {
@@ -36,17 +34,10 @@ export function audit(library: Library, section: i32): IndexFault[] {
   return faults;
 }
 
-/** Needs the symbols' homes loaded. */
 export function fingerprintsOf(library: Library, symbols: Ints): List<u64> {
   const hashes = new List<u64>();
   for (let at = 0; at < symbols.length; at++) hashes.push(library.fingerprintOf(symbols[at]));
   return hashes;
-}
-
-class WantedSection {
-  /** The library's position in the link. */
-  library: i32 = 0;
-  section: i32 = 0;
 }
 
 class UndefinedUse {
@@ -58,53 +49,42 @@ class Selected {
   selection!: Selection;
   /** The position of the first name that was asked for and that nothing defines, or NONE. */
   unknown: i32 = 0;
-  sections!: WantedSection[];
   imported!: List<Span>;
   undefinedUses!: UndefinedUse[];
 }
 
-function startSelection(kernel: Source | null, libraries: List<Library>, view: View): Selection {
-  const selection = new Selection(kernel, view);
-  for (let at = 0; at < libraries.length; at++) selection.libraries.push(libraries[at]);
-  return selection;
+function arrayOf(libraries: List<Library>): Library[] {
+  const array: Library[] = [];
+  for (let at = 0; at < libraries.length; at++) array.push(libraries[at]);
+  return array;
 }
 
 function requireNames(selection: Selection, names: List<Span>): i32 {
-  for (let at = 0; at < names.length; at++) {
-    const name = selection.need(names[at], 0);
-    name.isRequired = true;
-    if (!name.isDefinedByKernel && name.definition == null) return at;
-  }
+  for (let at = 0; at < names.length; at++) if (!selection.require(names[at])) return at;
   return NONE;
 }
 
-function finishSelection(selection: Selection, unknown: i32): Selected {
-  selection.finish();
-  const sections = new Array<WantedSection>();
-  for (let at = 0; at < selection.sections.length; at++) {
-    sections.push({ library: firstOf(selection.sections[at]), section: secondOf(selection.sections[at]) });
-  }
+function describeSelection(selection: Selection, unknown: i32): Selected {
   const imported = new List<Span>();
   for (let at = 0; at < selection.imports.length; at++) {
     const next = selection.imports[at];
-    imported.push(selection.libraries[next.library].catalog.originalName(next.symbol));
+    imported.push(selection.turns[next.library].library.catalog.originalName(next.symbol));
   }
   const undefinedUses = new Array<UndefinedUse>();
   for (let id = 0; id < selection.names.length; id++) {
-    const users = selection.names[id].users;
-    for (let at = 0; at < users.length; at++)
-      undefinedUses.push({ name: selection.spellings.key(id), user: users[at] });
+    const name = selection.names[id];
+    for (let at = 0; !name.isDefined && at < name.users.length; at++) {
+      undefinedUses.push({ name: name.spelling, user: name.users[at] });
+    }
   }
-  return { selection, unknown, sections, imported, undefinedUses };
+  return { selection, unknown, imported, undefinedUses };
 }
 
 export function selectForLink(kernel: Source, libraries: List<Library>, names: List<Span>, view: View): Selected {
-  kernel.isWhole = true;
-  const selection = startSelection(kernel, libraries, view);
-  selection.needUndefinedOf(kernel);
+  const selection = new Selection(kernel, arrayOf(libraries), view);
   const unknown = requireNames(selection, names);
-  selection.needRoots();
-  return finishSelection(selection, unknown);
+  selection.finish(true);
+  return describeSelection(selection, unknown);
 }
 
 export function selectToExtract(
@@ -113,14 +93,12 @@ export function selectToExtract(
   names: List<Span>,
   view: View,
 ): Selected {
-  const selection = startSelection(null, libraries, view);
+  const selection = new Selection(null, arrayOf(libraries), view);
   const unknown = requireNames(selection, names);
-  if (program) {
-    selection.needUndefinedOf(program);
-    // The result stands in for the library in that program's link, which would run the library's constructors.
-    selection.needRoots();
-  }
-  return finishSelection(selection, unknown);
+  if (program) selection.needUndefinedOf(program);
+  // With a program, the result stands in for the library in its link, which would run the library's constructors.
+  selection.finish(program != null);
+  return describeSelection(selection, unknown);
 }
 
 class Signature {
@@ -150,16 +128,16 @@ class FlagMismatch {
 
 class PreparedLink {
   copier!: Copier;
+  changesNothing: bool = false;
   signatures!: SignatureMismatch[];
   flags!: FlagMismatch[];
 }
 
-function signatureOf(linker: Linker, source: Source, global: Global): Signature {
+function signatureOf(source: Source, global: Global): Signature {
   const convention = objectBehind(source.module, global).callingConvention;
-  return { source, library: linker.placeOf(source), type: global.type, convention };
+  return { source, library: source.place, type: global.type, convention };
 }
 
-/** Needs the selection's sections loaded. */
 export function prepareLink(selection: Selection, internalizes: bool): PreparedLink {
   const linker = new Linker(selection, internalizes);
   const copier = linker.prepare();
@@ -167,8 +145,8 @@ export function prepareLink(selection: Selection, internalizes: bool): PreparedL
   const signatures = new Array<SignatureMismatch>();
   for (let at = 0; at < found.length; at++) {
     const slot = found[at].slot;
-    const user = signatureOf(linker, found[at].source, found[at].global);
-    signatures.push({ name: slot.name, user, owner: signatureOf(linker, slot.source, slot.global) });
+    const user = signatureOf(found[at].source, found[at].global);
+    signatures.push({ name: slot.name, user, owner: signatureOf(slot.source, slot.global) });
   }
   const conflicts = copier.lists.flags.conflicts;
   const flags = new Array<FlagMismatch>();
@@ -181,7 +159,7 @@ export function prepareLink(selection: Selection, internalizes: bool): PreparedL
       other: { source: other.source, node: other.node },
     });
   }
-  return { copier, signatures, flags };
+  return { copier, changesNothing: linker.changesNothing(copier), signatures, flags };
 }
 
 export function writeLink(copier: Copier): List<u8> {

@@ -3,13 +3,16 @@ import { Marks } from '../base/marks';
 import { Span } from '../base/span';
 import { Source } from '../bitcode/copy/source';
 import { Module } from '../bitcode/module';
+import { hasUnversionedDebugInfo } from '../bitcode/read-nodes';
 import { References } from '../bitcode/references';
 import { scanModule } from '../bitcode/scan';
 
-export function openSource(file: List<u8>, id: i32, stripsDebug: bool, dropsMarks: bool): Source {
+export function openSource(file: List<u8>, id: i32, stripsDebug: bool, dropsMarks: bool, isEdited: bool): Source {
   const module = new Module(id, stripsDebug, dropsMarks);
   scanModule(module, file);
-  return new Source(module);
+  // An edit may yet add the version.
+  if (stripsDebug || isEdited || !hasUnversionedDebugInfo(module)) return new Source(module);
+  return openSource(file, id, true, dropsMarks, isEdited);
 }
 
 class ModuleFacts {

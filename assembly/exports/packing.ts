@@ -1,4 +1,4 @@
-import { View } from '../../src/abi/symbols';
+import { Loader, View } from '../../src/abi/symbols';
 import { NONE, Place } from '../base/fault';
 import { firstOf, Ints, ints, List, secondOf } from '../base/list';
 import { Span } from '../base/span';
@@ -14,8 +14,8 @@ import { Plan } from '../partition/plan';
 /** Bytes that the host sees without a copy, until its next call. */
 type Borrowed = Span;
 
-export function graphOf(sources: List<Source>, views: Ints): Graph {
-  const inputs = new Inputs();
+export function graphOf(sources: List<Source>, views: Ints, isForPacking: bool): Graph {
+  const inputs = new Inputs(isForPacking);
   for (let at = 0; at < sources.length; at++) inputs.add(sources[at], views[at]);
   return buildGraph(inputs);
 }
@@ -100,8 +100,8 @@ class Packing {
   sectionCount: i32 = 0;
 }
 
-export function startPacking(placement: Placement, keepsValueNames: bool): Packing {
-  const packer = new Packer(placement, keepsValueNames);
+export function startPacking(placement: Placement, keepsValueNames: bool, loader: Loader): Packing {
+  const packer = new Packer(placement, keepsValueNames, loader);
   return { packer, catalog: packer.catalog, sectionCount: placement.sectionCount };
 }
 

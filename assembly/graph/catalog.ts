@@ -54,12 +54,12 @@ export class Catalog extends Symbols {
     this.twins = graph.twins;
     this.sizes = graph.sizes;
     this.edges = graph.edges;
+    this.roots.append(graph.rootsInOrder());
     this.buckets.grow(1 << (32 - clz(graph.count + (graph.count >> 2))), NONE);
     for (let symbol = 0; symbol < graph.count; symbol++) {
       this.flags.push((graph.flags[symbol] & SymbolFlag.Stored) | (isCopied[symbol] ? SymbolFlag.Copied : 0));
       this.nameOffsets.push(this.text.add(names[symbol]).length);
       this.originalLengths.push(lengthOf(graph.nameOf(symbol)));
-      if (graph.isRoot(symbol)) this.roots.push(symbol);
       if (!graph.isLocal(symbol)) this.buckets[this.bucketOf(names[symbol])] = symbol;
     }
   }

@@ -56,6 +56,22 @@ export class Graph extends Symbols {
     return NONE;
   }
 
+  /** The members of `llvm.used` come in that list's order, which a link gives them again. */
+  rootsInOrder(): Ints {
+    const roots = ints();
+    const seen = new Marks().reset(this.count);
+    const sources = this.inputs.sources;
+    for (let input = 0; input < sources.length; input++) {
+      const kept = sources[input].anchors.keptGlobals;
+      for (let at = 0; at < kept.length; at++) {
+        const symbol = sources[input].symbols[kept[at]];
+        if (symbol != NONE && this.twins[symbol] == NONE && this.isRoot(symbol) && seen.add(symbol)) roots.push(symbol);
+      }
+    }
+    for (let symbol = 0; symbol < this.count; symbol++) if (this.isRoot(symbol) && seen.add(symbol)) roots.push(symbol);
+    return roots;
+  }
+
   @inline isRoot(symbol: i32): bool {
     return this.has(symbol, SymbolFlag.Root);
   }

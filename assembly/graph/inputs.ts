@@ -12,8 +12,8 @@ import { isKeepList } from '../bitcode/anchors';
 import { Source } from '../bitcode/copy/source';
 import { Global } from '../bitcode/global';
 import { Module } from '../bitcode/module';
-import { Manner, MetadataReach, References } from '../bitcode/references';
-import { scanBody } from '../bitcode/scan-body';
+import { Manner, References } from '../bitcode/references';
+import { scanBodies } from '../bitcode/scan-body';
 
 /** An edge is its target's node, shifted left to make room for these. */
 export const enum EdgeFlag {
@@ -41,6 +41,9 @@ export class Inputs {
   private targets: Marks = new Marks();
   private edgeTo: Ints = ints();
 
+  /** @param isForPacking false for modules that are linked as they are */
+  constructor(private isForPacking: bool) {}
+
   @inline get count(): i32 {
     return this.inputOf.length;
   }
@@ -65,11 +68,13 @@ export class Inputs {
     const globals = module.globals;
     const first = this.count;
     checkLimit(first + globals.length, Limit.Symbols);
+    source.place = this.sources.length;
     this.sources.push(source);
     this.views.push(views);
     this.firstNodes.push(first);
-    for (let index = 0; index < globals.length; index++) if (globals[index].hasBody) scanBody(module, globals[index]);
-    const references = new References(module, new MetadataReach(module, source.units));
+    scanBodies(module);
+    if (this.isForPacking) source.spreadUnits();
+    const references = new References(module, source.reach);
     const nextInComdat = comdatRings(globals, module.comdatNames.length);
     this.edgeTo.grow(globals.length, 0);
     for (let index = 0; index < globals.length; index++) {

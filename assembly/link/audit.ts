@@ -3,8 +3,8 @@ import { NONE } from '../base/fault';
 import { Ints, ints, secondOf } from '../base/list';
 import { sameBytes } from '../base/span';
 import { Source } from '../bitcode/copy/source';
-import { MetadataReach, References } from '../bitcode/references';
-import { scanBody } from '../bitcode/scan-body';
+import { References } from '../bitcode/references';
+import { scanBodies } from '../bitcode/scan-body';
 import { Catalog } from '../graph/catalog';
 import { VIEWS } from '../graph/symbols';
 
@@ -37,10 +37,8 @@ function isCovered(catalog: Catalog, user: i32, either: i32, isDefinedHere: bool
 export function auditSection(catalog: Catalog, section: i32, source: Source): Ints {
   const module = source.module;
   const faults = ints();
-  for (let index = 0; index < module.globals.length; index++) {
-    if (module.global(index).hasBody) scanBody(module, module.global(index));
-  }
-  const references = new References(module, new MetadataReach(module, source.units));
+  scanBodies(module);
+  const references = new References(module, source.reach);
   for (let index = 0; index < module.globals.length; index++) {
     const global = module.global(index);
     const member = catalog.members.item(section, index);

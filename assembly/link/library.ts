@@ -1,30 +1,53 @@
 import { Fault } from '../../src/abi/faults';
-import { SectionFlag, Table } from '../../src/abi/symbols';
+import { SectionFlag, Table, View } from '../../src/abi/symbols';
 import { fail, NONE, Place } from '../base/fault';
-import { ints, List } from '../base/list';
+import { Ints, ints, List } from '../base/list';
 import { Span } from '../base/span';
 import { Text } from '../base/text';
 import { Source } from '../bitcode/copy/source';
 import { Global } from '../bitcode/global';
+import { SHARED_LIST, SharedNodes } from '../bitcode/shared-nodes';
 import { Catalog } from '../graph/catalog';
+import { SectionComdats } from './section-comdats';
 
-/** An open package: its catalog, and the sections that have been read so far. */
+/** The host reads and scans the section. It collects no garbage meanwhile. */
+declare function readSection(library: i32, section: i32): Source;
+
+/** A global, and the source that has it. */
+export class Mention {
+  constructor(
+    readonly source: Source,
+    readonly global: Global,
+  ) {}
+}
+
+/** An open package: its catalog, and the sections that have been asked for so far. */
 export class Library {
   /** Tells this library from every other, in the note that a link leaves of what it imported unasked. */
   readonly identity: Text = new Text();
   private sections: Map<i32, Source> = new Map<i32, Source>();
+  private comdats: Map<Source, SectionComdats> = new Map<Source, SectionComdats>();
+  private knownAssemblies: Ints | null = null;
+  /** By `Symbols.keyOf` of what is not defined: a section that declares it. */
+  private declarers: Map<i32, i32> | null = null;
 
-  constructor(readonly catalog: Catalog) {}
+  constructor(
+    readonly catalog: Catalog,
+    /** The host's number for it. */
+    private id: i32,
+  ) {}
 
   section(id: i32): Source {
-    return this.sections.get(id);
+    if (this.sections.has(id)) return this.sections.get(id);
+    if (u32(id) >= u32(this.catalog.sectionCount)) fail(Fault.BadIndex, Table.Homes);
+    const source = readSection(this.id, id);
+    this.adopt(id, source);
+    if (source.module.findList(SHARED_LIST) != NONE) source.shared = new SharedNodes(source.module, source.units);
+    return source;
   }
 
-  originOf(section: i32): i32 {
-    return this.catalog.sectionFlags[section] >> SectionFlag.OriginShift;
-  }
-
-  load(id: i32, source: Source): void {
+  /** For a section that is scanned already. */
+  adopt(id: i32, source: Source): void {
     const members = this.catalog.members;
     Place.set(source.module.id);
     if (members.size(id) != source.module.globals.length) fail(Fault.BadIndex, Table.Members);
@@ -33,7 +56,34 @@ export class Library {
     this.sections.set(id, source);
   }
 
-  /** These two need the symbol's home loaded. */
+  originOf(section: i32): i32 {
+    return this.catalog.sectionFlags[section] >> SectionFlag.OriginShift;
+  }
+
+  entrySection(view: View): i32 {
+    return this.catalog.entrySections[i32(view == View.Wide)];
+  }
+
+  /** A section that has the view's module flags, which an empty one does not. */
+  firstSection(view: View): i32 {
+    const catalog = this.catalog;
+    for (let section = 0; section < catalog.sectionCount; section++) {
+      if (catalog.sectionFlags[section] & view && catalog.members.size(section) > 0) return section;
+    }
+    return this.entrySection(view);
+  }
+
+  /** The sections of either view that have module assembly. */
+  get assemblies(): Ints {
+    if (this.knownAssemblies) return this.knownAssemblies!;
+    const flags = this.catalog.sectionFlags;
+    const sections = ints();
+    for (let section = 0; section < flags.length; section++)
+      if (flags[section] & SectionFlag.HasAssembly) sections.push(section);
+    this.knownAssemblies = sections;
+    return sections;
+  }
+
   sourceOf(symbol: i32): Source {
     return this.section(this.catalog.homes[symbol]);
   }
@@ -44,6 +94,29 @@ export class Library {
     Place.set(module.id);
     if (!global.isDefinition || global.kind != this.catalog.kindOf(symbol)) fail(Fault.BadIndex, Table.Ordinals);
     return global;
+  }
+
+  /** The symbol's definition, or else a declaration of it. */
+  mentionOf(symbol: i32): Mention | null {
+    const catalog = this.catalog;
+    if (catalog.isDefined(symbol)) return new Mention(this.sourceOf(symbol), this.globalOf(symbol));
+    if (this.declarers == null) this.declarers = declarersOf(catalog);
+    const key = catalog.keyOf(symbol);
+    return this.declarers!.has(key) ? this.mentionIn(this.section(this.declarers!.get(key)), symbol) : null;
+  }
+
+  mentionIn(source: Source, symbol: i32): Mention | null {
+    const twin = this.catalog.twins[symbol];
+    for (let index = 0; index < source.symbols.length; index++) {
+      const member = source.symbols[index];
+      if (member == symbol || (member == twin && twin != NONE)) return new Mention(source, source.module.global(index));
+    }
+    return null;
+  }
+
+  comdatsOf(source: Source): SectionComdats {
+    if (!this.comdats.has(source)) this.comdats.set(source, new SectionComdats(source, this.catalog));
+    return this.comdats.get(source);
   }
 
   /** A hash of the symbol's definition that does not depend on how it was packed. */
@@ -59,4 +132,18 @@ export class Library {
     }
     return source.fingerprints.ofDefinition(this.globalOf(symbol));
   }
+}
+
+function declarersOf(catalog: Catalog): Map<i32, i32> {
+  const declarers = new Map<i32, i32>();
+  const members = catalog.members;
+  for (let section = members.count - 1; section >= 0; section--) {
+    for (let at = members.start(section); at < members.end(section); at++) {
+      const member = members.items[at];
+      if (member == NONE || member & 1) continue;
+      const symbol = member >> 1;
+      if (!catalog.isDefined(symbol) || catalog.twins[symbol] != NONE) declarers.set(catalog.keyOf(symbol), section);
+    }
+  }
+  return declarers;
 }

@@ -1,191 +1,288 @@
 import { Linkage } from '../../src/abi/bitcode';
 import { NONE } from '../base/fault';
 import { Interner } from '../base/interner';
-import { firstOf, pair, secondOf } from '../base/list';
-import { lengthOf, Span, startsWith } from '../base/span';
+import { lengthOf, sameBytes, Span } from '../base/span';
 import { literal } from '../base/text';
 import { Copier } from '../bitcode/copy/copier';
+import { Flag, Rule } from '../bitcode/copy/flag';
+import { objectBehind } from '../bitcode/copy/globals';
 import { Output } from '../bitcode/copy/output';
 import { Slot } from '../bitcode/copy/slot';
-import { Source } from '../bitcode/copy/source';
-import { Global, isLocal, UnnamedAddress, Visibility } from '../bitcode/global';
-import { Import, isAppending, Selection, STAMP_LIST } from './selection';
+import { NodeRef, Source } from '../bitcode/copy/source';
+import { Global, isLocal } from '../bitcode/global';
+import { checkShares } from './arrays';
+import { Intrinsics } from './intrinsics';
+import { Import, isIntrinsic, Promises } from './names';
+import { checkReleases } from './releases';
+import { Selection, STAMP_LIST, Turns } from './selection';
+import { inheritTarget } from './target';
+import { Upgrades } from './upgrades';
 
 const STAMP_NAME = literal(STAMP_LIST);
+/** From this release on, a private member of a comdat that lost is only there to be looked at. */
+const DISCARDS_PRIVATE_MEMBERS = 1800;
 
-function narrowerVisibility(a: i32, b: i32): i32 {
-  return a == Visibility.Default || b == Visibility.Hidden ? b : a;
-}
-
-function weakerUnnamedAddress(a: i32, b: i32): i32 {
-  return a == UnnamedAddress.Global || b == UnnamedAddress.None ? b : a;
+/** Who may keep a name that several globals have. */
+const enum Claim {
+  LinkedBy,
+  KernelLocal,
+  Other,
 }
 
 /** Joins a kernel and a selection's imports, under their original names and linkage. With no kernel, it extracts. */
 export class Linker extends Output {
-  private slotOfName: Map<i32, Slot> = new Map<i32, Slot>();
-  private slotOfImport: Map<Import, Slot> = new Map<Import, Slot>();
-  private slotOfKernel: Map<i32, Slot> = new Map<i32, Slot>();
-  private libraryOf: Map<Source, i32> = new Map<Source, i32>();
+  /** By the kernel's globals. */
+  private kernelSlots: Array<Slot | null> = [];
+  private intrinsics: Intrinsics = new Intrinsics();
+  private upgrades: Upgrades | null = null;
   private finalNames: Interner = new Interner();
 
-  /** The selection's sections must be loaded. */
+  /** The selection must be finished. */
   constructor(
     readonly selection: Selection,
     private internalizes: bool,
   ) {
     super();
+    this.joinsOrigins = true;
+    this.mergesEqualStructs = selection.kernel != null;
+    this.stampList = STAMP_NAME.bytes;
   }
 
   prepare(): Copier {
     const selection = this.selection;
     const kernel = selection.kernel;
-    this.joinsOrigins = true;
-    this.mergesEqualStructs = kernel != null;
     this.addSources();
-    if (kernel) this.addKernel(kernel);
-    const appended = new Set<u64>();
-    for (let at = 0; at < selection.imports.length; at++) {
-      const next = selection.imports[at];
-      const library = selection.libraries[next.library];
-      if (!isAppending(library, next.symbol)) this.slotFor(next);
-      // A section holds one array for the symbols of several inputs.
-      else if (appended.size < appended.add(changetype<usize>(library.globalOf(next.symbol))).size) {
-        this.append(library.sourceOf(next.symbol), library.globalOf(next.symbol));
-      }
+    if (kernel) {
+      inheritTarget(this, selection);
+      this.addKernel(kernel);
     }
-    for (let at = 0; at < selection.imports.length; at++) {
-      const target = selection.imports[at].target;
-      if (target) this.slotFor(selection.imports[at]).aliasee = this.slotFor(target);
-    }
-    for (let at = 0; at < selection.assemblies.length; at++)
-      this.addAssembly(selection.sourceOf(selection.assemblies[at]));
-    this.stampList = STAMP_NAME.bytes;
-    for (let at = 0; kernel && at < selection.stamped.length; at++) {
-      this.stamps.push(selection.libraries[selection.stamped[at]].identity.bytes);
-    }
+    this.addImports();
+    for (let place = 0; place < selection.turns.length; place++) this.addUnasked(selection.turns[place]);
+    if (kernel) checkShares(this);
+    this.upgrades = new Upgrades(this, kernel != null);
     const copier = new Copier(this).prepare();
+    checkReleases(this);
+    for (let at = 0; at < selection.names.length; at++) {
+      const name = selection.names[at];
+      if (name.slot && !name.isDefinedByKernel) name.limit(name.slot!);
+    }
     if (this.internalizes) this.internalize();
     this.makeNamesUnique();
     return copier;
   }
 
+  /** Whether the result would be the kernel as it is. */
+  changesNothing(copier: Copier): bool {
+    const kernel = this.selection.kernel;
+    if (kernel == null || this.stamps.length > 0 || copier.lists.flags.isChanged) return false;
+    for (let at = 0; at < this.slots.length; at++) {
+      const slot = this.slots[at];
+      const global = slot.global;
+      const keepsPromises = slot.visibility == global.visibility && slot.unnamedAddress == global.unnamedAddress;
+      if (slot.source != kernel || slot.isStub || !keepsPromises || slot.isConstant != global.isConstant) return false;
+    }
+    const hasTarget =
+      sameBytes(this.triple, kernel.module.triple) && sameBytes(this.dataLayout, kernel.module.dataLayout);
+    return hasTarget && this.slots.length == kernel.module.globals.length;
+  }
+
   bind(source: Source, global: Global): Slot {
-    if (source == this.selection.kernel) return this.merge(this.slotOfKernel.get(global.index), global);
-    const place = this.libraryOf.get(source);
-    const catalog = this.selection.libraries[place].catalog;
+    const selection = this.selection;
+    if (source == selection.kernel) {
+      const own = this.kernelSlots[global.index];
+      // Only named metadata refers to a global that was dropped.
+      return own ? own : this.addDeclaration(source, global);
+    }
+    const catalog = selection.turns[source.place].library.catalog;
     const either = source.symbols[global.index];
     if (either != NONE && catalog.isLocal(either)) {
-      const found = this.selection.importOf(place, catalog.inView(either, this.selection.view));
+      const found = selection.importOf(source.place, catalog.inView(either, selection.view));
       // Only module flags and the like name a local that nothing imported refers to.
-      return found && this.slotOfImport.has(found) ? this.slotOfImport.get(found) : this.addDeclaration(source, global);
+      return found ? found.slot! : this.addDeclaration(source, global);
     }
-    const name = this.nameId(global.name);
-    if (!this.slotOfName.has(name)) this.slotOfName.set(name, this.addDeclaration(source, global));
-    const slot = this.slotOfName.get(name);
-    return isOtherGeneration(slot, source, global) ? this.addDeclaration(source, global) : this.merge(slot, global);
+    const name = selection.name(global.name);
+    const first = name.declaration;
+    if (name.slot == null)
+      name.slot = first ? this.addDeclaration(first.source, first.global) : this.addDeclaration(source, global);
+    if (isIntrinsic(global.name)) return this.intrinsics.bind(this, name, source, global);
+    // The inputs of one package are linked to one another here, and had no turns of their own.
+    if (name.slot!.source.place == source.place && !global.isDefinition) new Promises().add(global).limit(name.slot!);
+    return name.slot!;
   }
 
-  /** The library's place in the link, or NONE for the kernel. */
-  placeOf(source: Source): i32 {
-    return this.libraryOf.has(source) ? this.libraryOf.get(source) : NONE;
+  rewrite(slot: Slot): Global {
+    return this.upgrades!.apply(slot);
   }
 
-  private nameId(name: Span): i32 {
-    this.selection.name(name);
-    return this.selection.spellings.find(name);
+  siblingOf(source: Source, section: i32): Source {
+    return this.addSection(this.selection.turns[source.place], section, source.origin);
+  }
+
+  isLinkedAgain(source: Source): bool {
+    return source.place != NONE && this.selection.turns[source.place].isLinkedAgain;
   }
 
   private addSources(): void {
     const selection = this.selection;
     const kernel = selection.kernel;
-    this.addSource(kernel ? kernel : selection.sourceOf(pair(0, selection.entrySection)));
+    if (kernel) this.addSource(kernel);
     let firstOrigin = 1;
-    let highestOrigin = 0;
-    for (let at = 0; at < selection.sections.length; at++) {
-      const place = firstOf(selection.sections[at]);
-      const source = selection.sourceOf(selection.sections[at]);
-      if (at > 0 && place != firstOf(selection.sections[at - 1])) firstOrigin = highestOrigin + 1;
-      source.origin = firstOrigin + selection.libraries[place].originOf(secondOf(selection.sections[at]));
-      highestOrigin = max(highestOrigin, source.origin);
-      this.libraryOf.set(source, place);
-      this.addSource(source);
+    for (let place = 0; place < selection.turns.length; place++) {
+      const turns = selection.turns[place];
+      const library = turns.library;
+      const sections = turns.sections;
+      let highest = 0;
+      // An extract has the view's triple, and LLVM merges a library's module flags even if it takes nothing else.
+      if (kernel == null)
+        this.addSection(
+          turns,
+          library.entrySection(selection.view),
+          firstOrigin + library.originOf(library.entrySection(selection.view)),
+        );
+      else if (!givesGlobals(turns)) sections.push(library.firstSection(selection.view));
+      for (let at = 0; at < sections.length; at++) {
+        highest = max(highest, library.originOf(sections[at]));
+        this.addSection(turns, sections[at], firstOrigin + library.originOf(sections[at]));
+      }
+      firstOrigin += highest + 1;
     }
+  }
+
+  private addSection(turns: Turns, section: i32, origin: i32): Source {
+    const source = turns.library.section(section);
+    source.origin = origin;
+    source.place = turns.place;
+    this.addSource(source);
+    return source;
   }
 
   /** The kernel's globals keep their order, and an import takes the place of its declaration. */
   private addKernel(kernel: Source): void {
     const globals = kernel.module.globals;
     this.addAssembly(kernel);
-    for (let index = 0; index < globals.length; index++) {
-      const global = globals[index];
-      if (global.linkage == Linkage.Appending) {
-        this.append(kernel, global);
-        continue;
-      }
-      const isNamed = !global.isLocal && lengthOf(global.name) > 0;
-      const definition = isNamed ? this.selection.name(global.name).definition : null;
-      const slot = definition ? this.slotFor(definition) : this.addGlobal(kernel, global);
-      if (isNamed) this.slotOfName.set(this.nameId(global.name), slot);
-      this.slotOfKernel.set(index, slot);
+    for (let index = 0; index < globals.length; index++)
+      this.kernelSlots.push(this.addKernelGlobal(kernel, globals[index]));
+  }
+
+  private addKernelGlobal(kernel: Source, global: Global): Slot | null {
+    const selection = this.selection;
+    if (global.linkage == Linkage.Appending) {
+      this.append(kernel, global);
+      return null;
+    }
+    const isUsed = selection.used.has(global.index);
+    const isDropped = selection.dropped.has(global.index);
+    if (global.isLocal || lengthOf(global.name) == 0) return isDropped ? null : this.addKernelOwn(kernel, global);
+    const name = selection.name(global.name);
+    const declaration = name.declaration;
+    if (name.definition) name.slot = this.slotFor(name.definition!);
+    else if (declaration) name.slot = this.addDeclaration(declaration.source, declaration.global);
+    else if (isDropped) name.slot = isUsed ? this.addDeclaration(kernel, global) : null;
+    else if (global.isDefinition || !this.isJoined(global.name)) name.slot = this.addKernelOwn(kernel, global);
+    return name.slot;
+  }
+
+  private addKernelOwn(kernel: Source, global: Global): Slot {
+    const slot = this.addGlobal(kernel, global);
+    if (slot.comdat) slot.comdat = this.selection.comdats.named(slot.comdat!.name);
+    return slot;
+  }
+
+  /** Whether a library gives an appending global of this name. */
+  private isJoined(name: Span): bool {
+    const turns = this.selection.turns;
+    for (let place = 0; place < turns.length; place++) {
+      const shares = turns[place].shares;
+      for (let at = 0; at < shares.length; at++) if (sameBytes(shares[at].global.name, name)) return true;
+    }
+    return false;
+  }
+
+  private addImports(): void {
+    const imports = this.selection.imports;
+    for (let at = 0; at < imports.length; at++) this.slotFor(imports[at]);
+    for (let at = 0; at < imports.length; at++) {
+      const slot = imports[at].slot!;
+      const target = imports[at].target;
+      if (target) slot.aliasee = target.slot;
+      if (this.selection.kernel == null && !imports[at].isShadow) this.keep(slot.source, slot.global);
     }
   }
 
   private slotFor(wanted: Import): Slot {
-    if (this.slotOfImport.has(wanted)) return this.slotOfImport.get(wanted);
-    const library = this.selection.libraries[wanted.library];
+    if (wanted.slot) return wanted.slot!;
+    const library = this.selection.turns[wanted.library].library;
+    const catalog = library.catalog;
     const slot = this.addGlobal(library.sourceOf(wanted.symbol), library.globalOf(wanted.symbol));
-    slot.name = library.catalog.originalName(wanted.symbol);
-    slot.linkage = wanted.isShadow ? Linkage.Internal : library.catalog.linkageOf(wanted.symbol);
-    slot.keepsComdat = !wanted.isShadow && slot.linkage != Linkage.AvailableExternally;
-    if (!wanted.isShadow && !library.catalog.isLocal(wanted.symbol)) this.slotOfName.set(this.nameId(slot.name), slot);
-    this.slotOfImport.set(wanted, slot);
+    slot.name = catalog.originalName(wanted.symbol);
+    slot.linkage = wanted.isShadow ? Linkage.Internal : catalog.linkageOf(wanted.symbol);
+    const isDiscarded = wanted.isInLosingComdat && this.newest.release >= DISCARDS_PRIVATE_MEMBERS;
+    if (isDiscarded && slot.linkage == Linkage.Private && !isAliased(slot)) slot.linkage = Linkage.AvailableExternally;
+    slot.comdat = slot.linkage == Linkage.AvailableExternally ? null : wanted.comdat;
+    if (!wanted.isShadow && !catalog.isLocal(wanted.symbol)) this.selection.name(slot.name).slot = slot;
+    wanted.slot = slot;
     return slot;
   }
 
-  /** A declaration's promises limit those of the definition that takes its place. The kernel's definitions stand. */
-  private merge(slot: Slot, global: Global): Slot {
-    if (global.isDefinition || (slot.isDefinition && slot.source == this.selection.kernel)) return slot;
-    slot.visibility = narrowerVisibility(slot.visibility, global.visibility);
-    slot.unnamedAddress = weakerUnnamedAddress(slot.unnamedAddress, global.unnamedAddress);
-    if (slot.linkage == Linkage.ExternWeak) slot.linkage = global.linkage;
-    return slot;
+  /** What a library gives whether or not the kernel needs it, and so must give only once. */
+  private addUnasked(turns: Turns): void {
+    const shares = turns.shares;
+    for (let at = 0; at < shares.length; at++) this.append(shares[at].source, shares[at].global, shares[at].elements);
+    for (let at = 0; at < turns.assemblies.length; at++) this.addAssembly(turns.library.section(turns.assemblies[at]));
+    if (this.selection.kernel == null) return;
+    for (let at = 0; at < turns.kept.length; at++) this.keep(turns.kept[at].source, turns.kept[at].global);
+    if (!turns.isLinkedAgain && (turns.givesUnasked || appendsToFlags(turns)))
+      this.stamps.push(turns.library.identity.bytes);
   }
 
   private internalize(): void {
     const selection = this.selection;
     for (let at = 0; at < selection.imports.length; at++) {
-      const next = selection.imports[at];
-      if (!this.slotOfImport.has(next)) continue;
-      const slot = this.slotOfImport.get(next);
+      const slot = selection.imports[at].slot!;
       const isKept = slot.source.anchors.keptOf.size(slot.global.index) > 0 || selection.name(slot.name).isRequired;
       if (isKept || isLocal(slot.linkage) || slot.linkage == Linkage.AvailableExternally) continue;
       slot.linkage = Linkage.Internal;
-      slot.keepsComdat = false;
+      slot.comdat = null;
     }
   }
 
-  /** Names that are linked by keep their spelling; then the kernel's locals have first pick. */
   private makeNamesUnique(): void {
-    const taken = this.finalNames;
-    for (let round = 0; round < 3; round++) {
+    const claims = new Array<Claim>(this.slots.length);
+    for (let at = 0; at < this.slots.length; at++) claims[at] = this.claimOf(this.slots[at]);
+    for (let claim = Claim.LinkedBy; claim <= Claim.Other; claim++) {
       for (let at = 0; at < this.slots.length; at++) {
         const slot = this.slots[at];
-        const isOwnLocal = slot.source == this.selection.kernel && isLocal(slot.linkage);
-        const name = this.selection.spellings.find(slot.name);
-        const isLinkedBy = this.slotOfName.has(name) ? this.slotOfName.get(name) == slot : !isLocal(slot.linkage);
-        const turn = isLinkedBy ? 0 : isOwnLocal ? 1 : 2;
-        if (turn == round && lengthOf(slot.name) > 0) slot.name = taken.addUnique(slot.name);
+        if (claims[at] == claim && lengthOf(slot.name) > 0) slot.name = this.finalNames.addUnique(slot.name);
       }
     }
   }
+
+  private claimOf(slot: Slot): Claim {
+    if (slot.linkage == Linkage.Appending || this.selection.name(slot.name).slot == slot) return Claim.LinkedBy;
+    return slot.source == this.selection.kernel && isLocal(slot.linkage) ? Claim.KernelLocal : Claim.Other;
+  }
 }
 
-/**
- * LLVM 22 took a parameter from the lifetime markers. Its reader knows an old one by the start of its name, so both
- * kinds can stand in one module under different names.
- */
-function isOtherGeneration(slot: Slot, source: Source, global: Global): bool {
-  if (!startsWith(global.name, 'llvm.lifetime.')) return false;
-  return slot.source.module.types.parts.size(slot.global.type) != source.module.types.parts.size(global.type);
+function givesGlobals(turns: Turns): bool {
+  for (let at = 0; at < turns.sections.length; at++)
+    if (turns.library.catalog.members.size(turns.sections[at]) > 0) return true;
+  return false;
+}
+
+function appendsToFlags(turns: Turns): bool {
+  for (let at = 0; at < turns.sections.length; at++) {
+    const source = turns.library.section(turns.sections[at]);
+    const flags = source.anchors.flags;
+    for (let next = 0; next < flags.length; next++)
+      if (new Flag(new NodeRef(source, flags[next])).rule == Rule.Append) return true;
+  }
+  return false;
+}
+
+function isAliased(slot: Slot): bool {
+  const module = slot.source.module;
+  for (let index = 0; index < module.globals.length; index++) {
+    if (module.global(index).isIndirect && objectBehind(module, module.global(index)) == slot.global) return true;
+  }
+  return false;
 }

@@ -1,16 +1,16 @@
-import { startsWith } from '../base/span';
 import { Copier } from '../bitcode/copy/copier';
 import { objectBehind } from '../bitcode/copy/globals';
 import { Binding } from '../bitcode/copy/slot';
 import { TypeRef } from '../bitcode/copy/structs';
 import { Linker } from './linker';
+import { isIntrinsic } from './names';
 
 function isMismatch(copier: Copier, binding: Binding): bool {
   const slot = binding.slot;
   const module = slot.source.module;
   const userModule = binding.source.module;
   // Two declarations may disagree without harm, but no intrinsic can be called through a cast.
-  if (!slot.isDefinition && !startsWith(slot.name, 'llvm.')) return false;
+  if (!slot.isDefinition && !isIntrinsic(slot.name)) return false;
   const isCalled = userModule.isCallable(binding.global);
   if (isCalled != module.isCallable(slot.global)) return true;
   if (!isCalled) return false;

@@ -1,70 +1,79 @@
-import { GlobalKind, Linkage } from '../../src/abi/bitcode';
-import { SectionFlag, View } from '../../src/abi/symbols';
+// Decides what a link imports. Like `llvm-link --only-needed`, it lets the libraries take turns: each gives what is
+// undefined at that time and all that this reaches in it. They go round until none has anything left to give.
+import { ConstantCode, Linkage } from '../../src/abi/bitcode';
+import { View } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
 import { Interner } from '../base/interner';
-import { firstOf, Ints, ints, List, pair, secondOf } from '../base/list';
+import { Ints, ints, pair, secondOf } from '../base/list';
+import { Marks } from '../base/marks';
 import { lengthOf, sameBytes, Span, spells } from '../base/span';
-import { NodeRef } from '../bitcode/copy/flags';
+import { Record } from '../bitstream/record';
+import { Share } from '../bitcode/copy/slot';
 import { Source } from '../bitcode/copy/source';
-import { Global, weaknessOf } from '../bitcode/global';
+import { isLinkOnce, weaknessOf } from '../bitcode/global';
+import { entriesOf, operandsOf, textOf } from '../bitcode/read-nodes';
 import { References } from '../bitcode/references';
-import { Library } from './library';
+import { scanBodies } from '../bitcode/scan-body';
+import { ComdatCopy, Comdats, Winner } from './comdats';
+import { Library, Mention } from './library';
+import { Import, isIntrinsic, Name } from './names';
+import { comdatOf } from './section-comdats';
 
 /** The named list in which a link notes each library whose constructors, kept symbols and assembly it has imported. */
 export const STAMP_LIST = 'bifpack.linked';
+const CONSTRUCTOR_KEY = 2;
 
-/** One definition to import. */
-export class Import {
-  /** For an alias: the import of its target. */
-  target: Import | null = null;
+/** A library's part in one link. */
+export class Turns {
+  /** The sections that the link copies from. */
+  readonly sections: Ints = ints();
+  readonly assemblies: Ints = ints();
+  /** Its appending globals, and then the members of its `llvm.used`. */
+  readonly shares: Share[] = [];
+  readonly kept: Mention[] = [];
+  /** Whether an earlier link has given the kernel all of those. */
+  isLinkedAgain: bool = false;
+  count: i32 = 0;
+  /** How many of the declared names it has been shown, and whether it provides any of the rest. */
+  shown: i32 = 0;
+  isWanted: bool = false;
 
   constructor(
-    /** Its library's place in the link. */
-    readonly library: i32,
-    readonly symbol: i32,
-    /** Whether it is only there for an alias to point to, since its name means another definition. */
-    readonly isShadow: bool,
+    readonly library: Library,
+    readonly place: i32,
   ) {}
+
+  get givesUnasked(): bool {
+    return this.shares.length + this.kept.length + this.assemblies.length > 0;
+  }
 }
 
-/** A name that is not local, and what it means in this link. */
-export class Name {
-  isDefinedByKernel: bool = false;
-  isResolved: bool = false;
-  isRequired: bool = false;
-  definition: Import | null = null;
-  /** While it is undefined: the names of those who refer to it. */
-  readonly users: List<Span> = new List<Span>();
-}
-
-/** Decides what a link imports, from the libraries' catalogs alone. */
 export class Selection {
-  readonly libraries: Library[] = [];
+  readonly turns: Turns[] = [];
   readonly imports: Import[] = [];
-  readonly spellings: Interner = new Interner();
   readonly names: Name[] = [];
-  /** Pairs of a library's place and a section. */
-  readonly sections: List<u64> = new List<u64>();
-  readonly assemblies: List<u64> = new List<u64>();
-  /** The libraries that gave something unasked. */
-  readonly stamped: Ints = ints();
+  readonly comdats: Comdats = new Comdats();
+  /** The kernel's globals that another refers to, and those that gave way to a larger comdat. */
+  readonly used: Marks = new Marks();
+  readonly dropped: Marks = new Marks();
+  private spellings: Interner = new Interner();
+  private declared: Name[] = [];
   private known: Map<u64, Import> = new Map<u64, Import>();
+  private opened: Set<u64> = new Set<u64>();
   private expanded: i32 = 0;
 
   constructor(
     readonly kernel: Source | null,
+    libraries: Library[],
     readonly view: View,
   ) {
-    const globals: Global[] = kernel ? kernel.module.globals : [];
-    for (let index = 0; index < globals.length; index++) {
-      const global = globals[index];
-      if (global.isDefinition && !global.isLocal) this.name(global.name).isDefinedByKernel = true;
-    }
+    for (let place = 0; place < libraries.length; place++) this.turns.push(new Turns(libraries[place], place));
+    if (kernel) this.addKernel(kernel);
   }
 
   name(spelling: Span): Name {
     const id = this.spellings.addCopy(spelling);
-    if (id == this.names.length) this.names.push(new Name());
+    if (id == this.names.length) this.names.push(new Name(this.spellings.key(id)));
     return this.names[id];
   }
 
@@ -76,84 +85,125 @@ export class Selection {
   /** Asks for what a program uses and does not define. A declaration that nothing uses asks for nothing. */
   needUndefinedOf(program: Source): void {
     const module = program.module;
-    const references = new References(module);
+    scanBodies(module);
+    const references = new References(module, program.reach);
+    this.used.reset(module.globals.length);
     for (let index = 0; index < module.globals.length; index++) {
       const found = references.ofGlobal(module.global(index));
       for (let at = 0; at < found.length; at++) {
         const target = module.global(secondOf(found[at]));
-        if (!target.isDefinition && lengthOf(target.name) > 0) this.need(target.name, module.global(index).name);
+        this.used.add(target.index);
+        if (target.isDefinition || lengthOf(target.name) == 0) continue;
+        const name = this.declare(this.name(target.name), module.global(index).name);
+        if (program == this.kernel) name.add(target);
       }
     }
   }
 
-  need(spelling: Span, user: Span): Name {
+  /** Returns whether anything defines the name. */
+  require(spelling: Span): bool {
     const name = this.name(spelling);
-    if (!name.isResolved && !name.isDefinedByKernel) name.definition = this.resolve(spelling);
-    name.isResolved = true;
-    if (!name.isDefinedByKernel && name.definition == null) name.users.push(user);
+    name.isRequired = true;
+    return name.isDefined || this.declare(name, 0).provider != NONE;
+  }
+
+  /** @param takesRoots whether to import what LLVM's linker takes from a library whether or not it is needed */
+  finish(takesRoots: bool): void {
+    for (let isDone = false; !isDone;) {
+      isDone = true;
+      for (let place = 0; place < this.turns.length; place++) {
+        const turns = this.turns[place];
+        if (turns.count > 0 && !turns.isWanted) continue;
+        this.takeTurn(turns, takesRoots);
+        isDone = false;
+      }
+    }
+    for (let place = 0; place < this.turns.length; place++) this.turns[place].sections.sortDistinct();
+  }
+
+  private addKernel(kernel: Source): void {
+    const module = kernel.module;
+    kernel.isWhole = true;
+    this.dropped.reset(module.globals.length);
+    for (let index = 0; index < module.globals.length; index++) {
+      const global = module.global(index);
+      if (!global.isDefinition) continue;
+      if (global.comdat != NONE) {
+        this.comdats.join(new ComdatCopy(NONE, kernel, global.comdat, module.comdatNames[global.comdat]));
+      }
+      if (global.isLocal || lengthOf(global.name) == 0) continue;
+      if (global.linkage == Linkage.AvailableExternally) this.name(global.name).hasKernelCopy = true;
+      else this.name(global.name).isDefinedByKernel = true;
+    }
+    const stamps = entriesOf(module, STAMP_LIST);
+    for (let at = 0; at < stamps.length; at++) {
+      const stamp = operandsOf(module, stamps[at]);
+      for (let place = 0; stamp.length > 0 && place < this.turns.length; place++) {
+        const turns = this.turns[place];
+        if (sameBytes(textOf(module, stamp[0]), turns.library.identity.bytes)) turns.isLinkedAgain = true;
+      }
+    }
+    this.needUndefinedOf(kernel);
+  }
+
+  private takeTurn(turns: Turns, takesRoots: bool): void {
+    const isFirst = turns.count++ == 0;
+    if (isFirst) this.compareComdats(turns);
+    const end = this.declared.length;
+    // Nothing is taken until all are shown, since a comdat's first member would bring the others.
+    const provided: Name[] = [];
+    for (; turns.shown < end; turns.shown++) {
+      const name = this.declared[turns.shown];
+      if (!name.isDefined && this.show(turns, name)) provided.push(name);
+    }
+    for (let at = 0; at < provided.length; at++) this.take(provided[at]);
+    if (isFirst && takesRoots && !turns.isLinkedAgain) this.takeRoots(turns);
+    for (; this.expanded < this.imports.length; this.expanded++) this.expand(turns, this.imports[this.expanded]);
+    turns.shown = this.declared.length;
+    turns.isWanted = false;
+  }
+
+  /** Returns whether the library defines the name for the link. Its global limits the name's promises, used or not. */
+  private show(turns: Turns, name: Name): bool {
+    const library = turns.library;
+    const isProvider = name.provider == turns.place;
+    if (!isProvider && isIntrinsic(name.spelling)) return false;
+    const symbol = isProvider ? name.symbol : library.catalog.find(name.spelling, this.view);
+    const mention = symbol != NONE ? library.mentionOf(symbol) : null;
+    if (mention == null) return false;
+    name.add(mention.global);
+    if (!isProvider) return false;
+    const copy = this.copyOf(turns, mention);
+    return copy == null || name.isRequired || this.comdats.winnerAgainst(copy) != Winner.Earlier;
+  }
+
+  private declare(name: Name, user: Span): Name {
+    name.users.push(user);
+    if (name.isDeclared) return name;
+    name.isDeclared = true;
+    this.declared.push(name);
+    if (this.lookUp(name) != NONE) this.turns[name.provider].isWanted = true;
     return name;
   }
 
-  /** Imports what LLVM's linker takes from a library whether or not it is needed, unless the kernel has it already. */
-  needRoots(): void {
-    for (let place = 0; place < this.libraries.length; place++) {
-      const library = this.libraries[place];
-      const catalog = library.catalog;
-      if (this.isStamped(library)) continue;
-      let givesAny = false;
-      for (let at = 0; at < catalog.roots.length; at++) {
-        const root = catalog.roots[at];
-        if (!catalog.has(root, this.view) || !catalog.isDefined(root)) continue;
-        this.follow(place, root, 0);
-        givesAny = true;
-      }
-      for (let section = 0; section < catalog.sectionCount; section++) {
-        const flags = catalog.sectionFlags[section];
-        if ((flags & SectionFlag.HasAssembly) == 0 || (flags & this.view) == 0) continue;
-        this.assemblies.push(pair(place, section));
-        givesAny = true;
-      }
-      if (givesAny) this.stamped.push(place);
-    }
-  }
-
-  /** Follows every reference, and lists the sections to read. */
-  finish(): void {
-    for (; this.expanded < this.imports.length; this.expanded++) this.expand(this.imports[this.expanded]);
-    const wanted = this.sections;
-    wanted.append(this.assemblies);
-    for (let at = 0; at < this.imports.length; at++) {
-      const next = this.imports[at];
-      wanted.push(pair(next.library, this.libraries[next.library].catalog.homes[next.symbol]));
-    }
-    if (this.kernel == null) wanted.push(pair(0, this.entrySection));
-    wanted.sortDistinct();
-  }
-
-  /** The first library's section that has the view's triple. */
-  get entrySection(): i32 {
-    return this.libraries[0].catalog.entrySections[i32(this.view == View.Wide)];
-  }
-
-  sourceOf(section: u64): Source {
-    return this.libraries[firstOf(section)].section(secondOf(section));
-  }
-
   /** A strong definition beats a weak one, and otherwise the first library wins. */
-  private resolve(spelling: Span): Import | null {
-    let bestPlace = NONE;
-    let bestSymbol = NONE;
-    let bestWeakness = i32.MAX_VALUE;
-    for (let place = 0; place < this.libraries.length; place++) {
-      const catalog = this.libraries[place].catalog;
-      const symbol = catalog.find(spelling, this.view);
-      if (symbol == NONE || !catalog.isDefined(symbol) || weaknessOf(catalog.linkageOf(symbol)) >= bestWeakness)
-        continue;
-      bestPlace = place;
-      bestSymbol = symbol;
-      bestWeakness = weaknessOf(catalog.linkageOf(symbol));
+  private lookUp(name: Name): i32 {
+    let best = i32.MAX_VALUE;
+    for (let place = 0; !name.isLookedUp && place < this.turns.length; place++) {
+      const catalog = this.turns[place].library.catalog;
+      const symbol = catalog.find(name.spelling, this.view);
+      if (symbol == NONE || !catalog.isDefined(symbol) || weaknessOf(catalog.linkageOf(symbol)) >= best) continue;
+      name.provider = place;
+      name.symbol = symbol;
+      best = weaknessOf(catalog.linkageOf(symbol));
     }
-    return bestPlace == NONE ? null : this.add(bestPlace, bestSymbol, false);
+    name.isLookedUp = true;
+    return name.provider;
+  }
+
+  private take(name: Name): Import {
+    name.definition = this.add(name.provider, name.symbol, false);
+    return name.definition!;
   }
 
   private add(library: i32, symbol: i32, isShadow: bool): Import {
@@ -166,39 +216,171 @@ export class Selection {
     return this.known.get(key);
   }
 
-  private follow(library: i32, symbol: i32, user: Span): Import | null {
-    const catalog = this.libraries[library].catalog;
-    if (!catalog.isLocal(symbol)) return this.need(catalog.originalName(symbol), user).definition;
-    return catalog.isDefined(symbol) ? this.add(library, symbol, false) : null;
+  /** Imports the library's own definition of the symbol, if that is the one that counts. */
+  private takeIfOwn(turns: Turns, symbol: i32): Import | null {
+    const catalog = turns.library.catalog;
+    if (catalog.linkageOf(symbol) == Linkage.Appending) {
+      this.takeArray(turns, symbol);
+      return null;
+    }
+    if (catalog.isLocal(symbol)) return catalog.isDefined(symbol) ? this.add(turns.place, symbol, false) : null;
+    const name = this.name(catalog.originalName(symbol));
+    return !name.isDefinedByKernel && this.lookUp(name) == turns.place ? this.take(name) : null;
   }
 
-  private expand(user: Import): void {
-    const catalog = this.libraries[user.library].catalog;
-    const kind = catalog.kindOf(user.symbol);
+  /** The same, for a reference from `source`, which otherwise may declare the name. */
+  private follow(turns: Turns, source: Source, symbol: i32, user: Span): Import | null {
+    const own = this.takeIfOwn(turns, symbol);
+    const catalog = turns.library.catalog;
+    if (own || catalog.isLocal(symbol)) return own;
+    const name = this.name(catalog.originalName(symbol));
+    if (name.isDefined) return null;
+    if (!name.isDeclared && !isIntrinsic(name.spelling)) {
+      const declaration = turns.library.mentionIn(source, symbol);
+      name.declaration = declaration;
+      if (declaration) name.add(declaration.global);
+    }
+    this.declare(name, user);
+    return null;
+  }
+
+  private expand(turns: Turns, user: Import): void {
+    const library = turns.library;
+    const catalog = library.catalog;
+    const mention = library.mentionOf(user.symbol)!;
+    const source = mention.source;
+    turns.sections.push(catalog.homes[user.symbol]);
+    const neighbour = this.joinComdat(turns, user, mention);
     for (let edge = catalog.edges.start(user.symbol); edge < catalog.edges.end(user.symbol); edge++) {
       const symbol = catalog.inView(catalog.edges.items[edge], this.view);
-      if (symbol == NONE) continue;
-      const meant = this.follow(user.library, symbol, catalog.originalName(user.symbol));
-      if ((kind != GlobalKind.Alias && kind != GlobalKind.IFunc) || user.target || !catalog.isDefined(symbol)) continue;
-      const isOwn = meant != null && meant.library == user.library && meant.symbol == symbol;
-      user.target = isOwn ? meant : this.add(user.library, symbol, true);
+      if (symbol == NONE || (neighbour != NONE && catalog.keyOf(symbol) == catalog.keyOf(neighbour))) continue;
+      const own = this.follow(turns, source, symbol, catalog.originalName(user.symbol));
+      if (!mention.global.isIndirect || user.target || !catalog.isDefined(symbol)) continue;
+      user.target = own ? own : this.add(turns.place, symbol, true);
     }
   }
 
-  private isStamped(library: Library): bool {
-    const kernel = this.kernel;
-    if (kernel == null) return false;
-    const table = kernel.module.metadata;
-    for (let list = 0; list < table.lists.count; list++) {
-      for (let at = 0; spells(table.listNames[list], STAMP_LIST) && at < table.lists.size(list); at++) {
-        const stamp = new NodeRef(kernel, table.lists.item(list, at)).operands;
-        if (stamp.length > 0 && sameBytes(stamp[0].text, library.identity.bytes)) return true;
+  private copyOf(turns: Turns, mention: Mention): ComdatCopy | null {
+    const source = mention.source;
+    const comdat = comdatOf(source.module, mention.global);
+    return comdat == NONE
+      ? null
+      : new ComdatCopy(turns.place, source, comdat, turns.library.comdatsOf(source).names[comdat]);
+  }
+
+  /** Of the other members, a link takes the `linkonce` ones. Returns a symbol that the import's edges name only for being one. */
+  private joinComdat(turns: Turns, member: Import, mention: Mention): i32 {
+    const copy = this.copyOf(turns, mention);
+    if (copy == null) return NONE;
+    const catalog = turns.library.catalog;
+    const comdats = turns.library.comdatsOf(mention.source);
+    member.isInLosingComdat = this.comdats.winnerAgainst(copy) == Winner.Earlier;
+    if (!mention.global.isIndirect) member.comdat = this.comdats.join(copy);
+    // An extract stands in for the library, so it has the comdat whole.
+    if (this.kernel == null) return NONE;
+    const bringsOthers = !member.isShadow && !catalog.isLocal(member.symbol) && this.opens(copy);
+    for (let at = comdats.members.start(copy.index); bringsOthers && at < comdats.members.end(copy.index); at++) {
+      const other = catalog.inView(mention.source.symbols[comdats.members.items[at]], this.view);
+      if (other != NONE && isLinkOnce(catalog.linkageOf(other))) this.takeIfOwn(turns, other);
+    }
+    return comdats.neighbourOf(mention.global);
+  }
+
+  /** Returns whether this is the first member to bring the others. */
+  private opens(copy: ComdatCopy): bool {
+    const before = this.opened.size;
+    return this.opened.add(pair(changetype<i32>(copy.source), copy.index)).size > before;
+  }
+
+  /** LLVM compares comdats of one name even where it imports nothing of them. */
+  private compareComdats(turns: Turns): void {
+    const library = turns.library;
+    for (let at = 0; at < this.comdats.copies.length; at++) {
+      const earlier = this.comdats.copies[at];
+      const symbol = library.catalog.find(earlier.name, this.view);
+      if (symbol == NONE || !library.catalog.isDefined(symbol)) continue;
+      const copy = this.copyOf(turns, library.mentionOf(symbol)!);
+      if (copy == null || !sameBytes(copy.name, earlier.name)) continue;
+      if (this.comdats.winnerAgainst(copy) == Winner.LaterAlone) this.dropMembers(earlier);
+    }
+  }
+
+  private dropMembers(copy: ComdatCopy): void {
+    const module = copy.source.module;
+    for (let index = 0; index < module.globals.length; index++) {
+      const global = module.global(index);
+      if (comdatOf(module, global) != copy.index || (global.isLocal && this.used.has(index))) continue;
+      this.dropped.add(index);
+      if (global.isLocal) continue;
+      const name = this.name(global.name);
+      name.isDefinedByKernel = false;
+      if (this.used.has(index)) this.declare(name, copy.name).add(global);
+    }
+  }
+
+  private takeRoots(turns: Turns): void {
+    const library = turns.library;
+    const catalog = library.catalog;
+    for (let at = 0; at < catalog.roots.length; at++) {
+      const root = catalog.roots[at];
+      if (!catalog.has(root, this.view) || !catalog.isDefined(root)) continue;
+      const mention = library.mentionOf(root)!;
+      turns.sections.push(catalog.homes[root]);
+      if (catalog.linkageOf(root) != Linkage.Appending) turns.kept.push(mention);
+      this.follow(turns, mention.source, root, 0);
+    }
+    for (let at = 0; at < library.assemblies.length; at++) {
+      if (catalog.sectionFlags[library.assemblies[at]] & this.view) turns.assemblies.push(library.assemblies[at]);
+    }
+    turns.sections.append(turns.assemblies);
+  }
+
+  private takeArray(turns: Turns, symbol: i32): void {
+    const array = turns.library.mentionOf(symbol)!;
+    turns.sections.push(turns.library.catalog.homes[symbol]);
+    // A section holds one array for the symbols of several inputs.
+    for (let at = 0; at < turns.shares.length; at++) if (turns.shares[at].global == array.global) return;
+    const source = array.source;
+    const references = new References(source.module);
+    const elements = this.kernel ? this.constructorsToRun(turns, array, references) : null;
+    turns.shares.push(new Share(source, array.global, elements));
+    const values = elements ? elements : ints(1, array.global.target);
+    for (let at = 0; at < values.length; at++) {
+      const found = references.ofValue(values[at]);
+      for (let next = 0; next < found.length; next++) {
+        const target = this.symbolAt(turns, source, secondOf(found[next]));
+        if (target != NONE) this.follow(turns, source, target, array.global.name);
       }
     }
-    return false;
+  }
+
+  /** A constructor with a key runs only if the library's definition of the key is imported. Null for any other array. */
+  private constructorsToRun(turns: Turns, array: Mention, references: References): Ints | null {
+    const global = array.global;
+    if (!spells(global.name, 'llvm.global_ctors') && !spells(global.name, 'llvm.global_dtors')) return null;
+    const elements = aggregateOf(array.source, global.target);
+    const kept = ints();
+    for (let at = 0; at < elements.length; at++) {
+      const fields = aggregateOf(array.source, elements[at]);
+      const keys = fields.length > CONSTRUCTOR_KEY ? references.ofValue(fields[CONSTRUCTOR_KEY]) : null;
+      const key = keys && keys.length > 0 ? this.symbolAt(turns, array.source, secondOf(keys[0])) : NONE;
+      if (key == NONE || this.takeIfOwn(turns, key)) kept.push(elements[at]);
+    }
+    return elements.length > 0 ? kept : null;
+  }
+
+  private symbolAt(turns: Turns, source: Source, index: i32): i32 {
+    const either = source.symbols[index];
+    return either == NONE ? NONE : turns.library.catalog.inView(either, this.view);
   }
 }
 
-export function isAppending(library: Library, symbol: i32): bool {
-  return library.catalog.linkageOf(symbol) == Linkage.Appending;
+/** Empty unless the value is an aggregate. */
+function aggregateOf(source: Source, value: i32): Ints {
+  const elements = ints();
+  if (source.module.valueGlobals[value] != NONE) return elements;
+  const record = new Record();
+  source.module.read(source.module.valueLocators[value], record);
+  for (let at = 0; record.code == ConstantCode.Aggregate && at < record.length; at++) elements.push(record.field(at));
+  return elements;
 }

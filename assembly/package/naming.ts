@@ -1,5 +1,5 @@
-import { Linkage } from '../../src/abi/bitcode';
-import { SymbolFlag } from '../../src/abi/symbols';
+import { GlobalKind, Linkage } from '../../src/abi/bitcode';
+import { Loader, SymbolFlag, View } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
 import { Interner } from '../base/interner';
 import { List } from '../base/list';
@@ -8,7 +8,7 @@ import { Arena, Text } from '../base/text';
 import { Graph } from '../graph/graph';
 import { Placement } from '../partition/placement';
 
-/** Decides which locals are promoted, and what every symbol is called in the package. */
+/** Decides which locals are promoted, and the name and linkage that every symbol has in the package. */
 export class Naming {
   readonly names: List<Span> = new List<Span>();
   /** By `Symbols.keyOf`. */
@@ -19,7 +19,10 @@ export class Naming {
   private arena: Arena = new Arena();
   private graph: Graph;
 
-  constructor(private placement: Placement) {
+  constructor(
+    private placement: Placement,
+    private loader: Loader,
+  ) {
     const graph = placement.graph;
     this.graph = graph;
     this.promoted = new List<bool>().grow(graph.count, false);
@@ -29,6 +32,7 @@ export class Naming {
       if (graph.isLocal(symbol)) this.localNames.add(graph.nameOf(symbol));
     }
     for (let section = 0; section < placement.sectionCount; section++) this.promoteStrangers(section);
+    if (loader != Loader.Other) this.keepFunctionsApart();
     for (let section = 0; section < placement.sectionCount; section++) this.renameClashes(section);
     for (let symbol = 0; symbol < graph.count; symbol++) {
       const isRenamed = this.isPromoted(symbol) || this.renamed[graph.keyOf(symbol)];
@@ -36,7 +40,18 @@ export class Naming {
     }
   }
 
-  isPromoted(symbol: i32): bool {
+  linkageOf(symbol: i32): Linkage {
+    const graph = this.graph;
+    const linkage = graph.linkageOf(symbol);
+    if (graph.isLocal(symbol) && !this.isPromoted(symbol)) return linkage;
+    const isOdr = linkage == Linkage.WeakOdr || linkage == Linkage.LinkOnceOdr;
+    // That loader erases a `linkonce` variable that its own section does not use, though another may.
+    const mustStay = this.loader == Loader.IgcGraph && graph.kindOf(symbol) == GlobalKind.Variable;
+    if (mustStay) return isOdr ? Linkage.WeakOdr : Linkage.Weak;
+    return isOdr ? Linkage.LinkOnceOdr : Linkage.LinkOnce;
+  }
+
+  private isPromoted(symbol: i32): bool {
     return this.promoted[this.graph.keyOf(symbol)];
   }
 
@@ -50,6 +65,27 @@ export class Naming {
         if (!graph.isLocal(target) || !graph.isDefined(target) || graph.linkageOf(target) == Linkage.Appending)
           continue;
         if (!placement.isInlined[edge] && placement.homes[target] != section) this.promoted[graph.keyOf(target)] = true;
+      }
+    }
+  }
+
+  /**
+   * IGC's vector compiler finds its imports by name, and misses a function that the link has renamed. So the copies of a
+   * local function must merge, and two local functions may not share a name.
+   */
+  private keepFunctionsApart(): void {
+    const graph = this.graph;
+    const definitions = this.placement.definitions;
+    const taken = new Interner();
+    for (let section = 0; section < definitions.count; section++) {
+      for (let at = definitions.start(section); at < definitions.end(section); at++) {
+        const symbol = definitions.items[at];
+        if (!graph.isLocal(symbol) || graph.kindOf(symbol) != GlobalKind.Function) continue;
+        const name = graph.nameOf(symbol);
+        // The size modules are never loaded together.
+        const isNew = graph.viewsOf(symbol) == View.Both ? taken.count == taken.add(name) : taken.find(name) == NONE;
+        if (this.placement.homes[symbol] != section) this.promoted[graph.keyOf(symbol)] = true;
+        else if (!isNew && lengthOf(name) > 0) this.renamed[graph.keyOf(symbol)] = true;
       }
     }
   }

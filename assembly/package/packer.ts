@@ -1,8 +1,8 @@
 import { GlobalKind, Linkage } from '../../src/abi/bitcode';
-import { SectionFlag, SymbolFlag } from '../../src/abi/symbols';
+import { Loader, SectionFlag, SymbolFlag } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
-import { Ints, ints, List } from '../base/list';
-import { sameBytes } from '../base/span';
+import { Ints, ints, List, pair } from '../base/list';
+import { sameBytes, Span } from '../base/span';
 import { Copier } from '../bitcode/copy/copier';
 import { Output } from '../bitcode/copy/output';
 import { Slot } from '../bitcode/copy/slot';
@@ -16,6 +16,10 @@ import { Naming } from './naming';
 
 const BATCH_BYTES = 1 << 18;
 
+function comdatKey(slot: Slot): u64 {
+  return pair(slot.source.place, slot.global.comdat);
+}
+
 class Section extends Output {
   /** By slot: its entry in `Catalog.members`. */
   readonly members: Ints = ints();
@@ -25,8 +29,12 @@ class Section extends Output {
     private naming: Naming,
     /** By `Symbols.keyOf`. */
     private slotIds: IdMap,
+    /** By input and unit: the first section that had the unit. Null for a section that is only measured. */
+    private unitHomes: Map<u64, i32> | null,
+    id: i32,
   ) {
     super();
+    this.section = id;
     slotIds.reset(graph.count);
   }
 
@@ -35,11 +43,36 @@ class Section extends Output {
     const linkage = graph.linkageOf(symbol);
     if (linkage == Linkage.Appending) return this.append(graph.sourceOf(symbol), graph.globalOf(symbol));
     const slot = this.name(this.addGlobal(graph.sourceOf(symbol), graph.globalOf(symbol)), symbol);
-    const isOdr = linkage == Linkage.WeakOdr || linkage == Linkage.LinkOnceOdr;
-    const staysLocal = graph.isLocal(symbol) && !this.naming.isPromoted(symbol);
-    slot.linkage = staysLocal ? linkage : isOdr ? Linkage.LinkOnceOdr : Linkage.LinkOnce;
+    slot.linkage = this.naming.linkageOf(symbol);
     slot.getsMark = !slot.global.isIndirect;
-    slot.keepsComdat = !graph.has(symbol, SymbolFlag.Shadow);
+    if (graph.has(symbol, SymbolFlag.Shadow)) slot.comdat = null;
+  }
+
+  /** Needs every definition added. */
+  finish(): void {
+    const slots = this.slots;
+    let renamed: Map<u64, Span> | null = null;
+    for (let at = 0; at < slots.length; at++) {
+      const slot = slots[at];
+      this.keep(slot.source, slot.global);
+      if (slot.comdat == null || slot.name == slot.global.name || !sameBytes(slot.comdat!.name, slot.global.name))
+        continue;
+      if (renamed == null) renamed = new Map<u64, Span>();
+      renamed.set(comdatKey(slot), slot.name);
+    }
+    // A comdat that is named after a global is renamed with it.
+    for (let at = 0; renamed && at < slots.length; at++) {
+      if (slots[at].comdat && renamed.has(comdatKey(slots[at])))
+        slots[at].comdat!.name = renamed.get(comdatKey(slots[at]));
+    }
+  }
+
+  homeOfUnit(source: Source, unit: i32): i32 {
+    const homes = this.unitHomes;
+    if (homes == null) return NONE;
+    const key = pair(source.place, unit);
+    if (!homes.has(key)) homes.set(key, this.section);
+    return homes.get(key);
   }
 
   /** Needs the alias's target added. */
@@ -90,12 +123,14 @@ export class Packer {
   private batch: List<u8> = new List<u8>();
   private naming: Naming;
   private slotIds: IdMap = new IdMap();
+  private unitHomes: Map<u64, i32> = new Map<u64, i32>();
 
   constructor(
     readonly placement: Placement,
     private keepsValueNames: bool,
+    loader: Loader,
   ) {
-    this.naming = new Naming(placement);
+    this.naming = new Naming(placement, loader);
     const graph = placement.graph;
     const catalog = this.catalog;
     const dictionary = new Dictionary(graph, placement.homes, placement.isInlined, placement.sectionCount);
@@ -123,7 +158,7 @@ export class Packer {
     const placement = this.placement;
     const catalog = this.catalog;
     const id = catalog.sectionCount;
-    const section = this.sectionOf(id);
+    const section = this.sectionOf(id, this.unitHomes);
     const copier = new Copier(section).prepare();
     for (let at = placement.definitions.start(id); at < placement.definitions.end(id); at++) {
       const symbol = placement.definitions.items[at];
@@ -139,13 +174,13 @@ export class Packer {
 
   /** Writes any one section, only to learn its size. */
   sizeOfSection(id: i32): i32 {
-    return new Copier(this.sectionOf(id)).prepare().write(this.keepsValueNames).length;
+    return new Copier(this.sectionOf(id, null)).prepare().write(this.keepsValueNames).length;
   }
 
-  private sectionOf(id: i32): Section {
+  private sectionOf(id: i32, unitHomes: Map<u64, i32> | null): Section {
     const placement = this.placement;
     const graph = placement.graph;
-    const section = new Section(graph, this.naming, this.slotIds);
+    const section = new Section(graph, this.naming, this.slotIds, unitHomes, id);
     if (placement.entrySections.includes(id)) {
       const inputs = graph.inputs;
       const view = placement.sectionViews[id];
@@ -159,6 +194,7 @@ export class Packer {
     const end = placement.definitions.end(id);
     for (let at = first; at < end; at++) section.add(symbols[at]);
     for (let at = first; at < end; at++) if (graph.globalOf(symbols[at]).isIndirect) section.tieAlias(symbols[at]);
+    section.finish();
     return section;
   }
 }

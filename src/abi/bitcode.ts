@@ -246,6 +246,14 @@ export const enum Linkage {
   LinkOnceOdr = 19,
 }
 
+export const enum ComdatKind {
+  Any = 1,
+  ExactMatch = 2,
+  Largest = 3,
+  NoDeduplicate = 4,
+  SameSize = 5,
+}
+
 export const enum GlobalKind {
   Function,
   Variable,

@@ -17,8 +17,27 @@ export const enum Fault {
   BadAliasee,
   LostBlockAddress,
   BadAppendingGlobal,
-  MixedPointerStyles, // the other module
+  ComdatConflict, // `ComdatFault`, the other module
+  ReleaseConflict, // `ReleaseFault`, the other module
+  MissingFlag,
   OverLimit, // the limit
   OutOfMemory,
   BadIndex, // table
+}
+
+export const enum ComdatFault {
+  Kinds,
+  NoVariable,
+  Content,
+  Size,
+  LargerThanImported,
+}
+
+/** Why the records of two modules cannot stand in one. */
+export const enum ReleaseFault {
+  Intrinsic,
+  Expressions,
+  BranchProtection,
+  AllocaSpace,
+  StoreAlignment,
 }

@@ -33,6 +33,13 @@ export const enum SymbolFlag {
   Root = 1 << 21,
 }
 
+/** Who links the sections. IGC's two loaders ask more of them than bifpack's does. */
+export const enum Loader {
+  Other,
+  Igc,
+  IgcGraph,
+}
+
 /** A section's flags start with its views. */
 export const enum SectionFlag {
   HasAssembly = 1 << 2,

@@ -1,7 +1,7 @@
 import { Planner } from '../core/planner.js';
 import { clashWarnings } from '../pack/pack.js';
 import { type PointerSize, viewOf } from '../base/target.js';
-import { type HeaderStyle, writeHeader } from '../header/header.js';
+import { LOADERS, type HeaderStyle, writeHeader } from '../header/header.js';
 import { type LibraryFiles, ScannedLibrary } from '../core/scanned-library.js';
 import { splitAndWrite, type WrittenPackage } from '../pack/write-package.js';
 import {
@@ -96,7 +96,7 @@ export function compareStrategies(files: LibraryFiles, settings: CompareSettings
   const { entrants, pointerSize, header, measurer, onStrategy } = settings;
   const start = performance.now();
   const library = new ScannedLibrary(files, settings.stripDebug);
-  const planner = new Planner(library, !settings.discardValueNames, header.format === 'igc-graph');
+  const planner = new Planner(library, !settings.discardValueNames, LOADERS[header.format]);
   const workload = resolveWorkload(library, settings.workload, viewOf(pointerSize));
   const contest = new Contest(planner, workload, settings, performance.now() - start);
   const strategies = entrants.map((entrant, done) => {

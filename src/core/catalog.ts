@@ -1,4 +1,4 @@
-import { NONE, SectionFlag, Table, View } from '../abi/symbols.js';
+import { NONE, Table, View } from '../abi/symbols.js';
 import { decodeName } from '../base/names.js';
 import type { StoredCatalog } from '../formats/index-file.js';
 import type { Core } from './core.js';
@@ -30,12 +30,6 @@ export class Catalog extends Symbols {
 
   get sectionCount(): number {
     return this.#table(Table.SectionFlags).length;
-  }
-
-  /** Whether a link imports something from it unasked: constructors, kept symbols or assembly. */
-  get givesUnasked(): boolean {
-    const hasAssembly = (flags: number) => flags & SectionFlag.HasAssembly;
-    return this.#table(Table.Roots).length > 0 || this.#table(Table.SectionFlags).some(hasAssembly);
   }
 
   entrySection(view: View): number {

@@ -20,6 +20,7 @@ export interface ScanOptions {
   readonly stripsDebug?: boolean;
   /** Whether `!igc_bif` attachments are hidden. */
   readonly dropsMarks?: boolean;
+  readonly isEdited?: boolean;
 }
 
 const REFUSED_MEMORY = /Out of memory|allocation failed|could not allocate/;
@@ -35,6 +36,7 @@ export class Core {
   collections = 0;
   readonly #runtime: Runtime;
   readonly #files = new Map<number, string>();
+  readonly #sectionReaders = new Map<number, (section: number) => Source>();
   #nextFile = 0;
   #uses = 0;
   #isInUse = false;
@@ -45,7 +47,10 @@ export class Core {
       const [symbol, producer] = spans.map(heap.text);
       throw errorOf({ fault, first, second, nameOfFile, file: nameOfFile(id), block, symbol, producer });
     };
-    const { exports } = this.#guarded(() => instantiateSync(compiledCore(), { fault: { raise } }))();
+    const readSection = (library: number, section: number) => this.#sectionReaders.get(library)?.(section);
+    const { exports } = this.#guarded(() =>
+      instantiateSync(compiledCore(), { fault: { raise }, library: { readSection } }),
+    )();
     this.#runtime = exports as unknown as Runtime;
     const heap = new Heap(this.#runtime);
     const calls = Object.entries<(...values: never[]) => unknown>(bind(exports as unknown as RawExports, heap));
@@ -88,10 +93,21 @@ export class Core {
     return this.#nextFile++;
   }
 
+  /** Returns the number under which a library in the core asks for its sections. */
+  addLibrary(name: string, readSection: (section: number) => Source): number {
+    const id = this.addFile(name);
+    this.#sectionReaders.set(id, readSection);
+    return id;
+  }
+
+  removeLibrary(id: number): void {
+    this.#sectionReaders.delete(id);
+  }
+
   /** Scans a bare bit stream. */
-  scan(bitcode: ByteSource, { stripsDebug = false, dropsMarks = false }: ScanOptions = {}): Source {
+  scan(bitcode: ByteSource, { stripsDebug = false, dropsMarks = false, isEdited = false }: ScanOptions = {}): Source {
     try {
-      return this.call.openSource(bitcode, this.addFile(bitcode.name), stripsDebug, dropsMarks);
+      return this.call.openSource(bitcode, this.addFile(bitcode.name), stripsDebug, dropsMarks, isEdited);
     } catch (error) {
       throw refusalOf(bitcode) ?? error;
     }

@@ -88,7 +88,7 @@ export class Editor {
 
   static open(bitcode: ByteSource): Editor {
     const core = coreFor(bitcode.size);
-    return new Editor(core, core.scan(bitcode)).#keep();
+    return new Editor(core, core.scan(bitcode, { isEdited: true })).#keep();
   }
 
   static empty(file: string, release: number): Editor {

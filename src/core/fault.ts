@@ -1,6 +1,6 @@
 // Gives words to the faults that the core raises as numbers.
 import { Block } from '../abi/bitcode.js';
-import { Fault } from '../abi/faults.js';
+import { ComdatFault, Fault, ReleaseFault } from '../abi/faults.js';
 import { BifpackError } from '../base/diagnostics.js';
 import { overLimit } from '../base/sizes.js';
 import { printable } from '../base/names.js';
@@ -44,6 +44,24 @@ const SPACE_NAMES = ['type', 'value', 'function', 'metadata node', 'attribute li
 
 export const OUT_OF_MEMORY = 'out of memory: the core has 4 GiB at most, and 1 GiB for any one table';
 
+const COMDAT_FAULTS: Record<ComdatFault, string> = {
+  [ComdatFault.Kinds]: 'have selection kinds that cannot be combined',
+  [ComdatFault.NoVariable]: 'are chosen by their variables, but this one has no variable of its name',
+  [ComdatFault.Content]: 'must match exactly, and do not',
+  [ComdatFault.Size]: 'must have the same size, and do not',
+  [ComdatFault.LargerThanImported]: 'are chosen by size, and the larger comes too late; name its library first',
+};
+
+const UPGRADE = "; pass the older module through the newer release's opt first";
+const RELEASE_FAULTS: Record<ReleaseFault, string> = {
+  [ReleaseFault.Intrinsic]: `they give this intrinsic different signatures, and one module cannot have both${UPGRADE}`,
+  [ReleaseFault.Expressions]: `its debug expressions, from before LLVM 5, would change what the other's mean${UPGRADE}`,
+  [ReleaseFault.BranchProtection]: `its module flags ask for branch protection that the other's do not${UPGRADE}`,
+  [ReleaseFault.AllocaSpace]:
+    'their data layouts put allocas in different address spaces, which needs LLVM 15 or later',
+  [ReleaseFault.StoreAlignment]: `a store leaves its alignment to a data layout that the result will not have${UPGRADE}`,
+};
+
 function describe({ fault, first, second, nameOfFile }: RaisedFault): [code: string, cause: string] {
   switch (fault) {
     case Fault.Truncated:
@@ -79,13 +97,22 @@ function describe({ fault, first, second, nameOfFile }: RaisedFault): [code: str
     case Fault.LostBlockAddress:
       return ['unsupported-bitcode', 'the address of a block is taken, but another definition replaces the function'];
     case Fault.BadAppendingGlobal:
-      return ['appending-mismatch', 'the appending globals of this name are not arrays of one element type'];
-    case Fault.MixedPointerStyles:
       return [
-        'pointer-style',
-        `it has typed pointers and ${nameOfFile(first)} has opaque ones, which one module cannot mix; ` +
-          '`bifpack extract --for` writes the builtins as a module that any newer llvm-link can take',
+        'appending-mismatch',
+        'the globals of this name are not all appending arrays with one element type and the same properties',
       ];
+    case Fault.ComdatConflict:
+      return [
+        'comdat-conflict',
+        `this comdat and the one in ${nameOfFile(second)} ${COMDAT_FAULTS[first as ComdatFault]}`,
+      ];
+    case Fault.ReleaseConflict:
+      return [
+        'release-conflict',
+        `cannot be linked with ${nameOfFile(second)}: ${RELEASE_FAULTS[first as ReleaseFault]}`,
+      ];
+    case Fault.MissingFlag:
+      return ['module-flag-conflict', 'it requires a module flag that no input has'];
     case Fault.OverLimit:
       return ['over-limit', overLimit(first)];
     case Fault.OutOfMemory:

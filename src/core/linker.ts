@@ -14,14 +14,15 @@ import type { OpenLibrary } from './open-library.js';
 export interface Selection {
   /** The first name that was asked for and that nothing defines. */
   readonly unknown: string | undefined;
-  readonly isEmpty: boolean;
   readonly imported: string[];
   readonly undefinedUses: readonly UndefinedUse[];
-  /** Reads the sections that hold it, and matches every reference with its definition. */
+  /** Matches every reference with its definition. */
   prepare(internalizes: boolean): PreparedLink;
 }
 
 export interface PreparedLink {
+  /** Whether the result would be the program as it is. */
+  readonly changesNothing: boolean;
   /** References whose type or calling convention is not their definition's. */
   readonly signatures: readonly { name: string; user: SignatureText; owner: SignatureText }[];
   /** Module flags that cannot be merged. */
@@ -68,20 +69,18 @@ export class Linker {
       purpose === 'link' && program !== undefined
         ? core.call.selectForLink(program, libraries, names, view)
         : core.call.selectToExtract(program, libraries, names, view);
-    const { unknown, sections, imported, undefinedUses } = selected;
+    const { unknown, imported, undefinedUses } = selected;
     return {
       unknown: unknown === NONE ? undefined : names[unknown],
-      isEmpty: sections.length === 0,
       imported,
       undefinedUses,
       prepare: (internalizes) => this.#prepare(selected, internalizes),
     };
   }
 
-  #prepare({ selection, sections }: Selected, internalizes: boolean): PreparedLink {
+  #prepare({ selection }: Selected, internalizes: boolean): PreparedLink {
     const { core } = this;
-    for (const { library, section } of sections) this.libraries[library].load(section);
-    const { copier, signatures, flags } = core.call.prepareLink(selection, internalizes);
+    const { copier, changesNothing, signatures, flags } = core.call.prepareLink(selection, internalizes);
     const signatureText = ({ source, library, type, convention }: Signature) => ({
       library,
       file: core.factsOf(source).file,
@@ -94,6 +93,7 @@ export class Linker {
       return { rule, key, value, file: module.file };
     };
     return {
+      changesNothing,
       signatures: signatures.map(({ name, user, owner }) => ({
         name,
         user: signatureText(user),

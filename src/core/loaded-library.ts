@@ -21,37 +21,33 @@ export class LoadedLibrary {
   readonly catalog: Catalog;
   readonly facts: Facts;
   readonly handle: Handle<'Library'>;
-  readonly #loaded = new Set<number>();
+  readonly #id: number;
 
   constructor(
     readonly core: Core,
-    private readonly contents: Contents,
+    contents: Contents,
     private readonly stripsDebug: boolean,
   ) {
     const { file, sectionCount, index, kind } = contents;
+    this.#id = core.addLibrary(file.name, (id) => this.#scan(checkedSection(contents, id)));
     const sources = index ? [] : sectionIds(contents).map((id) => this.#scan(contents.section(id)));
     const modules = sources.map((source) => core.factsOf(source));
     const views = kind === 'bitcode' ? modules.map(() => View.Both) : guessViews(modules.map(pointerWidthOf));
     const catalog = index
-      ? core.call.loadCatalog(index.catalog.tables, index.catalog.text, core.addFile(file.name), sectionCount)
+      ? core.call.loadCatalog(index.catalog.tables, index.catalog.text, this.#id, sectionCount)
       : core.call.catalogOfModules(sources, views, kind !== 'bitcode');
     this.facts = index?.facts ?? factsOf(modules, views);
     this.catalog = new Catalog(core, () => catalog, index?.catalog);
-    const identity = index?.id ?? (this.catalog.givesUnasked ? idOf([read(file)]) : '');
-    this.handle = core.keep(core.call.newLibrary(catalog, identity));
-    sources.forEach((source, id) => this.#add(id, source));
+    const identity = index?.id ?? idOf([read(file)]);
+    this.handle = core.keep(core.call.newLibrary(catalog, this.#id, identity, sources));
   }
 
-  load(id: number): void {
-    if (!this.#loaded.has(id)) this.#add(id, this.#scan(checkedSection(this.contents, id)));
+  release(): void {
+    this.core.release(this.handle);
+    this.core.removeLibrary(this.#id);
   }
 
   #scan(section: ByteSource): Source {
     return this.core.scan(bitcodeOf(section), { stripsDebug: this.stripsDebug, dropsMarks: true });
-  }
-
-  #add(id: number, source: Source): void {
-    this.core.call.loadSection(this.handle, id, source);
-    this.#loaded.add(id);
   }
 }

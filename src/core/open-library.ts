@@ -39,14 +39,12 @@ export class OpenLibrary {
   /** Holds a section against the catalog. */
   audit(section: number): IndexFault[] {
     const loaded = this.loadInto(this);
-    loaded.load(section);
     return loaded.core.call.audit(loaded.handle, section);
   }
 
   /** For each definition, a hash that does not depend on how it was packed. */
   fingerprints(symbols: readonly number[]): BigUint64Array {
     const loaded = this.loadInto(this);
-    for (const symbol of symbols) loaded.load(loaded.catalog.home(symbol));
     return loaded.core.call.fingerprintsOf(loaded.handle, symbols);
   }
 
@@ -63,8 +61,8 @@ export class OpenLibrary {
 
   close(): void {
     for (const guest of this.#guests) guest.#loaded.delete(this);
-    for (const [host, { core, handle }] of this.#loaded) {
-      core.release(handle);
+    for (const [host, loaded] of this.#loaded) {
+      loaded.release();
       host.#guests.delete(this);
     }
     this.#guests.clear();

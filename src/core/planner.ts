@@ -1,5 +1,5 @@
 import { type BlindSplit, Count } from '../abi/load-cost.js';
-import { NONE, type View } from '../abi/symbols.js';
+import { Loader, NONE, type View } from '../abi/symbols.js';
 import { Catalog } from './catalog.js';
 import type { Binning, DemandPlan, SectionBatch, SizeEstimate } from './exports.generated.js';
 import type { Handle } from './heap.js';
@@ -29,12 +29,16 @@ export class Planner {
   readonly #placements = new Map<Binning, Handle<'Placement'>>();
   #sizes: SizeEstimate | undefined;
 
-  /** @param closesOverSections whether the loader follows the edges between sections, as that of `igc-graph` does */
   constructor(
     readonly library: ScannedLibrary,
     private readonly keepsValueNames: boolean,
-    private readonly closesOverSections: boolean,
+    private readonly loader: Loader,
   ) {}
+
+  /** Whether the loader follows the edges between sections, rather than a list for each builtin. */
+  private get closesOverSections(): boolean {
+    return this.loader === Loader.IgcGraph;
+  }
 
   get sizes(): SizeEstimate {
     if (this.#sizes) return this.#sizes;
@@ -72,7 +76,7 @@ export class Planner {
   /** Writes only these sections, to learn their sizes. */
   sectionSizes(plan: Binning, sections: Iterable<number>): Map<number, number> {
     const { call } = this.library.core;
-    const { packer } = call.startPacking(this.#place(plan), this.keepsValueNames);
+    const { packer } = call.startPacking(this.#place(plan), this.keepsValueNames, this.loader);
     return new Map(Array.from(sections, (id) => [id, call.sizeOfSection(packer, id)]));
   }
 
@@ -85,7 +89,7 @@ export class Planner {
     const placement = this.#place(plan);
     this.#forgetAllBut(plan);
     this.#tidy();
-    const { packer, catalog, sectionCount } = core.call.startPacking(placement, this.keepsValueNames);
+    const { packer, catalog, sectionCount } = core.call.startPacking(placement, this.keepsValueNames, this.loader);
     // A collection costs in proportion to the library, and each section leaves some garbage.
     const collectEvery = Math.max(1024, symbolCount >> 5);
     core.keep(packer);

@@ -41,7 +41,7 @@ export class ScannedLibrary {
       ...scan(size64, View.Wide),
     ];
     const [sources, views] = [inputs.map(({ source }) => source), inputs.map(({ views }) => views)];
-    this.graph = core.keep(core.call.graphOf(sources, views));
+    this.graph = core.keep(core.call.graphOf(sources, views, true));
     core.collect();
     const { constraints, symbolCount, clashes, indirectlyReached } = core.call.constrain(this.graph);
     const fileOf = (input: number) => inputs[input].bitcode.name;

@@ -1,3 +1,4 @@
+import { Loader } from '../abi/symbols.js';
 import { usageError } from '../base/diagnostics.js';
 import { checkChoice } from '../base/options.js';
 import type { HeaderSubject } from './c-text.js';
@@ -8,6 +9,9 @@ import { igcHeader } from './igc.js';
 export const HEADER_FORMATS = ['igc', 'igc-graph', 'c'] as const;
 /** `igc` and `igc-graph` are for IGC's earlier and later loaders, and `c` is for any other compiler. */
 export type HeaderFormat = (typeof HEADER_FORMATS)[number];
+
+/** @internal */
+export const LOADERS: Record<HeaderFormat, Loader> = { igc: Loader.Igc, 'igc-graph': Loader.IgcGraph, c: Loader.Other };
 
 export interface HeaderStyle {
   readonly format: HeaderFormat;

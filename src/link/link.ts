@@ -2,7 +2,7 @@ import { type ByteSource, read } from '../base/byte-source.js';
 import { BifpackError } from '../base/diagnostics.js';
 import { printable } from '../base/names.js';
 import { globExpression } from '../base/patterns.js';
-import { pointerSizeOf, viewOf } from '../base/target.js';
+import { pointerSizeOf, pointerWidthOf, viewOf } from '../base/target.js';
 import { Linker } from '../core/linker.js';
 import type { OpenLibrary } from '../core/open-library.js';
 import { conflictsOf, judge, targetConflicts } from './conflicts.js';
@@ -40,7 +40,8 @@ export function linkKernel(file: ByteSource, libraries: readonly OpenLibrary[], 
   const allowsMismatch = settings.allowMismatch ?? false;
   return Linker.run(libraries, file, (linker) => {
     const target = { ...linker.target, file: file.name };
-    const size = pointerSizeOf(target);
+    // A kernel that states no target takes that of its first library.
+    const size = pointerSizeOf(pointerWidthOf(target) === undefined ? linker.facts[0].targets[64] : target);
     const targets = linker.facts.map((facts, at) => ({ ...facts.targets[size], file: libraries[at].name }));
     const warnings = judge(targetConflicts(target, targets, size), allowsMismatch);
 
@@ -51,9 +52,8 @@ export function linkKernel(file: ByteSource, libraries: readonly OpenLibrary[], 
     }
     const names = namesOf(selection);
     checkUndefined(file.name, names.undefined, settings);
-    if (selection.isEmpty) return { bitcode: read(file), ...names, warnings };
     const link = selection.prepare(settings.internalize ?? false);
     warnings.push(...judge(conflictsOf(link), allowsMismatch));
-    return { bitcode: link.write(), ...names, warnings };
+    return { bitcode: link.changesNothing ? read(file) : link.write(), ...names, warnings };
   });
 }

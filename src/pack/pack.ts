@@ -1,7 +1,7 @@
 import { printable } from '../base/names.js';
 import { Planner } from '../core/planner.js';
 import type { Diagnostic } from '../base/diagnostics.js';
-import { type HeaderStyle, writeHeader } from '../header/header.js';
+import { type HeaderStyle, LOADERS, writeHeader } from '../header/header.js';
 import { type Choice, resolveWorkload, type Workload } from '../strategy/choice.js';
 import { describePlan, type Plan } from '../strategy/custom.js';
 import { DEFAULT_SIZE_LIMIT, type SplitOptions } from '../strategy/built-in.js';
@@ -86,7 +86,7 @@ function sizeWarnings(library: ScannedLibrary, size: number, { strategy, split, 
 export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed {
   const { header } = settings;
   const library = new ScannedLibrary(files, settings.stripDebug);
-  const planner = new Planner(library, !settings.discardValueNames, header.format === 'igc-graph');
+  const planner = new Planner(library, !settings.discardValueNames, LOADERS[header.format]);
   const workload = resolveWorkload(library, settings.workload);
   const written = splitAndWrite(planner, settings, workload, settings);
   const isForIgc = settings.writesHeader && header.format !== 'c';

@@ -71,12 +71,10 @@ t.test('a refused link leaves the package usable, and a guest may be closed befo
   t.equal(host.link(kernel).undefined.length, 1);
 });
 
-t.test('typed and opaque pointers do not mix', async (t) => {
-  const library = { name: 'old.bifbc', bytes: pack(fixture('programs/library.14.bc')).package };
-  t.throws(() => link({ name: 'new.bc', bytes: kernelCalling('apply') }, { libraries: [library] }), {
-    code: 'pointer-style',
-    message: /old\.bifbc.*new\.bc.*extract/,
-  });
+t.test('typed and opaque pointers mix, and the result opens again', async (t) => {
+  const libraries = [pack(fixture('programs/library.14.bc')).package];
+  const { bitcode } = link(tinyModule([{ name: 'kernel', calls: [] }]), { libraries, require: ['tree_sum'] });
+  t.match(linkagesIn(bitcode), { kernel: 'external', tree_sum: 'external' });
 });
 
 t.test('extract', async (t) => {

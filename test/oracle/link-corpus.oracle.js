@@ -66,12 +66,8 @@ t.test('IGC', async (t) => {
     });
   });
 
-  t.test('a kernel with opaque pointers is refused, and takes what extract writes', async (t) => {
+  t.test('a newer llvm-link takes what extract writes', async (t) => {
     const bytes = compileKernel('waves', 22, ['-target', 'spir64']);
-    t.throws(() => igc.link({ name: 'new.bc', bytes }), {
-      code: 'pointer-style',
-      message: /package.*new\.bc.*extract/,
-    });
     const linked = repeatedLink(t, bytes, [igc.extract({ for: bytes }).bitcode], 22);
     t.ok(printModule(linked, 22).definitions.some(({ name }) => name === '_Z3sinf'));
   });

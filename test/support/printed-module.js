@@ -8,7 +8,7 @@ const LINKAGE =
   /^(define|declare|@(?:"[^"]*"|\S+) =) (private|internal|available_externally|linkonce(?:_odr)?|weak(?:_odr)?|common|appending|external|extern_weak)\b/;
 const MARK = /,? !igc_bif !\d+/;
 // A section's copy of a compile unit lists only what the section has.
-const UNIT_LISTS = /, (enums|retainedTypes|subprograms|globals|imports|macros): !\d+/g;
+const UNIT_LISTS = /, (enums|retainedTypes|subprograms|globals|imports|macros): !(\d+)/g;
 const NO_BACKEND = /^.*WARNING: failed to create target machine.*\n/m;
 
 /** A name without what a split may change: a promotion's suffix, or an unnamed global's number. */
@@ -62,6 +62,19 @@ function describeGlobal(text, { groups, nodes }) {
   };
 }
 
+/** A compile unit's own fields, and the entries of its lists with all that they reach. */
+function describeUnit(entry, nodes) {
+  const lists = Array.from(nodes.get(entry.slice(1)).matchAll(UNIT_LISTS), ([, name, id]) => [
+    name,
+    (nodes.get(id).match(/!\d+/g) ?? []).map((listed) => describeNode(listed, nodes)),
+  ]);
+  return { text: describeNode(entry, nodes), lists: Object.fromEntries(lists) };
+}
+
+function describeNode(reference, nodes) {
+  return withMetadata(reference, nodes).slice('!0\n'.length);
+}
+
 /** Verifies and prints a module with `opt`, after `flags`. Throws if LLVM has anything to say about it. */
 export function printModule(bytes, version, flags = []) {
   const pass = Number(version) >= 13 ? '-passes=verify' : '-verify';
@@ -71,14 +84,16 @@ export function printModule(bytes, version, flags = []) {
   const globals = (text.match(ENTITY) ?? []).map((entity) => describeGlobal(entity, tables));
   const lists = Array.from(tableOf(text, /^!([a-z][-\w.]*) = !\{(.*)\}$/gim), ([name, entries]) => [
     name,
-    (entries.match(/!\d+/g) ?? []).map((entry) => withMetadata(entry, tables.nodes).slice('!0\n'.length)),
+    (entries.match(/!\d+/g) ?? []).map((entry) => describeNode(entry, tables.nodes)),
   ]);
+  const units = /^!llvm\.dbg\.cu = (.*)/m.exec(text)?.[1].match(/!\d+/g) ?? [];
   return {
     text,
     definitions: globals.filter((global) => global.isDefinition),
     declarations: globals.filter((global) => !global.isDefinition),
     /** Named metadata: the text of each entry, by the list's name. */
     lists: Object.fromEntries(lists),
+    units: units.map((unit) => describeUnit(unit, tables.nodes)),
     /** The bodies of named struct types. */
     types: tableOf(text, /^%("[^"]*"|\S+) = type (.*)$/gm),
   };

@@ -1,81 +1,73 @@
-import { ConstantCode, Linkage, Space, TypeCode } from '../../../src/abi/bitcode';
+import { ConstantCode, Space, TypeCode } from '../../../src/abi/bitcode';
 import { Fault } from '../../../src/abi/faults';
 import { Limit } from '../../../src/abi/limits';
 import { checkLimit, fail, NONE, Place } from '../../base/fault';
-import { firstOf, Ints, ints, secondOf } from '../../base/list';
-import { sameBytes } from '../../base/span';
+import { Ints, ints } from '../../base/list';
+import { sameBytes, Span } from '../../base/span';
 import { encodeSigned, Record } from '../../bitstream/record';
-import { Global } from '../global';
-import { Collector } from './collect';
 import { Constants } from './constants';
 import { Output } from './output';
-import { Slot } from './slot';
-import { Source } from './source';
+import { Share, Slot } from './slot';
 import { Types } from './types';
 
 const record = new Record();
 const element = new Record();
 
-/** One source's share of a joined array: all of its initializer, or just one element. */
-class Share {
-  constructor(
-    readonly source: Source,
-    readonly global: Global,
-    readonly onlyElement: i32,
-  ) {}
-
-  get elementType(): i32 {
-    return this.source.module.types.parts.item(this.global.type, 0);
-  }
-
-  refuse(): void {
-    Place.set(this.source.module.id, NONE, this.global.name);
-    fail(Fault.BadAppendingGlobal);
-  }
-
-  /** Leaves the elements in `record`, as a constant. */
-  read(): void {
-    const module = this.source.module;
-    if (this.onlyElement != NONE) record.start(ConstantCode.Aggregate).add(this.onlyElement);
-    else module.read(module.valueLocators[this.global.target], record);
-  }
+export function elementTypeOf(share: Share): i32 {
+  return share.source.module.types.parts.item(share.global.type, 0);
 }
 
-/** Joins the appending globals of one name, such as `llvm.global_ctors`, and filters `llvm.used` to the output. */
+export function refuseShare(share: Share): void {
+  Place.set(share.source.module.id, NONE, share.global.name);
+  fail(Fault.BadAppendingGlobal);
+}
+
+/** Reads the share's elements as one constant. */
+export function readShare(share: Share, into: Record): Record {
+  const module = share.source.module;
+  const elements = share.elements;
+  if (elements == null) module.read(module.valueLocators[share.global.target], into);
+  else {
+    into.start(ConstantCode.Aggregate);
+    for (let at = 0; at < elements.length; at++) into.add(elements[at]);
+  }
+  return into;
+}
+
+/** Joins the appending globals of one name, such as `llvm.global_ctors`. */
 export class AppendingGlobals {
   private slots: Slot[] = [];
   private shares: Share[][] = [];
 
-  constructor(private output: Output) {
-    for (let at = 0; at < output.appended.length; at++) {
-      this.add(new Share(output.appended[at].source, output.appended[at].global, NONE));
-    }
-    for (let at = 0, count = output.slots.length; at < count; at++) {
-      const slot = output.slots[at];
-      if (slot.isDefinition && !slot.source.isWhole && slot.linkage != Linkage.Appending) this.addKept(slot);
+  constructor(output: Output) {
+    for (let at = 0; at < output.shares.length; at++) {
+      const share = output.shares[at];
+      const module = share.source.module;
+      const global = share.global;
+      const isArray = !global.isIndirect && module.types.codes[global.type] == TypeCode.Array;
+      if (!isArray || module.valueGlobals[global.target] != NONE) refuseShare(share);
+      if (this.find(global.name) == NONE) {
+        this.slots.push(output.addGlobal(share.source, global));
+        this.shares.push([]);
+      }
+      this.shares[this.find(global.name)].push(share);
     }
   }
 
-  collect(collector: Collector): void {
-    for (let list = 0; list < this.slots.length; list++) {
-      for (let at = 0; at < this.shares[list].length; at++) {
-        const share = this.shares[list][at];
-        collector.use(share.source, Space.Type, share.elementType);
-        share.read();
-        if (record.code != ConstantCode.Aggregate) continue;
-        for (let next = 0; next < record.length; next++) collector.use(share.source, Space.Value, record.field(next));
-      }
-    }
+  slotNamed(name: Span): Slot | null {
+    const list = this.find(name);
+    return list == NONE ? null : this.slots[list];
   }
 
   /** Gives each joined global its type. References to it can be cast only after this. */
   addTypes(types: Types): void {
     for (let list = 0; list < this.slots.length; list++) {
       const shares = this.shares[list];
-      const type = shares[0].source.map(Space.Type).ids[shares[0].elementType];
+      const type = shares[0].source.map(Space.Type).ids[elementTypeOf(shares[0])];
       let count: u64 = 0;
       for (let at = 0; at < shares.length; at++) {
-        if (shares[at].source.map(Space.Type).ids[shares[at].elementType] != type) shares[at].refuse();
+        const own = shares[at].source.map(Space.Type).ids[elementTypeOf(shares[at])];
+        if (!types.areSame(own, type)) refuseShare(shares[at]);
         count += lengthOfShare(shares[at]);
         checkLimit(count, Limit.RecordOperands);
       }
@@ -93,31 +85,14 @@ export class AppendingGlobals {
     }
   }
 
-  private addKept(slot: Slot): void {
-    const anchors = slot.source.anchors;
-    for (let at = anchors.keptOf.start(slot.global.index); at < anchors.keptOf.end(slot.global.index); at++) {
-      const kept = anchors.kept[anchors.keptOf.items[at]];
-      this.add(new Share(slot.source, slot.source.module.global(firstOf(kept)), secondOf(kept)));
-    }
-  }
-
-  private add(share: Share): void {
-    const module = share.source.module;
-    const global = share.global;
-    const isArray = !global.isIndirect && module.types.codes[global.type] == TypeCode.Array;
-    if (!isArray || module.valueGlobals[global.target] != NONE) share.refuse();
-    let list = 0;
-    while (list < this.slots.length && !sameBytes(this.slots[list].name, global.name)) list++;
-    if (list == this.slots.length) {
-      this.slots.push(this.output.addGlobal(share.source, global));
-      this.shares.push([]);
-    }
-    this.shares[list].push(share);
+  private find(name: Span): i32 {
+    for (let list = 0; list < this.slots.length; list++) if (sameBytes(this.slots[list].name, name)) return list;
+    return NONE;
   }
 }
 
 function lengthOfShare(share: Share): u64 {
-  if (share.onlyElement != NONE) return 1;
+  if (share.elements) return share.elements!.length;
   const module = share.source.module;
   module.read(module.types.locators[share.global.type], element);
   return min<u64>(element.operands[0], u32.MAX_VALUE);
@@ -127,12 +102,12 @@ function lengthOfShare(share: Share): u64 {
 function addElements(share: Share, constants: Constants, values: Ints): void {
   const source = share.source;
   const count = i32(lengthOfShare(share));
-  source.module.read(source.module.types.locators[share.elementType], element);
+  source.module.read(source.module.types.locators[elementTypeOf(share)], element);
   const unusedBits = element.code == TypeCode.Integer ? 64 - element.field(0) : NONE;
-  const type = source.map(Space.Type).ids[share.elementType];
-  share.read();
+  const type = source.map(Space.Type).ids[elementTypeOf(share)];
+  readShare(share, record);
   if (record.code == ConstantCode.CString) record.add(0);
-  if (record.length != count && record.length != 0) share.refuse();
+  if (record.length != count && record.length != 0) refuseShare(share);
   for (let at = 0; at < count; at++) {
     if (record.length == 0) element.start(record.code);
     else if (record.code == ConstantCode.Aggregate) {

@@ -33,7 +33,7 @@ export class BodyCopier extends NameCopier {
   ) {
     super();
     const remap = new Remap(slot.source);
-    remap.enterBody(slot.global, moduleValues);
+    remap.enterBody(slot.records, moduleValues);
     this.module = slot.source.module;
     this.remap = remap;
     this.valueShift = remap.valueShift;
@@ -43,7 +43,7 @@ export class BodyCopier extends NameCopier {
     this.markKind = markKind;
     this.markNode = this.slot.getsMark ? markNode : NONE;
     this.writer.enter(FUNCTION);
-    readBody<BodyCopier>(this.slot.global, this);
+    readBody<BodyCopier>(this.slot.records, this);
     if (this.markNode != NONE) {
       this.enter(Block.Attachments);
       this.leave(Block.Attachments);
@@ -72,7 +72,7 @@ export class BodyCopier extends NameCopier {
   }
 
   copyNames(cursor: Cursor): void {
-    copyNames(cursor, this.writer, this.slot.global.valueBase, this.nextValue, this.valueShift);
+    copyNames(cursor, this.writer, this.slot.records.valueBase, this.nextValue, this.valueShift);
   }
 
   useLists(cursor: Cursor): void {
@@ -85,7 +85,7 @@ export class BodyCopier extends NameCopier {
 
   metadata(cursor: Cursor): void {
     cursor.skip();
-    if (!this.hasMetadata) this.nodes.writeBody(this.writer, this.remap, this.slot.global);
+    if (!this.hasMetadata) this.nodes.writeBody(this.writer, this.remap, this.slot.records);
     this.hasMetadata = true;
   }
 }

@@ -1,20 +1,29 @@
-import { Linkage, MetadataCode, Space } from '../../../src/abi/bitcode';
-import { NONE, Place } from '../../base/fault';
+import { ConstantCode, Linkage, MetadataCode, Space } from '../../../src/abi/bitcode';
+import { Fault } from '../../../src/abi/faults';
+import { fail, NONE, Place } from '../../base/fault';
 import { firstOf, pair, secondOf } from '../../base/list';
-import { sameBytes } from '../../base/span';
-import { UNIT_VARIABLES } from '../debug-units';
+import { Record } from '../../bitstream/record';
+import { Need } from '../debug-units';
 import { Global } from '../global';
 import { BLOCK_ADDRESS_USE } from '../scan-body';
+import { AppendingGlobals, elementTypeOf, readShare } from './appending';
 import { Output } from './output';
+import { Sharing } from './sharing';
 import { Binding, Slot } from './slot';
 import { Source, UNUSED } from './source';
+
+const elements = new Record();
 
 /** Marks everything that an output needs of its sources, and declares the globals that it meets on the way. */
 export class Collector {
   /** The slots before this one have had their own uses marked. */
   private nextSlot: i32 = 0;
 
-  constructor(private output: Output) {}
+  constructor(
+    private output: Output,
+    private appending: AppendingGlobals,
+    private sharing: Sharing,
+  ) {}
 
   use(source: Source, space: Space, id: i32): void {
     const pending = source.operands.found;
@@ -23,7 +32,17 @@ export class Collector {
     this.drain(source);
   }
 
-  /** Returns whether there was a new slot. */
+  useShares(): void {
+    const shares = this.output.shares;
+    for (let at = 0; at < shares.length; at++) {
+      const source = shares[at].source;
+      this.use(source, Space.Type, elementTypeOf(shares[at]));
+      if (readShare(shares[at], elements).code != ConstantCode.Aggregate) continue;
+      for (let next = 0; next < elements.length; next++) this.use(source, Space.Value, elements.field(next));
+    }
+  }
+
+  /** Returns whether there was anything new. */
   useNewSlots(): bool {
     const slots = this.output.slots;
     const first = this.nextSlot;
@@ -36,13 +55,21 @@ export class Collector {
         this.use(source, Space.Type, slot.global.type);
         continue;
       }
+      slot.records = this.output.rewrite(slot);
       source.operands.found.clear();
-      source.operands.addGlobal(slot.global);
-      // Scanning the body may have lengthened the table.
+      source.operands.addGlobal(slot.records);
+      // Scanning the body may have added nodes, and the hook anything.
       source.map(Space.Metadata).ids.grow(source.module.metadata.count, UNUSED);
+      if (slot.records != slot.global) source.widen();
       this.drain(source);
     }
-    return first < slots.length;
+    const homes = this.sharing.unitsAtHome;
+    const hasHomes = homes.length > 0;
+    while (homes.length > 0) {
+      const unit = homes.pop();
+      this.use(unit.source, Space.Metadata, unit.node);
+    }
+    return first < slots.length || hasHomes;
   }
 
   private drain(source: Source): void {
@@ -66,7 +93,11 @@ export class Collector {
   }
 
   private bind(source: Source, global: Global): void {
-    let slot = global.linkage == Linkage.Appending ? this.joinedSlot(global) : null;
+    let slot: Slot | null = global.isLocal ? null : this.appending.slotNamed(global.name);
+    if (slot && global.isDefinition && global.linkage != Linkage.Appending) {
+      Place.set(source.module.id, NONE, global.name);
+      fail(Fault.BadAppendingGlobal);
+    }
     if (slot == null) slot = this.output.bind(source, global);
     source.map(Space.Value).ids[global.value] = slot.id;
     if (slot.global == global && slot.linkage != Linkage.Appending) return;
@@ -74,25 +105,13 @@ export class Collector {
     source.operands.found.push(pair(Space.Type, global.type));
   }
 
-  private joinedSlot(global: Global): Slot | null {
-    const slots = this.output.slots;
-    for (let at = 0; at < slots.length; at++) {
-      if (slots[at].linkage == Linkage.Appending && sameBytes(slots[at].name, global.name)) return slots[at];
-    }
-    return null;
-  }
-
   private expandNode(source: Source, node: i32): void {
     const operands = source.operands;
+    if (source.isWhole) return operands.addNode(node);
     const units = source.units;
-    const isUnit = source.module.metadata.codes[node] == MetadataCode.CompileUnit;
-    if (isUnit && !source.isWhole && units.isTrimmed(node)) {
-      operands.addNode(node, UNIT_VARIABLES);
-      const unattached = units.unattachedOf(node);
-      for (let at = 0; at < unattached.length; at++) operands.found.push(pair(Space.Metadata, unattached[at]));
-      return;
-    }
-    operands.addNode(node);
-    if (units.unitOf(node) != NONE) operands.found.push(pair(Space.Metadata, units.unitOf(node)));
+    if (this.sharing.isRepeat(source, node)) units.addDependants(operands.found, node, Need.Always);
+    else units.addNeeds(operands, node);
+    if (source.module.metadata.codes[node] != MetadataCode.CompileUnit) return;
+    if (this.sharing.isHomeOf(source, node)) units.addDependants(operands.found, node, Need.Once);
   }
 }

@@ -64,9 +64,13 @@ export class Constants {
     const slot = binding.slot;
     const wanted = binding.source.map(Space.Type).ids[binding.global.type];
     const isSameSpace = binding.global.addressSpace == slot.global.addressSpace;
-    if (isSameSpace && (wanted == typeOfSlot(slot) || this.output.pointerStyle == PointerStyle.Opaque)) return;
-    const from = this.types.pointerTo(typeOfSlot(slot), slot.global.addressSpace);
-    const to = this.types.pointerTo(wanted, binding.global.addressSpace);
+    const user = binding.source.module;
+    const isOpaque = this.output.pointerStyle == PointerStyle.Opaque;
+    // An old atomic instruction takes its type from the variable that it points to, even where pointers are opaque.
+    const needsPointee = !isOpaque || (user.types.hasTypedPointers && !user.isCallable(binding.global));
+    if (isSameSpace && (!needsPointee || this.types.areSame(wanted, typeOfSlot(slot)))) return;
+    const from = this.types.pointerTo(typeOfSlot(slot), slot.global.addressSpace, !isOpaque);
+    const to = this.types.pointerTo(wanted, binding.global.addressSpace, needsPointee);
     record.start(ConstantCode.Cast).add(isSameSpace ? CastOpcode.Bit : CastOpcode.AddressSpace);
     binding.source.map(Space.Value).ids[binding.global.value] = this.add(to, record.add(from).add(slot.id));
   }

@@ -1,14 +1,14 @@
 // The one operation behind packing, extracting and linking: copy chosen globals into a new module, with only what they
 // use, renumbered. Its cost follows the output's size and never the sources'.
-import { Code, GlobalKind, Linkage, MetadataCode, ModuleCode } from '../../../src/abi/bitcode';
+import { Code, GlobalKind, Linkage, MetadataCode, ModuleCode, Space } from '../../../src/abi/bitcode';
 import { NONE } from '../../base/fault';
-import { Ints, ints, List } from '../../base/list';
-import { byteAt, lengthOf, Span } from '../../base/span';
+import { ints, List } from '../../base/list';
+import { byteAt, lengthOf, Span, startsWith } from '../../base/span';
 import { literal, Text } from '../../base/text';
 import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
 import { readAttachments } from '../filter';
-import { MARK_KIND, Module, Release, STRING_TABLE_VERSION } from '../module';
+import { MARK_KIND, Release } from '../module';
 import { attachmentPattern } from '../schema';
 import { AppendingGlobals } from './appending';
 import { Attributes } from './attributes';
@@ -22,6 +22,7 @@ import { Nodes } from './nodes';
 import { Output } from './output';
 import { Remap } from './remap';
 import { reclaimScratch } from './scratch';
+import { Sharing } from './sharing';
 import { Types } from './types';
 import { Vocabulary } from './vocabulary';
 
@@ -34,16 +35,10 @@ const INFO = Writer.encodeInfo([CONSTANTS, FUNCTION, NAMES]);
 const writer = new Writer();
 const record = new Record();
 
-/** The source whose release the output claims, since a reader of that release understands them all. */
-function newestOf(output: Output): Module {
-  let newest = output.sources[0].module;
-  for (let at = 1; at < output.sources.length; at++) {
-    const module = output.sources[at].module;
-    if (module.version > newest.version || (module.version == newest.version && module.release > newest.release)) {
-      newest = module;
-    }
-  }
-  return newest;
+/** Assembly for ARM and for Thumb may meet in a link, so each piece first says which it is. */
+function instructionSetOf(triple: Span): string {
+  if (startsWith(triple, 'thumb')) return '.text\n.balign 2\n.thumb\n';
+  return startsWith(triple, 'arm') && !startsWith(triple, 'arm64') ? '.text\n.balign 4\n.arm\n' : '';
 }
 
 export class Copier {
@@ -51,8 +46,8 @@ export class Copier {
   readonly lists: NamedLists;
   /** Of the last `write`. */
   bodyBytes: i32 = 0;
-  private newest: Module;
-  private constants: Constants;
+  readonly constants: Constants;
+  private sharing: Sharing;
   private nodes: Nodes;
   private attributes: Attributes;
   private vocabulary: Vocabulary;
@@ -65,26 +60,22 @@ export class Copier {
     reclaimScratch();
     this.attributes = new Attributes();
     this.vocabulary = new Vocabulary();
-    const newest = newestOf(output);
     const types = new Types(output);
-    this.newest = newest;
     this.types = types;
     this.lists = new NamedLists(output);
     this.constants = new Constants(output, types);
-    this.nodes = new Nodes(
-      output,
-      newest.version >= STRING_TABLE_VERSION || newest.release >= Release.BulkMetadataStrings,
-    );
+    this.sharing = new Sharing(output);
+    this.nodes = new Nodes(output);
   }
 
   /** Finds what the output uses, and gives it its ids. Afterwards the caller may still rename slots. */
   prepare(): Copier {
     const output = this.output;
     const appending = new AppendingGlobals(output);
-    const collector = new Collector(output);
+    const collector = new Collector(output, appending, this.sharing);
     const hasContent = output.slots.length > 0 || output.sources[0].isWhole;
     collector.useNewSlots();
-    appending.collect(collector);
+    collector.useShares();
     if (hasContent) this.lists.collectCommon(collector);
     do this.lists.collectAnchored(collector);
     while (collector.useNewSlots());
@@ -101,17 +92,18 @@ export class Copier {
 
   /** The bytes are valid until the next copy. */
   write(keepsValueNames: bool): List<u8> {
-    const globals = new Globals(this.output, writer, this.newest);
+    const globals = new Globals(this.output, writer);
+    const newest = this.output.newest;
     writer.reset();
     writer.fixed(MAGIC, 32);
-    if (this.newest.producer != 0) {
+    if (newest.producer != 0) {
       writer.enter(IDENTIFICATION);
-      writer.write(record.start(Code.Producer).addText(this.newest.producer));
+      writer.write(record.start(Code.Producer).addText(newest.producer));
       writer.write(record.start(Code.Epoch).add(0));
       writer.leave();
     }
     writer.enter(MODULE);
-    writer.write(record.start(ModuleCode.Version).add(this.newest.version));
+    writer.write(record.start(ModuleCode.Version).add(newest.version));
     if (this.constants.count > 0) writer.writeInfo(INFO);
     this.types.write(writer);
     this.attributes.write(writer);
@@ -148,17 +140,18 @@ export class Copier {
 
   private numberMetadata(): void {
     const nodes = this.nodes;
-    const marksVariables = this.newest.release >= Release.VariableAttachments && this.marks(GlobalKind.Variable);
+    const marksVariables = this.output.newest.release >= Release.VariableAttachments && this.marks(GlobalKind.Variable);
     const functionText = this.marks(GlobalKind.Function) ? nodes.addString(FUNCTION_MARK.bytes) : NONE;
     const variableText = marksVariables ? nodes.addString(VARIABLE_MARK.bytes) : NONE;
-    const stamps: Ints = ints();
-    for (let at = 0; at < this.output.stamps.length; at++) stamps.push(nodes.addString(this.output.stamps[at]));
-    nodes.number();
+    const sources = this.output.sources;
+    for (let at = 0; at < sources.length; at++) sources[at].map(Space.Metadata).used.sort();
+    const shared = this.sharing.listsToWrite();
+    this.lists.addStrings(nodes, shared);
+    nodes.number(this.sharing.repeats);
     if (functionText != NONE) this.functionMark = nodes.addTuple(ints(1, functionText));
     if (variableText != NONE) this.variableMark = nodes.addTuple(ints(1, variableText));
     if (functionText != NONE || variableText != NONE) this.markKind = this.vocabulary.kinds.add(MARK_NAME.bytes);
-    for (let at = 0; at < stamps.length; at++) stamps[at] = nodes.addTuple(ints(1, stamps[at]));
-    this.lists.number(nodes, stamps);
+    this.lists.number(nodes, this.constants, shared);
   }
 
   private marks(kind: GlobalKind): bool {
@@ -175,12 +168,15 @@ export class Copier {
     const first = this.output.sources[0];
     const assembly = new Text();
     for (let at = 0; at < this.output.assemblies.length; at++) {
-      const more = this.output.assemblies[at].module.assembly;
+      const module = this.output.assemblies[at].module;
+      const more = module.assembly;
+      const directives = this.output.joinsOrigins ? instructionSetOf(module.triple) : '';
+      if (!startsWith(more, directives)) assembly.addAscii(directives);
       assembly.add(more);
       if (lengthOf(more) > 0 && byteAt(more, lengthOf(more) - 1) != LINE_FEED) assembly.list.push(u8(LINE_FEED));
     }
-    this.writeText(ModuleCode.Triple, first.module.triple);
-    this.writeText(ModuleCode.DataLayout, first.module.dataLayout);
+    this.writeText(ModuleCode.Triple, this.output.triple);
+    this.writeText(ModuleCode.DataLayout, this.output.dataLayout);
     this.writeText(ModuleCode.Assembly, assembly.bytes);
     if (first.isWhole) this.writeText(ModuleCode.SourceFile, first.module.sourceFile);
   }

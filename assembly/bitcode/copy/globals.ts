@@ -2,8 +2,7 @@ import { Code, GlobalKind, ModuleCode } from '../../../src/abi/bitcode';
 import { Fault } from '../../../src/abi/faults';
 import { fail, NONE, Place } from '../../base/fault';
 import { Interner } from '../../base/interner';
-import { pair } from '../../base/list';
-import { lengthOf, sameBytes, Span } from '../../base/span';
+import { lengthOf, Span } from '../../base/span';
 import { Text } from '../../base/text';
 import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
@@ -16,7 +15,7 @@ import { NAMES, STRING_TABLE } from './formats';
 import { Output } from './output';
 import { Remap } from './remap';
 import { INTERNERS } from './scratch';
-import { Slot } from './slot';
+import { Comdat, Slot } from './slot';
 
 /** Through its visibility, which the oldest reader needs. */
 const SHORTEST_FUNCTION_RECORD = 10;
@@ -44,29 +43,18 @@ export class Globals {
   private sections: Interner = INTERNERS.take();
   private collectors: Interner = INTERNERS.take();
   private comdats: Interner = INTERNERS.take();
-  /** By source and comdat: the new name of a comdat that is named after a renamed global. */
-  private renamedComdats: Map<u64, Span> = new Map<u64, Span>();
   private hasStringTable: bool;
 
   constructor(
     private output: Output,
     private writer: Writer,
-    private newest: Module,
   ) {
     stringTable.clear();
-    this.hasStringTable = newest.version >= STRING_TABLE_VERSION;
+    this.hasStringTable = output.newest.version >= STRING_TABLE_VERSION;
   }
 
   write(): void {
     const slots = this.output.slots;
-    for (let at = 0; at < slots.length; at++) {
-      const slot = slots[at];
-      const comdat = slot.global.comdat;
-      if (comdat == NONE || !slot.isDefinition || slot.name == slot.global.name) continue;
-      if (sameBytes(slot.source.module.comdatNames[comdat], slot.global.name)) {
-        this.renamedComdats.set(pair(changetype<i32>(slot.source), comdat), slot.name);
-      }
-    }
     for (let at = 0; at < slots.length; at++) this.writeSlot(slots[at]);
   }
 
@@ -96,7 +84,7 @@ export class Globals {
     Place.set(module.id, NONE, slot.name);
     // A reader would rename the second without a word.
     if (lengthOf(slot.name) > 0 && this.names.count > this.names.add(slot.name)) fail(Fault.DuplicateName);
-    module.readGlobal(slot.global, record);
+    module.readGlobal(slot.records, record);
     const kind = slot.isStub ? this.makeStub(slot) : slot.global.kind;
     const layout = layoutOf(kind);
     if (slot.target != NONE) record.setField(Field.Initializer, kind == GlobalKind.Variable ? 0 : slot.global.target);
@@ -121,6 +109,7 @@ export class Globals {
     record.setField(Field.Linkage, slot.linkage);
     record.setField(layout.visibility, local ? 0 : slot.visibility);
     if (layout.unnamedAddress != ABSENT) record.setField(layout.unnamedAddress, slot.unnamedAddress);
+    if (slot.isConstant != slot.global.isConstant) record.operands[Field.VariableFlags] ^= 1;
     if (local || slot.isStub) record.setField(layout.dllStorage, 0);
   }
 
@@ -138,7 +127,7 @@ export class Globals {
       const name = module.collectorNames[collector];
       record.setField(Field.Collector, this.numberText(ModuleCode.CollectorName, this.collectors, name));
     }
-    record.setField(layout.comdat, slot.keepsComdat && slot.global.comdat != NONE ? this.numberComdat(slot) : 0);
+    record.setField(layout.comdat, slot.comdat ? this.numberComdat(slot.comdat!) : 0);
     this.setString(record, layout.partition, stringAt(module, record, layout.partition));
     this.setString(record, Field.NameOffset, slot.name);
   }
@@ -155,15 +144,12 @@ export class Globals {
     return known.add(text) + 1;
   }
 
-  private numberComdat(slot: Slot): i32 {
-    const module = slot.source.module;
-    const comdat = slot.global.comdat;
-    const key = pair(changetype<i32>(slot.source), comdat);
-    const name = this.renamedComdats.has(key) ? this.renamedComdats.get(key) : module.comdatNames[comdat];
+  private numberComdat(comdat: Comdat): i32 {
+    const name = comdat.name;
     if (this.comdats.find(name) == NONE) {
       other.start(ModuleCode.Comdat);
-      if (this.hasStringTable) this.setString(other.add(0).add(0).add(module.comdatKinds[comdat]), 0, name);
-      else other.add(module.comdatKinds[comdat]).add(lengthOf(name)).addText(name);
+      if (this.hasStringTable) this.setString(other.add(0).add(0).add(comdat.kind), 0, name);
+      else other.add(comdat.kind).add(lengthOf(name)).addText(name);
       this.writer.write(other);
     }
     return this.comdats.add(name) + 1;
@@ -199,7 +185,8 @@ export class Globals {
     record.setField(Field.IsDeclaration, 1);
     record.setField(Field.CallingConvention, objectBehind(module, global).callingConvention);
     // Left out, the address space would be the data layout's default for functions.
-    if (this.newest.release >= Release.FunctionAddressSpaces) record.operands.grow(Field.FunctionAddressSpace + 1, 0);
+    if (this.output.newest.release >= Release.FunctionAddressSpaces)
+      record.operands.grow(Field.FunctionAddressSpace + 1, 0);
     record.setField(Field.FunctionAddressSpace, global.addressSpace);
     return kind;
   }

@@ -1,20 +1,25 @@
-import { MetadataCode, Space } from '../../../src/abi/bitcode';
+import { ConstantCode, MetadataCode, Space } from '../../../src/abi/bitcode';
 import { NONE } from '../../base/fault';
 import { Interner } from '../../base/interner';
 import { firstOf, Ints, ints, secondOf } from '../../base/list';
 import { mix, Span, spells } from '../../base/span';
 import { literal } from '../../base/text';
-import { Record } from '../../bitstream/record';
+import { encodeSigned, Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
-import { FLAGS_LIST, UNITS_LIST } from '../anchors';
+import { FLAGS_LIST, UNITS_LIST, valueOf } from '../read-nodes';
+import { SHARED_LIST } from '../shared-nodes';
 import { Collector } from './collect';
-import { Flag, Flags, NodeRef } from './flags';
+import { Constants } from './constants';
+import { Flag } from './flag';
+import { Flags } from './flags';
 import { Nodes } from './nodes';
 import { Output } from './output';
 import { INTERNERS, INTS } from './scratch';
+import { SharedList } from './sharing';
 import { Slot } from './slot';
-import { Source } from './source';
+import { NodeRef, Source } from './source';
 
+const SHARED_NAME = literal(SHARED_LIST);
 const FLAGS_NAME = literal(FLAGS_LIST);
 const UNITS_NAME = literal(UNITS_LIST);
 const record = new Record();
@@ -28,6 +33,7 @@ export class NamedLists {
   private entries: Ints[] = [];
   private seen: Set<u64> = new Set<u64>();
   private nextSlot: i32 = 0;
+  private firstString: i32 = 0;
 
   constructor(private output: Output) {
     this.flags = new Flags(output);
@@ -59,16 +65,37 @@ export class NamedLists {
     }
   }
 
-  /** Needs the sources' nodes numbered. */
-  number(nodes: Nodes, stamps: Ints): void {
-    for (let list = 0; list < this.chosen.length; list++) {
-      const chosen = this.chosen[list];
-      for (let at = 0; at < chosen.length; at++) this.entries[list].push(idOf(chosen[at]));
-    }
+  /** Comes before the sources' nodes are numbered. */
+  addStrings(nodes: Nodes, shared: SharedList[]): void {
     const flags = this.flags.merged;
-    for (let at = 0; at < flags.length; at++) this.add(FLAGS_NAME.bytes, idOfFlag(nodes, flags[at]));
-    for (let at = 0; at < nodes.units.length; at++) this.add(UNITS_NAME.bytes, nodes.units[at]);
-    for (let at = 0; at < stamps.length; at++) this.add(this.output.stampList, stamps[at]);
+    const stamps = this.output.stamps;
+    this.firstString = nodes.count;
+    for (let at = 0; at < flags.length; at++)
+      if (flags[at].isRebuilt && flags[at].hasNewKey) nodes.addString(flags[at].key);
+    for (let at = 0; at < stamps.length; at++) nodes.addString(stamps[at]);
+    for (let at = 0; at < shared.length; at++) nodes.addString(shared[at].text.bytes);
+  }
+
+  /** Comes after that, and takes the strings in the same order. */
+  number(nodes: Nodes, constants: Constants, shared: SharedList[]): void {
+    for (let list = 0; list < this.chosen.length; list++) this.entries[list].append(idsOf(this.chosen[list]));
+    const flags = this.flags.merged;
+    const units = nodes.units;
+    let string = this.firstString;
+    for (let at = 0; at < flags.length; at++) {
+      const flag = flags[at];
+      const key = flag.isRebuilt && flag.hasNewKey ? string++ : NONE;
+      this.add(FLAGS_NAME.bytes, flag.isRebuilt ? rebuild(flag, key, nodes, constants) : flag.original.id);
+    }
+    for (let at = 0; at < units.length; at++) this.add(UNITS_NAME.bytes, units[at]);
+    for (let at = 0; at < this.output.stamps.length; at++)
+      this.add(this.output.stampList, nodes.addTuple(ints(1, string++)));
+    for (let at = 0; at < shared.length; at++) {
+      const ids = ints(1, string++);
+      const map = shared[at].source.map(Space.Metadata);
+      for (let next = 0; next < shared[at].nodes.length; next++) ids.push(map.ids[shared[at].nodes[next]]);
+      this.add(SHARED_NAME.bytes, nodes.addTuple(ids));
+    }
   }
 
   get isEmpty(): bool {
@@ -146,20 +173,29 @@ function useAll(collector: Collector, nodes: NodeRef[]): void {
   }
 }
 
-function idOf(ref: NodeRef): i32 {
-  return ref.node == NONE ? NONE : ref.source.map(Space.Metadata).ids[ref.node];
-}
-
 function idsOf(refs: NodeRef[]): Ints {
   const ids = ints();
-  for (let at = 0; at < refs.length; at++) ids.push(idOf(refs[at]));
+  for (let at = 0; at < refs.length; at++) ids.push(refs[at].id);
   return ids;
 }
 
-function idOfFlag(nodes: Nodes, flag: Flag): i32 {
-  if (!flag.isRebuilt) return idOf(flag.original);
+/** A node for a number of the type that `like` has. A malformed flag stays as it is, for LLVM's verifier to report. */
+function addInteger(like: NodeRef, value: i32, nodes: Nodes, constants: Constants): i32 {
+  const module = like.source.module;
+  const own = valueOf(module, like.node);
+  if (own == NONE || module.valueGlobals[own] != NONE) return like.id;
+  const type = like.source.map(Space.Type).ids[module.valueTypes[own]];
+  if (value == 0) record.start(ConstantCode.Null);
+  else record.start(ConstantCode.Integer).add(encodeSigned(value));
+  return nodes.addValue(type, constants.add(type, record));
+}
+
+function rebuild(flag: Flag, key: i32, nodes: Nodes, constants: Constants): i32 {
   const parts = idsOf(flag.parts);
   const elements = flag.elements;
-  if (elements) parts[2] = nodes.addTuple(idsOf(elements));
-  return nodes.addTuple(parts);
+  if (flag.hasNewRule) parts[0] = addInteger(flag.parts[0], flag.rule, nodes, constants);
+  if (key != NONE) parts[1] = key;
+  if (flag.isZeroed) parts[2] = addInteger(flag.value, 0, nodes, constants);
+  if (elements) parts[2] = nodes.addTuple(idsOf(elements), flag.isDistinct);
+  return nodes.addTuple(parts, flag.isDistinct);
 }

@@ -1,9 +1,9 @@
-import { Fault } from '../../../src/abi/faults';
-import { fail, Place } from '../../base/fault';
+import { NONE } from '../../base/fault';
+import { firstOf, Ints, ints, secondOf } from '../../base/list';
 import { Span } from '../../base/span';
 import { Global } from '../global';
-import { PointerStyle } from '../module';
-import { Binding, Slot } from './slot';
+import { Module, PointerStyle } from '../module';
+import { Binding, Share, Slot } from './slot';
 import { Source } from './source';
 
 let outputCount = 0;
@@ -13,9 +13,11 @@ export abstract class Output {
   readonly sources: Source[] = [];
   readonly slots: Slot[] = [];
   readonly bindings: Binding[] = [];
-  /** The appending globals to join, as slots that are not part of the output themselves. */
-  readonly appended: Slot[] = [];
+  readonly shares: Share[] = [];
   readonly assemblies: Source[] = [];
+  /** Those of the first source, unless the caller changes them. */
+  triple: Span = 0;
+  dataLayout: Span = 0;
   /** Whether module flags are combined, and structs matched by name, across origins. */
   joinsOrigins: bool = false;
   /** Whether structs with equal elements become one, as in LLVM's linker. */
@@ -23,25 +25,60 @@ export abstract class Output {
   /** Strings to add to the named list `stampList`. */
   readonly stamps: Span[] = [];
   stampList: Span = 0;
+  /** For a section of a package: its id. It then lists the nodes that it may share with other sections. */
+  section: i32 = NONE;
   pointerStyle: PointerStyle = PointerStyle.Unknown;
-  private styleSource: i32 = 0;
+  private hasTypedPointers: bool = false;
+  private newestModule: Module | null = null;
   private id: i32 = ++outputCount;
 
   /** The slot that a reference to the global means. It may add a declaration. */
   abstract bind(source: Source, global: Global): Slot;
 
-  /** The first source added gives the output its triple and data layout. */
+  /**
+   * The one hook for changing a source's records on their way: it returns the global whose record and body the slot
+   * gets. That may be a stand-in, made in the source's own ids, which the copy then treats like any other.
+   */
+  rewrite(slot: Slot): Global {
+    return slot.global;
+  }
+
+  /** In a pack: the section that gets those entries of a compile unit that no definition uses. */
+  homeOfUnit(source: Source, unit: i32): i32 {
+    return NONE;
+  }
+
+  /** In a link: another section of the source's package, added to the sources. */
+  siblingOf(source: Source, section: i32): Source {
+    return unreachable();
+  }
+
+  /** Whether an earlier link has merged the source's module flags into the first source's. */
+  isLinkedAgain(source: Source): bool {
+    return false;
+  }
+
+  /** The source whose release the output claims, since a reader of that release understands them all. */
+  get newest(): Module {
+    return this.newestModule!;
+  }
+
+  /** Whether typed pointers stand beside opaque ones, so that a reader makes them all opaque. */
+  get erasesPointees(): bool {
+    return this.hasTypedPointers && this.pointerStyle == PointerStyle.Opaque;
+  }
+
   addSource(source: Source): void {
     if (source.outputId == this.id) return;
     const module = source.module;
-    if (this.pointerStyle == PointerStyle.Unknown) {
-      this.pointerStyle = module.pointerStyle;
-      this.styleSource = module.id;
-    } else if (module.pointerStyle != PointerStyle.Unknown && module.pointerStyle != this.pointerStyle) {
-      const isTyped = module.pointerStyle == PointerStyle.Typed;
-      Place.set(isTyped ? module.id : this.styleSource);
-      fail(Fault.MixedPointerStyles, isTyped ? this.styleSource : module.id);
+    const newest = this.newestModule;
+    if (newest == null) {
+      this.triple = module.triple;
+      this.dataLayout = module.dataLayout;
     }
+    if (newest == null || isNewer(module, newest)) this.newestModule = module;
+    this.pointerStyle = max(this.pointerStyle, module.pointerStyle);
+    if (module.types.hasTypedPointers) this.hasTypedPointers = true;
     source.outputId = this.id;
     this.sources.push(source);
     source.reset();
@@ -55,10 +92,22 @@ export abstract class Output {
     return this.addSlot(source, global, false);
   }
 
-  /** Adds an appending global's elements to the output's global of that name. */
-  append(source: Source, global: Global): void {
+  /** Adds an appending global's elements, or some of them, to the output's global of that name. */
+  append(source: Source, global: Global, elements: Ints | null = null): void {
     this.addSource(source);
-    this.appended.push(new Slot(0, source, global, true));
+    this.shares.push(new Share(source, global, elements));
+  }
+
+  /** Lists the global in `llvm.used` and `llvm.compiler.used` if its source does. */
+  keep(source: Source, global: Global): void {
+    const anchors = source.anchors;
+    for (let at = anchors.keptOf.start(global.index); at < anchors.keptOf.end(global.index); at++) {
+      const kept = anchors.kept[anchors.keptOf.items[at]];
+      const list = source.module.global(firstOf(kept));
+      const last = this.shares.length > 0 ? this.shares[this.shares.length - 1] : null;
+      if (last && last.global == list && last.elements) last.elements!.push(secondOf(kept));
+      else this.append(source, list, ints(1, secondOf(kept)));
+    }
   }
 
   addAssembly(source: Source): void {
@@ -71,4 +120,8 @@ export abstract class Output {
     this.slots.push(slot);
     return slot;
   }
+}
+
+export function isNewer(module: Module, other: Module): bool {
+  return module.version == other.version ? module.release > other.release : module.version > other.version;
 }

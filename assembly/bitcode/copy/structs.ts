@@ -30,6 +30,14 @@ export class TypeRef {
     return this.source.module.types.isIdentified(this.type);
   }
 
+  get isPointer(): bool {
+    return this.source.module.types.isPointer(this.type);
+  }
+
+  get addressSpace(): i32 {
+    return this.source.module.addressSpaceOf(this.type);
+  }
+
   get identity(): u64 {
     return pair(changetype<i32>(this.source), this.type);
   }
@@ -90,6 +98,8 @@ export class Structs {
   private merged: Struct[] = [];
   private filled: Struct[] = [];
 
+  constructor(private erasesPointees: bool) {}
+
   /** Sources of one origin share a struct by its name. */
   of(source: Source, type: i32): Struct {
     const name = source.module.types.names[type];
@@ -146,6 +156,10 @@ export class Structs {
       const both = mix(mix(0, a.identity), b.identity);
       if (seen.has(both)) continue;
       seen.add(both);
+      if (this.erasesPointees && a.isPointer && b.isPointer) {
+        if (a.addressSpace != b.addressSpace) return false;
+        continue;
+      }
       if (a.isIdentified && b.isIdentified) {
         if (!isLenient) {
           const kept = this.of(a.source, a.type);

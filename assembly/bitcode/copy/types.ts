@@ -17,6 +17,7 @@ import { Source, UNNUMBERED } from './source';
 import { Struct, Structs, TypeRef } from './structs';
 
 const record = new Record();
+const plain = new Record();
 const key = new Text();
 
 /**
@@ -24,7 +25,7 @@ const key = new Text();
  * id only when its record is added.
  */
 export class Types {
-  readonly structs: Structs = new Structs();
+  readonly structs: Structs;
   nextValue: i32 = 0;
   valueShift: i32 = 0;
   private idOfEntry: Ints = INTS.take();
@@ -35,11 +36,15 @@ export class Types {
   private shapes: Interner = INTERNERS.take();
   private entryOfShape: Ints = INTS.take();
   private structNames: Interner = INTERNERS.take();
+  /** Where pointees are erased, by entry: a number for what is left of a type that is known by its parts, or NONE. */
+  private plainShapes: Ints = INTS.take();
   private hasPointer: bool = false;
   /** The source being numbered, or null once entries are being turned into ids. */
   private source: Source | null = null;
 
-  constructor(private output: Output) {}
+  constructor(private output: Output) {
+    this.structs = new Structs(output.erasesPointees);
+  }
 
   get module(): Module {
     return this.output.sources[0].module;
@@ -56,6 +61,8 @@ export class Types {
       }
     }
     this.unify();
+    // LLVM 15 decides by the first pointer type that it reads.
+    if (this.output.erasesPointees) this.pointerTo(NONE, 0, false);
     for (let at = 0; at < sources.length; at++) this.addTypesOf(sources[at]);
     this.source = null;
     for (let at = 0; at < sources.length; at++) {
@@ -66,9 +73,14 @@ export class Types {
     }
   }
 
-  pointerTo(type: i32, addressSpace: i32): i32 {
-    if (this.output.pointerStyle == PointerStyle.Opaque) record.start(TypeCode.OpaquePointer);
-    else record.start(TypeCode.Pointer).add(this.entryOfId[type]);
+  /** Whether a reader takes the two for one type. */
+  areSame(a: i32, b: i32): bool {
+    return a == b || (this.output.erasesPointees && this.plainOf(this.entryOfId[a]) == this.plainOf(this.entryOfId[b]));
+  }
+
+  pointerTo(type: i32, addressSpace: i32, isTyped: bool): i32 {
+    if (isTyped) record.start(TypeCode.Pointer).add(this.entryOfId[type]);
+    else record.start(TypeCode.OpaquePointer);
     record.add(u32(addressSpace));
     const entry = this.addShape(0);
     return this.idOfEntry[entry];
@@ -82,7 +94,9 @@ export class Types {
 
   /** A reader learns a module's pointer style from its types alone, so one pointer type must be among them. */
   showPointerStyle(type: i32, addressSpace: i32): void {
-    if (!this.hasPointer && this.output.pointerStyle != PointerStyle.Unknown) this.pointerTo(type, addressSpace);
+    const style = this.output.pointerStyle;
+    if (!this.hasPointer && style != PointerStyle.Unknown)
+      this.pointerTo(type, addressSpace, style == PointerStyle.Typed);
   }
 
   write(writer: Writer): void {
@@ -146,8 +160,23 @@ export class Types {
     return this.idOfEntry.length - 1;
   }
 
-  private findShape(name: Span): i32 {
-    key.clear().addNumber(record.code).addAscii(':').addNumber(record.length).add(record.operands.bytes).add(name);
+  private plainOf(entry: i32): i32 {
+    // Negative, to be no entry's number.
+    return entry < this.plainShapes.length && this.plainShapes[entry] != NONE ? ~this.plainShapes[entry] : entry;
+  }
+
+  /** `record` with its parts as a reader of opaque pointers sees them. */
+  private erasePointees(): Record {
+    if (record.code == TypeCode.Pointer) return plain.start(TypeCode.OpaquePointer).add(record.operands[1]);
+    plain.start(record.code).operands.append(record.operands);
+    const first = record.code == TypeCode.Target ? record.length : 1;
+    const end = record.code == TypeCode.Array || record.code == TypeCode.Vector ? 2 : record.length;
+    for (let at = first; at < end; at++) plain.operands[at] = u32(this.plainOf(record.field(at)));
+    return plain;
+  }
+
+  private findShape(name: Span, shaped: Record = record): i32 {
+    key.clear().addNumber(shaped.code).addAscii(':').addNumber(shaped.length).add(shaped.operands.bytes).add(name);
     const shape = this.shapes.addCopy(key.bytes);
     this.entryOfShape.grow(shape + 1, NONE);
     return shape;
@@ -155,14 +184,20 @@ export class Types {
 
   private addShape(name: Span): i32 {
     const shape = this.findShape(name);
-    if (this.entryOfShape[shape] == NONE) this.entryOfShape[shape] = this.addRecord(this.newEntry(), name);
-    return this.entryOfShape[shape];
+    if (this.entryOfShape[shape] != NONE) return this.entryOfShape[shape];
+    const entry = this.addRecord(this.newEntry(), name);
+    this.entryOfShape[shape] = entry;
+    if (this.output.erasesPointees) {
+      const plainShape = this.findShape(name, this.erasePointees());
+      this.plainShapes.grow(entry + 1, NONE)[entry] = plainShape;
+    }
+    return entry;
   }
 
   private addStruct(struct: Struct): i32 {
     // LLVM's linker makes one type of structs with the same elements, whatever their names.
     if (this.output.mergesEqualStructs && record.code == TypeCode.Struct) {
-      const shape = this.findShape(0);
+      const shape = this.findShape(0, this.output.erasesPointees ? this.erasePointees() : record);
       if (this.entryOfShape[shape] == NONE) this.entryOfShape[shape] = this.entryOf(struct);
       else if (struct.entry == NONE) return (struct.entry = this.entryOfShape[shape]);
     }
