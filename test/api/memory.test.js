@@ -1,58 +1,55 @@
-// Each case runs in a process of its own, where the collector can be called and nothing else allocates.
-import { pathToFileURL } from 'node:url';
+// Memory is judged by the WASM memories that are made and that stay reachable, which no other work of the process affects.
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import t from 'tap';
+import { link, openPackage, pack } from '../../dist/index.js';
 import { library } from '../support/batch.js';
-import { execute, ROOT, scratch } from '../support/cli.js';
-import { CONSUMER_FILES } from '../support/consumer.js';
+import { tinyModule } from '../support/tiny-bitcode.js';
 
-const PRELUDE = `
-import { link, openPackage, pack } from '${pathToFileURL(ROOT)}dist/index.js';
-/** The megabytes that are still in use, WASM memories included. */
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
+const KERNEL = tinyModule([{ name: 'k', calls: ['f1'] }]);
+
+const memories = [];
+WebAssembly.Instance = class extends WebAssembly.Instance {
+  constructor(...values) {
+    super(...values);
+    memories.push(new WeakRef(this.exports.memory));
+  }
+};
+
+/** The size of each memory that is still reachable. */
 async function live() {
-  for (let round = 0; round < 3; round++) gc(), await new Promise((done) => setTimeout(done, 10));
-  const { heapUsed, external } = process.memoryUsage();
-  return (heapUsed + external) / 1e6;
-}`;
-
-function measure(t, files, body) {
-  const cwd = scratch(t, { ...CONSUMER_FILES, ...files, 'case.mjs': `${PRELUDE}\n${body}` });
-  const { stdout, stderr } = execute(process.execPath, ['--expose-gc', 'case.mjs'], { cwd });
-  t.equal(stderr, '');
-  t.comment(stdout);
-  return stdout.split(' ').map(Number);
+  // A weak reference holds its target until the turn in which it was made or read is over.
+  await setImmediate();
+  collectGarbage();
+  return memories.flatMap((memory) => memory.deref()?.buffer.byteLength ?? []);
 }
 
-t.test('1,000 packs and links leave memory flat', async (t) => {
-  const [growth, peakGrowth] = measure(
-    t,
-    { 'lib.bc': library(10) },
-    `const warm = openPackage(pack('lib.bc').package);
-    const peak = () => process.resourceUsage().maxRSS / 1e3;
-    function work(rounds) {
-      for (let round = 0; round < rounds; round++) {
-        link('kernel.bc', { libraries: [pack('lib.bc').package] });
-        warm.link('kernel.bc');
-      }
+t.test('packs and links leave no core behind, and an open package does not grow', async (t) => {
+  const warm = openPackage(pack(library(10)).package);
+  const work = (rounds) => {
+    for (let round = 0; round < rounds; round++) {
+      const packed = pack(library(10)).package;
+      link(KERNEL, { libraries: [packed] });
+      warm.link(KERNEL, { libraries: [library(2)] });
     }
-    work(200);
-    const [before, peakBefore] = [await live(), peak()];
-    work(1000);
-    console.log((await live()) - before, peak() - peakBefore);`,
-  );
-  t.ok(growth < 2, 'what is in use');
-  t.ok(peakGrowth < 100, 'and the peak, although the loop never yields');
+  };
+  work(100);
+  const before = await live();
+  work(500);
+  t.ok(memories.length > before.length, 'the cores are seen');
+  t.strictSame(await live(), before);
+  warm.close();
 });
 
 t.test('close() gives memory back while the package is still referred to', async (t) => {
-  const [whileOpen, afterClose] = measure(
-    t,
-    { 'lib.bc': library(50_000) },
-    `const before = await live();
-    globalThis.opened = openPackage('lib.bc');
-    opened.link('kernel.bc');
-    const whileOpen = await live();
-    opened.close();
-    console.log(whileOpen - before, (await live()) - before);`,
-  );
-  t.ok(whileOpen > 10 && afterClose < whileOpen / 10);
+  const before = await live();
+  const opened = openPackage(library(1000));
+  opened.link(KERNEL);
+  t.equal((await live()).length, before.length + 1);
+  opened.close();
+  t.strictSame(await live(), before);
+  t.throws(() => opened.inspect(), { code: 'closed' });
 });

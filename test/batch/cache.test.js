@@ -9,11 +9,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import t from 'tap';
 import { batch, pack } from '../../dist/index.js';
 import { jobFor, library, project } from '../support/batch.js';
-import { bifpack, execute, ROOT, scratch } from '../support/cli.js';
+import { bifpack, execute, PLAIN_ENV, ROOT, scratch } from '../support/cli.js';
 
 const timeOf = (path) => statSync(path, { bigint: true }).mtimeNs;
 
@@ -28,16 +28,17 @@ t.test('a second run skips every job, from any working directory, with the same 
 });
 
 t.test('content decides, not dates', async (t) => {
-  const { path, statuses } = project(t);
+  const { cwd, path, statuses } = project(t, undefined, {
+    'later.cjs': 'const { now } = Date; Date.now = () => now() + 5000;',
+  });
   const date = new Date(2020, 1);
   utimesSync(path('a.bc'), date, date);
-  // Only files this old are judged by their stamps.
-  await setTimeout(2100);
-  await statuses();
+  // Only files that are some seconds old are judged by their stamps.
+  bifpack(['batch', 'batch.json'], { cwd, env: { ...PLAIN_ENV, NODE_OPTIONS: '--require ./later.cjs' } });
   let workers = 0;
   process.on('worker', () => workers++);
   t.equal(await statuses(), 'skipped skipped skipped');
-  await setTimeout();
+  await setImmediate();
   t.equal(workers, 0, 'untouched files need no worker');
 
   writeFileSync(path('a.bc'), library(1, 'EXTERNAL'));

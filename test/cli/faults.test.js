@@ -1,9 +1,22 @@
 // Whatever goes wrong while a pack writes, every output is the old one or the new one.
-import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  linkSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { withFiles } from '../../dist/files/files.js';
+import { read } from '../../dist/base/byte-source.js';
 import { pack, packToFiles } from '../../dist/index.js';
-import { bifpack, bifpackUnder, filesIn, sabotaged, scratch, startBifpack } from '../support/cli.js';
+import { library } from '../support/batch.js';
+import { bifpack, bifpackUnder, execute, filesIn, ROOT, sabotaged, scratch, startBifpack } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
 
 const NOBODY = 65534;
@@ -89,13 +102,99 @@ t.test('an output that is a link is written through', async (t) => {
   t.equal(bifpack(['pack', 'new.bc', '-o', 'soft'], { cwd }).status, 0);
   t.ok(lstatSync(join(cwd, 'soft')).isSymbolicLink());
   t.same(readFileSync(join(cwd, 'out')), NEW_PACK.package);
+  symlinkSync('further', join(cwd, 'dangling'));
+  symlinkSync('unmade', join(cwd, 'further'));
+  t.equal(bifpack(['pack', 'new.bc', '-o', 'dangling'], { cwd }).status, 0);
+  t.same(readFileSync(join(cwd, 'unmade')), NEW_PACK.package, 'even to a file that is not there yet');
+});
+
+t.test('a signal that can be caught leaves new outputs that agree, and no temporary file', async (t) => {
+  const calling = (name) =>
+    `import('${ROOT}dist/index.js').then((api) => api.${name}({ inputs: ['new.bc'], output: 'out', header: 'out.h' }))`;
+  const expected = { ...FILES, out: NEW_PACK.package, 'out.h': NEW_PACK.header };
+  const assertNew = (cwd, what) => t.same(filesIn(cwd), filesIn(scratch(t, expected)), what);
+  for (const [call, nth, signal] of [
+    ['writeFileSync', 1, 'SIGINT'],
+    ['renameSync', 1, 'SIGHUP'],
+    ['renameSync', 2, 'SIGTERM'],
+  ]) {
+    const cwd = scratch(t, FILES);
+    t.equal((await startBifpack(packWords(), { cwd, env: sabotaged(call, nth, signal) }).ended).signal, signal);
+    assertNew(cwd, signal);
+  }
+  for (const name of ['packToFiles', 'packToFilesAsync']) {
+    const cwd = scratch(t, FILES);
+    execute(process.execPath, ['-e', calling(name)], { cwd, env: sabotaged('renameSync', 2, 'SIGTERM') });
+    assertNew(cwd, name);
+  }
+});
+
+t.test("a second run between a run's renames leaves outputs that agree", async (t) => {
+  const cwd = scratch(t, FILES);
+  const env = sabotaged('renameSync', 2, `RUN ${packWords('old.bc').join(' ')} --strategy per-function`);
+  t.equal(bifpack(packWords(), { cwd, env }).status, 0);
+  t.equal(bifpack(['verify', 'out', '--header', 'out.h'], { cwd }).status, 0);
+  t.same(readdirSync(cwd).sort(), Object.keys(FILES).sort());
+});
+
+t.test('an input that is replaced is read as it was, and one that is written to is refused', async (t) => {
+  const large = library(20_000);
+  const cwd = scratch(t, { first: large, second: large, other: OLD });
+  const [first, second] = ['first', 'second'].map((name) => join(cwd, name));
+  utimesSync(second, 1, 1);
+  withFiles((files) => {
+    const opened = [first, second].map((path) => files.open(path, path));
+    renameSync(join(cwd, 'other'), first);
+    writeFileSync(second, Buffer.alloc(large.length));
+    t.ok(read(opened[0]).equals(large));
+    t.throws(() => read(opened[1]), { code: 'changed' });
+  });
+});
+
+t.test('no command overwrites a file that it reads, and text replaces no library', async (t) => {
+  const texts = {
+    list: 'new.bc',
+    's.mjs': 'export default () => [];',
+    'v.json': '{}',
+    calls: 'main',
+    'text.ll': '; IR',
+  };
+  const cwd = scratch(t, { ...FILES, ...texts });
+  const before = filesIn(cwd);
+  for (const line of [
+    'compare --csv old.bc new.bc',
+    'compare --csv text.ll new.bc',
+    'compare new.bc --html out',
+    'compare @list --csv list',
+    'compare new.bc --strategy s.mjs --html s.mjs',
+    'compare new.bc --workload calls --csv calls',
+    'workload -o old.bc new.bc',
+    'workload @list -o list',
+    'pack new.bc -o x --header old.bc',
+    'pack new.bc -o x --emit-plan out',
+    'link old.bc -l @list -o list',
+    'extract new.bc --for old.bc -o old.bc',
+    'flags new.bc --values v.json -o v.json',
+    'accuracy new.bc --table v.json -o v.json',
+  ]) {
+    t.match(bifpack(line.split(' '), { cwd }), { status: 1, stderr: /also an input/ }, line);
+  }
+  t.same(filesIn(cwd), before);
+});
+
+t.test("unpack removes an earlier package's further sections, and nothing else", async (t) => {
+  const packed = (strategy) => pack(library(10), { strategy }).package;
+  const cwd = scratch(t, { many: packed('per-function'), few: packed('sequential'), 'd/99.bc': OLD, 'd/notes': '' });
+  t.match(bifpack(['unpack', 'many', '-o', 'd'], { cwd }), { stdout: 'd: 12 sections\n', stderr: /^$/ });
+  t.match(bifpack(['unpack', 'few', '-o', 'd'], { cwd }), { status: 0, stderr: /removed 9 further sections/ });
+  t.same(readdirSync(join(cwd, 'd')).sort(), ['0.bc', '1.bc', '2.bc', '99.bc', 'notes']);
 });
 
 t.test('several runs on one output', async (t) => {
   const cwd = scratch(t, FILES);
   const runs = ['new.bc', 'old.bc', 'new.bc', 'old.bc'].map((input) => startBifpack(packWords(input), { cwd }).ended);
   for (const { status } of await Promise.all(runs)) t.equal(status, 0);
-  assertWhole(t, cwd);
+  t.equal(bifpack(['verify', 'out', '--header', 'out.h'], { cwd }).status, 0);
   t.same(readdirSync(cwd).sort(), Object.keys(FILES).sort());
 });
 

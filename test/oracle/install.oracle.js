@@ -1,6 +1,6 @@
 // Installs bifpack into an empty folder as a user would, and packs there. This needs the npm registry or its cache.
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import t from 'tap';
 import { execute, ROOT, scratch } from '../support/cli.js';
@@ -60,6 +60,15 @@ t.test('from the tarball, with types that stand alone', async (t) => {
   );
   const [{ filename }] = JSON.parse(succeed(sources, 'npm', 'pack', '--json'));
   const cwd = assertInstalls(t, join(sources, filename));
+
+  const installed = join(cwd, 'node_modules/bifpack');
+  const pages = ['README.md', ...readdirSync(join(installed, 'docs')).map((name) => `docs/${name}`)];
+  const deadLinksIn = (page) =>
+    Array.from(
+      readFileSync(join(installed, page), 'utf8').matchAll(/\]\(([\w./-]+)[#)]/g),
+      ([, target]) => target,
+    ).filter((target) => !existsSync(join(installed, dirname(page), target)));
+  t.strictSame(pages.filter((page) => page.endsWith('.md')).flatMap(deadLinksIn), [], 'the manual comes along, whole');
 
   writeFileSync(join(cwd, 'typed.ts'), TYPED_USE);
   const types = ['--types', 'node', '--typeRoots', join(ROOT, 'node_modules/@types')];

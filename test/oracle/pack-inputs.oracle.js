@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { pack } from '../../dist/index.js';
+import { openPackage, pack } from '../../dist/index.js';
 import { bifpack, scratch } from '../support/cli.js';
-import { assemble, run, verify } from '../support/llvm.js';
+import { assemble, disassemble, run, verify } from '../support/llvm.js';
 import { sectionsOf } from '../support/sections.js';
 
 const TEXTS = {
@@ -25,7 +25,9 @@ for (const [tool, version, ...flags] of [
     run(tool, version, [...flags, 'rc', 'lib.a', ...Object.keys(MODULES)], { cwd });
     t.same(pack(join(cwd, 'lib.a')).package, expected);
     run(tool, version, [...flags, 'q', 'lib.a', 'not bitcode at all.txt'], { cwd });
-    t.throws(() => pack(join(cwd, 'lib.a')), { code: 'not-bitcode', message: /lib\.a\(not bitcode at all\.txt\)/ });
+    const { package: bytes, warnings } = pack(join(cwd, 'lib.a'));
+    t.same(bytes, expected);
+    t.match(warnings, [{ code: 'skipped-member', message: /lib\.a\(not bitcode at all\.txt\)/ }]);
   });
 }
 
@@ -53,4 +55,48 @@ t.test('textual IR goes through llvm-as', async (t) => {
     status: 1,
     stderr: /^bifpack: error: bad.ll: .* line 2:.*\n$/,
   });
+});
+
+t.test('textual IR may have a byte-order mark, or come from stdin', async (t) => {
+  const cwd = scratch(t, { 'marked.ll': `\ufeff${TEXTS.short}` });
+  for (const input of ['marked.ll', '-']) {
+    const words = ['pack', input, '-o', '-', '--llvm-as', 'llvm-as-16'];
+    const { stdout } = bifpack(words, { cwd, input: Buffer.from(TEXTS.short), encoding: 'buffer' });
+    t.same(stdout, pack(MODULES['short.bc']).package, input);
+  }
+});
+
+t.test('a module that is written to a .ll file goes through llvm-dis', async (t) => {
+  const cwd = scratch(t, { 'k.bc': MODULES['short.bc'], lib: expected });
+  for (const line of ['link k.bc -l lib', 'extract lib --func f', 'flags k.bc', 'accuracy k.bc']) {
+    const writing = (...words) => bifpack([...line.split(' '), '-o', ...words], { cwd });
+    writing('out.bc');
+    t.equal(writing('out.ll', '--llvm-as', 'llvm-as-16').status, 0);
+    t.equal(readFileSync(join(cwd, 'out.ll'), 'latin1'), disassemble(readFileSync(join(cwd, 'out.bc')), 16), line);
+    t.match(writing('no.ll', '--llvm-dis', 'absent'), { status: 1, stderr: /needs LLVM's disassembler/ });
+  }
+  t.match(bifpack(['pack', 'k.bc', '-o', 'no.ll'], { cwd }), { status: 2, stderr: /no textual form/ });
+  t.throws(() => readFileSync(join(cwd, 'no.ll')), { code: 'ENOENT' });
+});
+
+for (const release of [14, 22]) {
+  t.test(`LLVM ${release}'s containers are named, and the remedy works`, async (t) => {
+    const cwd = scratch(t, { 'f.c': 'int f(int x) { return x + 1; }' });
+    const tool = (name, line) => run(name, release, line.split(' '), { cwd });
+    tool('clang', '-O1 -c f.c -flto=thin -o thin.o -Xclang -fthin-link-bitcode=summary');
+    tool('llvm-lto', '-thinlto-action=thinlink thin.o -o index');
+    for (const name of ['index', 'summary']) t.throws(() => pack(join(cwd, name)), { message: /a ThinLTO index/ });
+    tool('clang', '-c f.c -fembed-bitcode -o embedded.o');
+    t.throws(() => pack(join(cwd, 'embedded.o')), { message: /llvm-objcopy --dump-section=\.llvmbc=OUT\.bc FILE/ });
+    tool('llvm-objcopy', '--dump-section=.llvmbc=OUT.bc embedded.o');
+    t.match(openPackage(join(cwd, 'OUT.bc')).symbols('f'), [{ name: 'f' }]);
+  });
+}
+
+t.test("a Rust library's metadata is skipped", async (t) => {
+  const cwd = scratch(t, { 'x.rs': '#![no_std]\n#[no_mangle] pub fn twice(x: u32) -> u32 { x << 1 }' });
+  run('rustc', undefined, ['-O', '--crate-type=rlib', '-Clinker-plugin-lto', 'x.rs'], { cwd });
+  const { package: bytes, warnings } = pack(join(cwd, 'libx.rlib'));
+  t.match(warnings, [{ code: 'skipped-member', message: /lib\.rmeta/ }]);
+  t.match(openPackage(bytes).symbols('twice'), [{ name: 'twice' }]);
 });

@@ -2,8 +2,9 @@ import t from 'tap';
 import { Table } from '../../dist/abi/symbols.js';
 import { openPackage, pack } from '../../dist/index.js';
 import { sourceOfBytes } from '../../dist/base/byte-source.js';
+import { layOut, writeTable } from '../../dist/formats/container.js';
 import { writeIndex } from '../../dist/formats/index-file.js';
-import { readContents } from "../../dist/formats/contents.js";
+import { readContents } from '../../dist/formats/contents.js';
 import { fixture } from '../support/fixtures.js';
 import { tableOf } from '../support/sections.js';
 import { MAIN, namesOf, openSmall, packSmall } from '../support/small-library.js';
@@ -77,6 +78,7 @@ t.test('a module, and a package without an index', async (t) => {
   t.strictSame(idsOf(bare.deps('_Z3sinf')), [0, 3, 4]);
   t.match(openPackage(bare.extract({ func: 'reduce' }).bitcode).symbols('reduce'), [{ linkage: 'external' }]);
   t.strictSame(bare.verify().checked, ['table', 'sections']);
+  t.strictSame(bare.verify().unchecked, ['checksums', 'dictionary', 'linkage']);
 });
 
 t.test('diff', async (t) => {
@@ -90,6 +92,26 @@ t.test('diff', async (t) => {
   t.strictSame(changesTo(edit('_Z3sinf', { calls: ['_Z3cosf'] })), [[], [], ['_Z3sinf']]);
   t.strictSame(changesTo(edit('_Z3sinf', { linkage: 'weak' })), [[], [], ['_Z3sinf']]);
   t.strictSame(changesTo(edit('helper', { calls: [] })), [[], [], ['reduce']], 'through a local');
+});
+
+t.test("diff sees through the linkage that IGC's own tool gives to everything", async (t) => {
+  const asUpstream = (globals) => {
+    const marked = globals.map((global) => ({ ...global, linkage: 'linkonce' }));
+    const sections = [marked.slice(0, 2), marked.slice(2)].map((some) => tinyModule(some));
+    return openPackage(Buffer.concat([writeTable(layOut(sections.map(({ length }) => length))), ...sections]));
+  };
+  const globals = (callee) => [
+    { name: 'first', calls: ['helper'] },
+    { name: 'second', linkage: 'weak', calls: ['first'] },
+    { name: 'helper', linkage: 'internal', calls: ['deeper'] },
+    { name: 'deeper', linkage: 'internal', calls: ['helper', callee] },
+  ];
+  const ours = openPackage(pack(tinyModule(globals('old'))).package);
+  const nothing = { added: [], removed: [], changed: [], unchanged: 2 };
+  t.strictSame(asUpstream(globals('old')).diff(ours), nothing);
+  t.strictSame(ours.diff(asUpstream(globals('old'))), nothing);
+  const { removed, changed } = asUpstream([...globals('new'), { name: 'gone' }]).diff(ours);
+  t.strictSame([removed, changed].map(namesOf), [['gone'], ['first']]);
 });
 
 t.test('a module does not differ from its package, which verifies', async (t) => {

@@ -10,7 +10,7 @@ export const RELEASES = [13, 14, 15, 16, 19, 22];
 /** conda-forge's releases: LLVM's own tools only. */
 export const OLD_RELEASES = [3.8, 4, 7, 11];
 
-const TOOLS = process.env.BIFPACK_TOOLS || join(homedir(), '.cache', 'bifpack-tools');
+export const TOOLS = process.env.BIFPACK_TOOLS || join(homedir(), '.cache', 'bifpack-tools');
 const SHARED_TOOLS = fileURLToPath(new URL('../../../shared/tools/', import.meta.url));
 
 // Newer releases say this of triples such as spir64. It is about opt's back ends, not about the module.

@@ -1,21 +1,24 @@
-// Preloaded into a command: SABOTAGE=CALL:N:HOW makes the Nth call of that `fs` function end in an error code, or in a
-// signal to the process. Each thread counts for itself.
+// Preloaded into a command: SABOTAGE=CALL:N:HOW makes the Nth call of that `fs` function end in an error code, or follow
+// a signal to the process, or follow `RUN WORDS`, a whole second command. Each thread counts for itself.
 const fs = process.getBuiltinModule('node:fs');
 
 const [call, nth, how] = process.env.SABOTAGE.split(':');
 const real = fs[call];
 let count = 0;
 
+function interrupt() {
+  // A signal to oneself is delivered before `kill` returns.
+  if (how.startsWith('SIG')) return process.kill(process.pid, how);
+  if (how.startsWith('RUN ')) {
+    const words = [process.argv[1], ...how.split(' ').slice(1)];
+    return process.getBuiltinModule('node:child_process').execFileSync(process.execPath, words, { env: {} });
+  }
+  const errno = -process.getBuiltinModule('node:os').constants.errno[how];
+  throw Object.assign(new Error(how), { code: how, errno });
+}
+
 fs[call] = (...args) => {
-  if (++count !== Number(nth)) return real(...args);
-  if (how.startsWith('SIG')) process.kill(process.pid, how);
-  else
-    throw Object.assign(new Error(how), {
-      code: how,
-      errno: -process.getBuiltinModule('node:os').constants.errno[how],
-    });
-  // Time for the process to act on the signal, if it is going to cut this operation short.
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+  if (++count === Number(nth)) interrupt();
   return real(...args);
 };
 process.getBuiltinModule('node:module').syncBuiltinESMExports();

@@ -70,7 +70,7 @@ export class BitWriter {
 
 const BLOCK = { module: 8, function: 12, identification: 13, types: 17, strings: 23 };
 const TYPE = { void: 0, function: 1, pointer: 2 };
-const LINKAGE = { external: 0, internal: 3, weak: 16 };
+const LINKAGE = { external: 0, internal: 3, weak: 16, linkonce: 18, linkonce_odr: 19 };
 const EXPLICIT_TYPE = 1 << 15;
 
 function writeTypes(out) {

@@ -28,7 +28,15 @@ export function build(source, llvm) {
   return cachedBuild(basename(source, '.cpp'), llvm, [source], (program) => {
     const ask = (...args) => run('llvm-config', llvm, args).stdout.trim().split(/\s+/);
     const includes = ['-I', join(ROOT, 'native/include'), '-isystem', ...ask('--includedir')];
-    const flags = ['-std=c++17', '-Wall', '-Wextra', '-Werror', '-fno-exceptions', '-D_GLIBCXX_ASSERTIONS', ...includes];
+    const flags = [
+      '-std=c++17',
+      '-Wall',
+      '-Wextra',
+      '-Werror',
+      '-fno-exceptions',
+      '-D_GLIBCXX_ASSERTIONS',
+      ...includes,
+    ];
     const args = [...flags, join(ROOT, source), '-o', program, ...ask('--ldflags', '--libs')];
     run(llvm === 14 ? 'g++' : `clang++-${llvm}`, undefined, args);
   });
