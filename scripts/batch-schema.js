@@ -17,10 +17,25 @@ export function batchSchemaOf({ positionals, options }) {
   const propertiesOf = (specs) =>
     Object.fromEntries(specs.map(([name, spec]) => [parser.camelCase(name), propertyOf(spec)]));
   const job = objectOf(propertiesOf([...Object.entries(positionals), ...flags]), ['inputs', 'output']);
-  const defaults = objectOf(propertiesOf(flags.filter(([name]) => !JOB_ONLY.includes(name))));
+  const shared = propertiesOf(flags.filter(([name]) => !JOB_ONLY.includes(name)));
+  job.properties.inputs.description += '. A glob stands for its matches, in sorted order';
+  const path = { type: 'string', minLength: 1 };
+  const each = {
+    description: 'A glob, or several: one job for each file that matches',
+    type: ['string', 'array'],
+    minLength: 1,
+    minItems: 1,
+    items: path,
+  };
+  const outDir = { description: "Where NAME.bifbc and NAME.h go, in the folders below the glob's fixed part", ...path };
+  const items = {
+    if: { type: 'object', required: ['each'] },
+    then: objectOf({ each, outDir, ...shared }, ['each', 'outDir']),
+    else: job,
+  };
   return {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'A config file of bifpack batch. Paths are relative to the file.',
-    ...objectOf({ $schema: { type: 'string' }, defaults, jobs: { type: 'array', items: job } }, ['jobs']),
+    ...objectOf({ $schema: { type: 'string' }, defaults: objectOf(shared), jobs: { type: 'array', items } }, ['jobs']),
   };
 }

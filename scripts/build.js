@@ -2,7 +2,7 @@
 // Arguments go to the AssemblyScript compiler: `--debug` keeps names for a profile, `--optimizeLevel 0` builds quickly.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { batchSchemaOf } from './batch-schema.js';
 import { builtModule, bundleCommands, bundleStandalone, bundleWorkers } from './bundles.js';
@@ -38,6 +38,15 @@ function runScript(script, flags = []) {
   }
 }
 
+/** Node can `require` the library, but under `module: node16` TypeScript believes that only of types marked CommonJS. */
+function copyTypesForCommonJs() {
+  rmSync('dist/commonjs', { recursive: true, force: true });
+  for (const name of readdirSync('dist', { recursive: true })) {
+    if (name.endsWith('.d.ts')) cpSync(join('dist', name), join('dist/commonjs', name));
+  }
+  writeFileSync('dist/commonjs/package.json', '{ "type": "commonjs" }\n');
+}
+
 mkdirSync('build', { recursive: true });
 await step('build/core.wasm', ['assembly', 'src/abi', 'asconfig.json'], () =>
   runScript('assemblyscript/bin/asc.js', compilerFlags),
@@ -58,6 +67,7 @@ await step('dist', ['src', 'build/core.wasm', 'tsconfig.json', 'package.json', '
   const schema = batchSchemaOf((await import('../dist/cli/commands/pack.js')).default);
   writeFileSync('dist/batch.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
   writeFileSync('dist/batch/schema.js', `export const BATCH_SCHEMA = ${JSON.stringify(schema)};\n`);
+  copyTypesForCommonJs();
   await bundleWorkers(constants);
   await bundleCommands(constants);
   await bundleStandalone();

@@ -1,5 +1,5 @@
 // What esbuild makes of the compiled library.
-import { appendFileSync, chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -41,15 +41,13 @@ export async function bundleWorkers(constants) {
     minifyWhitespace: true,
     // A worker is handed the compiled core.
     plugins: [withBuilt(builtModule(constants, 'new Uint8Array()'))],
+    metafile: true,
     write: false,
   });
-  const source = JSON.stringify(script.outputFiles[0].text);
-  const outfile = 'dist/workers/bundled.js';
-  const stdin = {
-    contents: `export { pool } from 'workerpool'; export const WORKER_SOURCE = ${source};`,
-    resolveDir: '.',
-  };
-  appendFileSync(outfile, licencesOf(await build({ ...FOR_NODE, ...WITH_REQUIRE, stdin, outfile, metafile: true })));
+  writeFileSync(
+    'dist/workers/bundled.js',
+    `export const WORKER_SOURCE = ${JSON.stringify(script.outputFiles[0].text)};\n${licencesOf(script)}`,
+  );
 }
 
 /** Leaves the workers' long script where it is, rather than copying it into each command. */

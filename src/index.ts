@@ -15,15 +15,20 @@ export { type LibraryOptions, type PackOptions, type PackResult } from './jobs/p
 export { type CallSite, type PayloadOptions, type PayloadReport } from './jobs/payload.js';
 export { type PackReport } from './jobs/pack-files.js';
 export type { PackJob } from './jobs/pack-job.js';
+export { type Abortable, type AsyncPackage, type AsyncPackageOptions, openPackageAsync } from './api/async-package.js';
 export { compareAsync, linkAsync, packAsync, packToFilesAsync } from './api/async.js';
 export {
   batch,
   type BatchConfig,
   type BatchGlobs,
   type BatchOptions,
+  type BatchPreview,
   type BatchProgress,
   type BatchResult,
+  type EachJob,
+  type JobPreview,
   type JobResult,
+  type JobSource,
 } from './batch/batch.js';
 export type { Progress, TaskOptions } from './workers/task-options.js';
 export { BifpackError, type Diagnostic, type Place } from './base/diagnostics.js';

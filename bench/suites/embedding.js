@@ -15,6 +15,20 @@ function withWrappedSine(kernel) {
   return module.write();
 }
 
+/** In a process of its own, so that the memory is the service's alone. */
+function benchService(library) {
+  const words = [process.execPath, bench.repository('bench/service.js'), library, bench.MEDIAN_KERNEL];
+  const { loop, pool, stall, megabytes } = JSON.parse(bench.run(words));
+  bench.target(
+    '500 links at once through openPackageAsync, against a loop',
+    pool / loop,
+    { atMost: 1.5 },
+    bench.ms(pool),
+  );
+  bench.target("the event loop's longest stall meanwhile, in ms", stall, { atMost: 50 });
+  bench.target("that process's peak memory, in MB", megabytes, { atMost: 400 });
+}
+
 export default function () {
   const library = bench.scratch('embedding.bifbc');
   bench.run(bench.bifpack('pack', ...bench.igcArguments(), '-o', library));
@@ -26,6 +40,7 @@ export default function () {
     many(() => opened.link(withWrappedSine(kernel))),
   );
   opened.close();
+  benchService(library);
   bench.note('a warm link', bench.ms(alone / 200));
   bench.target(
     'reading a kernel, wrapping a builtin and linking, against the link',

@@ -1,9 +1,12 @@
-// Each call starts a worker thread, and ends it before the promise settles. Arguments are copied before the call returns.
+// These share one pool of worker threads. Arguments are copied before a call returns.
+import { availableParallelism } from 'node:os';
 import type { Comparison } from '../compare/report.js';
 import type { Input } from '../files/files.js';
 import type { LinkResult } from '../link/result.js';
 import { checkOptionNames } from '../base/options.js';
 import { type Call, callOf } from '../workers/call.js';
+import type { Pool } from '../workers/pool.js';
+import type { AsyncPackage } from './async-package.js';
 import { checkSignal, TASK_OPTIONS, type TaskOptions } from '../workers/task-options.js';
 import type { ResultOf, TaskName } from '../workers/tasks.js';
 import type { CompareOptions } from '../jobs/compare.js';
@@ -11,6 +14,10 @@ import type { LinkOptions } from '../jobs/link.js';
 import type { PackReport } from '../jobs/pack-files.js';
 import type { PackJob } from '../jobs/pack-job.js';
 import type { PackOptions, PackResult } from '../jobs/pack.js';
+
+/** A worker holds on to the memory of its last call until it runs again or ends. */
+const IDLE_MS = 5000;
+let sharedPool: Pool | undefined;
 
 async function inWorker<Name extends TaskName, Options extends TaskOptions>(
   options: Options,
@@ -20,8 +27,10 @@ async function inWorker<Name extends TaskName, Options extends TaskOptions>(
   checkOptionNames({ signal, onProgress }, TASK_OPTIONS);
   checkSignal(signal);
   const call = callWith(rest);
-  const { withWorkers } = await import('../workers/pool.js');
-  return withWorkers(1, signal, (run) => run(call, onProgress));
+  const { Pool } = await import('../workers/pool.js');
+  // At least two, so that one long pack does not hold up every link.
+  sharedPool ??= new Pool({ workers: Math.max(availableParallelism(), 2), idleMs: IDLE_MS });
+  return sharedPool.run(call, { signal, onProgress });
 }
 
 /** `pack` in a worker thread. Progress counts sections. A strategy of your own must be a module's path. */
@@ -37,12 +46,12 @@ export function packToFilesAsync(job: PackJob & TaskOptions): Promise<PackReport
   return inWorker(job, (rest) => callOf('packToFiles', rest));
 }
 
-/** `link` in a worker thread, as one step. An open package belongs to its own thread, so libraries are paths or bytes. */
+/** `link` in a worker thread, as one step. A library may come from `openPackageAsync`, but not from `openPackage`. */
 export function linkAsync(
   kernel: Input,
-  options: LinkOptions & TaskOptions & { readonly libraries: readonly Input[] },
+  options: Omit<LinkOptions, 'libraries'> & TaskOptions & { readonly libraries: readonly (AsyncPackage | Input)[] },
 ): Promise<LinkResult> {
-  return inWorker(options, (rest) => callOf('link', kernel, rest));
+  return inWorker(options, (rest) => callOf('link', kernel, rest as LinkOptions));
 }
 
 /** `compare` in a worker thread. Progress counts strategies. A strategy of your own must be a module's path. */

@@ -25,3 +25,6 @@ export function read(source: ByteSource, offset = 0, size = source.size): Buffer
   source.readInto(bytes, offset);
   return bytes;
 }
+
+/** @internal The method of an object that can stand for a file. It returns `{ name, bytes }`. */
+export const AS_FILE = Symbol('as file');

@@ -25,6 +25,15 @@ export class BifpackError extends Error implements Diagnostic {
     super(message);
     this.file = place.file;
     this.symbol = place.symbol;
+    // As in Node's own errors. Of all its properties, a clone keeps only this one and the message.
+    this.stack = this.stack?.replace(/^\w*Error/, `BifpackError [${code}]`);
+  }
+
+  /** Gives back the class and the code of an error that `postMessage` or `structuredClone` has copied, if it was one. */
+  static from(copy: unknown): BifpackError | undefined {
+    if (copy instanceof BifpackError) return copy;
+    const code = copy instanceof Error && /^BifpackError \[([^\]]+)\]/.exec(copy.stack ?? '')?.[1];
+    return code ? Object.assign(new BifpackError(code, copy.message, copy as Place), { stack: copy.stack }) : undefined;
   }
 }
 

@@ -6,16 +6,28 @@ import type { PackJob } from '../jobs/pack-job.js';
 import type { PackOptions } from '../jobs/pack.js';
 
 /** What a config file holds. Every value is one that JSON can say, so files are named by their paths. */
-export interface BatchConfig {
+export interface BatchConfig<Job extends PackJob | EachJob = PackJob> {
   /** Options for each job that does not set them itself. */
   readonly defaults?: Omit<PackOptions, 'emitPlan'> | undefined;
-  readonly jobs: readonly PackJob[];
+  /** A job's `inputs` may be globs. */
+  readonly jobs: readonly Job[];
 }
+
+/** One job for each file that matches. Its `NAME.bifbc` and `NAME.h` mirror the folders below the glob's fixed part. */
+export interface EachJob extends Omit<PackOptions, 'emitPlan'> {
+  readonly each: string | readonly string[];
+  readonly outDir: string;
+}
+
+/** The path of a config file, or the jobs themselves. */
+export type JobSource = string | URL | BatchConfig<PackJob | EachJob> | BatchGlobs;
 
 /** One job for each file that matches, which writes `NAME.bifbc` and `NAME.h` in `outDir`. */
 export interface BatchGlobs {
   readonly each: string | readonly string[];
   readonly outDir: string;
+  /** Mirror the folders below the glob's fixed part, as an `EachJob` does. */
+  readonly keepFolders?: boolean;
   readonly defaults?: Omit<PackOptions, 'emitPlan'> | undefined;
 }
 
@@ -29,6 +41,8 @@ export interface BatchOptions extends TaskOptions<BatchProgress> {
   readonly shard?: string;
   /** Default: `.bifpack-cache` beside the config file, in `outDir`, or else in the working directory. */
   readonly cacheDir?: string;
+  /** Pack the jobs that are up to date too. */
+  readonly force?: boolean;
 }
 
 /** A job is `skipped` if it was up to date, and `cancelled` if `failFast` kept it from starting. */
@@ -51,7 +65,22 @@ export interface BatchResult {
   readonly jobs: readonly JobResult[];
 }
 
-const BATCH_OPTIONS: KnownOptions<BatchOptions> = {
+/** A `stale` job would be packed, a `skipped` one is up to date, and a `failed` one could not start. */
+export type JobPreview = { readonly output: string } & (
+  | { readonly status: 'stale'; readonly reason: string }
+  | { readonly status: 'skipped' }
+  | { readonly status: 'failed'; readonly error: Diagnostic }
+);
+
+/** What a batch would do. */
+export interface BatchPreview {
+  readonly ok: boolean;
+  readonly jobs: readonly JobPreview[];
+}
+
+const BATCH_OPTIONS: KnownOptions<BatchOptions & { dryRun?: boolean }> = {
+  dryRun: 'boolean',
+  force: 'boolean',
   jobs: true,
   failFast: 'boolean',
   shard: 'string',
@@ -59,17 +88,19 @@ const BATCH_OPTIONS: KnownOptions<BatchOptions> = {
   ...TASK_OPTIONS,
 };
 
+/** Says what a batch would pack and why. It writes nothing, and reports no progress. */
+export function batch(config: JobSource, options: BatchOptions & { readonly dryRun: true }): Promise<BatchPreview>;
 /**
  * Packs many libraries in worker threads, and skips those that are up to date. A job that fails is reported in the
  * result; the promise is rejected only for an abort, or if nothing may run.
- * @param config the path of a config file, or the jobs themselves
  */
+export function batch(config: JobSource, options?: BatchOptions): Promise<BatchResult>;
 export async function batch(
-  config: string | BatchConfig | BatchGlobs,
-  options: BatchOptions = {},
-): Promise<BatchResult> {
+  config: JobSource,
+  options: BatchOptions & { readonly dryRun?: boolean } = {},
+): Promise<BatchResult | BatchPreview> {
   checkOptionNames(options, BATCH_OPTIONS);
   checkSignal(options.signal);
-  const { runBatch } = await import('./run-batch.js');
-  return runBatch(config, options);
+  const { previewBatch, runBatch } = await import('./run-batch.js');
+  return (options.dryRun ? previewBatch : runBatch)(config, options);
 }

@@ -1,18 +1,19 @@
-import { basename, dirname, extname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { Validator } from '@cfworker/json-schema';
-import type { BatchConfig, BatchGlobs } from './batch.js';
+import type { BatchConfig, BatchGlobs, EachJob, JobSource } from './batch.js';
 import type { PackJob } from '../jobs/pack-job.js';
 import { BifpackError, fileError, usageError } from '../base/diagnostics.js';
 import { withFiles } from '../files/files.js';
 import { checkOptionNames, listOf } from '../base/options.js';
-import { globExpression } from '../base/patterns.js';
+import { plainInput } from '../files/input.js';
+import { expandEach, expandInputs } from './globs.js';
 import { BATCH_SCHEMA } from './schema.js';
 
-const MOST_STARS = 3;
+type Config = BatchConfig<PackJob | EachJob>;
 
 export interface JobList {
-  /** As written, with the defaults filled in. */
-  readonly jobs: readonly PackJob[];
+  /** As written, with the defaults filled in and the globs expanded. A glob of `inputs` that fails is its job's error. */
+  readonly jobs: readonly { readonly written: PackJob; readonly error?: BifpackError }[];
   /** What their paths are relative to. */
   readonly folder: string;
   /** Where the cache goes unless the user says. */
@@ -33,8 +34,17 @@ function complaintAbout(config: unknown): string | undefined {
     .replace(/\.$/, '')}`;
 }
 
-function jobsOf({ defaults, jobs }: BatchConfig): PackJob[] {
-  return jobs.map((job) => ({ ...defaults, ...job }));
+async function jobsOf({ defaults, jobs }: Config, folder: string, keepsFolders = true): Promise<JobList['jobs']> {
+  const expand = async (job: PackJob | EachJob): Promise<JobList['jobs']> => {
+    if ('each' in job) return (await expandEach(job, folder, keepsFolders)).map((written) => ({ written }));
+    try {
+      return [{ written: { ...job, inputs: await expandInputs(job.inputs, folder) } }];
+    } catch (error) {
+      if (!(error instanceof BifpackError)) throw error;
+      return [{ written: job, error }];
+    }
+  };
+  return (await Promise.all(jobs.map((job) => expand({ ...defaults, ...job })))).flat();
 }
 
 function parse(file: string): unknown {
@@ -48,59 +58,37 @@ function parse(file: string): unknown {
   }
 }
 
-function fromFile(configFile: string): JobList {
+async function fromFile(configFile: string): Promise<JobList> {
   const config = parse(configFile);
   const complaint = complaintAbout(config);
   if (complaint) throw fileError('bad-config', configFile, complaint);
   const folder = dirname(configFile);
-  return { jobs: jobsOf(config as BatchConfig), folder, cacheParent: folder, configFile };
+  return { jobs: await jobsOf(config as Config, folder), folder, cacheParent: folder, configFile };
 }
 
-function fromObject(given: BatchConfig, cacheParent: string): JobList {
-  // A job is what JSON can say, or the cache could not compare it. The schema refuses null.
-  const json = JSON.stringify(given ?? null, (_, value: unknown) =>
-    ['function', 'bigint', 'symbol'].includes(typeof value) ? null : value,
-  );
-  const config: unknown = JSON.parse(json);
+/** A job is what JSON can say, or the cache could not compare it. The schema refuses null. */
+function asJson(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  if (this[key] instanceof URL) return plainInput(this[key]);
+  return ['function', 'bigint', 'symbol'].includes(typeof value) ? null : value;
+}
+
+async function fromObject(given: Config, cacheParent: string, keepsFolders?: boolean): Promise<JobList> {
+  const config: unknown = JSON.parse(JSON.stringify(given ?? null, asJson));
   const complaint = complaintAbout(config);
   if (complaint) throw usageError(complaint);
-  return { jobs: jobsOf(config as BatchConfig), folder: '.', cacheParent };
+  return { jobs: await jobsOf(config as Config, '.', keepsFolders), folder: '.', cacheParent };
 }
 
-/** The library's expression for a name with many stars backtracks for ever on a long one, so such a name is matched here. */
-async function filesMatching(pattern: string): Promise<string[]> {
-  const { glob } = await import('glob');
-  const [name] = /(?<=^|\/)[^/\\[\]{}()]*$/.exec(pattern) ?? [''];
-  if (name.split(/\*+/).length - 1 <= MOST_STARS) return glob(pattern, { nodir: true });
-  const expression = globExpression(name);
-  const candidates = await glob(`${pattern.slice(0, -name.length)}${name.startsWith('.') ? '.' : ''}*`, {
-    nodir: true,
-  });
-  return candidates.filter((path) => expression.test(basename(path)));
-}
-
-async function fromGlobs(globs: BatchGlobs): Promise<JobList> {
-  checkOptionNames(globs, { each: true, outDir: 'string', defaults: true });
-  const { each, outDir, defaults } = globs;
+function fromGlobs(globs: BatchGlobs): Promise<JobList> {
+  checkOptionNames(globs, { each: true, outDir: 'string', keepFolders: 'boolean', defaults: true });
+  const { each, outDir, keepFolders = false, defaults } = globs;
   if (!outDir) throw usageError('--each needs --out-dir');
-  const files = new Set<string>();
-  for (const pattern of listOf(each)) {
-    if (typeof pattern !== 'string') throw usageError('"each" must be patterns');
-    const matches = await filesMatching(pattern);
-    if (matches.length === 0) throw new BifpackError('no-match', `no file matches ${pattern}`);
-    for (const match of matches) files.add(match);
-  }
-  // Sorted, so that every machine of a matrix numbers the jobs alike.
-  const jobs = [...files].sort().map((file) => {
-    const stem = join(outDir, basename(file, extname(file)));
-    return { inputs: [file.replace(/^@/, './@')], output: `${stem}.bifbc`, header: `${stem}.h` };
-  });
-  return fromObject({ defaults, jobs }, outDir);
+  if (listOf(each).some((pattern) => typeof pattern !== 'string')) throw usageError('"each" must be patterns');
+  return fromObject({ defaults, jobs: listOf(each).length > 0 ? [{ each, outDir }] : [] }, outDir, keepFolders);
 }
 
-export async function readJobs(config: string | BatchConfig | BatchGlobs): Promise<JobList> {
+export async function readJobs(source: JobSource): Promise<JobList> {
+  const config = plainInput(source);
   if (typeof config === 'string') return fromFile(config);
-  return (config as Partial<BatchGlobs>)?.each
-    ? fromGlobs(config as BatchGlobs)
-    : fromObject(config as BatchConfig, '.');
+  return (config as Partial<BatchGlobs>)?.each ? fromGlobs(config as BatchGlobs) : fromObject(config as Config, '.');
 }

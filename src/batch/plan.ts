@@ -2,9 +2,14 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { filesWrittenBy, locateJob, type PackJob } from '../jobs/pack-job.js';
-import { fileError, usageError } from '../base/diagnostics.js';
+import { type BifpackError, fileError, usageError } from '../base/diagnostics.js';
 import { type PlannedJob, readsOf } from '../jobs/cache.js';
 import type { JobList } from './config.js';
+
+export interface BatchJob extends PlannedJob {
+  /** Why it cannot start. */
+  readonly error: BifpackError | undefined;
+}
 
 /** Where a path leads, although it and its folders may not exist yet. */
 function realPathOf(path: string): string {
@@ -38,11 +43,11 @@ function shardFilter(shard: string): (job: unknown, at: number) => boolean {
   return (_, at) => at % count === mine - 1;
 }
 
-export function planJobs({ jobs, folder, configFile }: JobList, shard = '1/1'): PlannedJob[] {
+export function planJobs({ jobs, folder, configFile }: JobList, shard = '1/1'): BatchJob[] {
   const isMine = shardFilter(shard);
-  const planned = jobs.map((written) => {
+  const planned = jobs.map(({ written, error }) => {
     const job = locateJob(written, folder);
-    return { written, job, listFolder: folder, reads: readsOf(job, folder) };
+    return { written, job, listFolder: folder, reads: readsOf(job, folder), error };
   });
   refuseClashes(planned, configFile);
   return planned.filter(isMine);

@@ -8,7 +8,8 @@ export type RawExports = Readonly<Record<string, (...values: (number | bigint | 
 
 /** Those of `assembly/exports/lists.ts`, and of the loader. */
 export interface HeapExports {
-  readonly memory: WebAssembly.Memory;
+  /** Spelled out, since a user's types may lack `WebAssembly`. */
+  readonly memory: { readonly buffer: ArrayBuffer; grow(pages: number): number };
   newList(length: number, bytesEach: number, spare: number): number;
   listSpan(list: number, bytesEach: number): bigint;
   newRows(offsets: number, items: number): number;

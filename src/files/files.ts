@@ -5,6 +5,7 @@ import { type Diagnostic, fileError, usageError } from '../base/diagnostics.js';
 import { textOf } from '../base/text.js';
 import { skippedIn } from '../formats/archive.js';
 import { formatOf, isCompilersWork } from '../formats/bitcode-file.js';
+import { type Input, isInput, plainInput, type ReadOptions } from './input.js';
 import { assemble, isTextualName } from './llvm-tools.js';
 import { locate } from './locate.js';
 import { sourceOfFile, sourceOfStream } from './read.js';
@@ -21,23 +22,13 @@ import {
   writeOutputs,
 } from './write.js';
 
-/** A file's path, its bytes, or its bytes and a name for messages. A name that ends in `.ll` means textual IR. */
-export type Input = string | Uint8Array | { readonly name: string; readonly bytes: Uint8Array };
-
-/** What every function that reads modules takes. */
-export interface ReadOptions {
-  /** The program that assembles `.ll` inputs. Default: `llvm-as` on `PATH`. */
-  readonly llvmAs?: string;
-}
+export type { Input, ReadOptions } from './input.js';
+/** @internal */
+export { isInput } from './input.js';
 
 /** Smaller files are read at once, so that a library of thousands of modules needs few descriptors. */
 const BYTES_WORTH_A_DESCRIPTOR = 1 << 18;
 const MOST_PIPED_BYTES = 2e9;
-
-/** @internal */
-export function isInput(value: unknown): value is Input {
-  return typeof value === 'string' || value instanceof Uint8Array || Object.hasOwn(Object(value), 'bytes');
-}
 
 const withSignalsHeld: Uninterrupted = (write) => {
   const release = holdSignals();
@@ -107,12 +98,18 @@ export class Files {
     return assemble(source, llvmAs);
   }
 
-  bytes(input: Input, fallbackName: string, mostPiped: number = Limit.TextBytes): ByteSource {
+  bytes(given: Input, fallbackName: string, mostPiped: number = Limit.TextBytes): ByteSource {
+    const input = plainInput(given);
     if (typeof input === 'string') return withFile('read', input, () => this.#openPath(input, mostPiped));
     if (input instanceof Uint8Array) return sourceOfBytes(fallbackName, input);
-    const { name = fallbackName, bytes } = input ?? {};
+    const { name = fallbackName, bytes: inner } = (input ?? {}) as { name?: unknown; bytes?: unknown };
+    const bytes = plainInput(inner);
     if (bytes instanceof Uint8Array && typeof name === 'string') return sourceOfBytes(name, bytes);
-    throw fileError('usage', fallbackName, 'an input must be a path, a Uint8Array or { name, bytes }');
+    throw fileError(
+      'usage',
+      fallbackName,
+      'an input must be a path, a URL, a Uint8Array, an ArrayBuffer, a Module or { name, bytes }',
+    );
   }
 
   text(input: Input, fallbackName: string): { name: string; text: string } {

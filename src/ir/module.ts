@@ -1,7 +1,7 @@
 import { GlobalKind } from '../abi/bitcode.js';
 import { Header, Part, Words } from '../abi/editing.js';
 import { Editor } from '../core/editing.js';
-import type { ByteSource } from '../base/byte-source.js';
+import { AS_FILE, type ByteSource } from '../base/byte-source.js';
 import { bitcodeOf } from '../formats/bitcode-file.js';
 import { checkOptionNames, type KnownOptions } from '../base/options.js';
 import { Store } from './store.js';
@@ -197,6 +197,11 @@ export class Module {
     const { globals, nodes, editor } = this.store;
     globals.save();
     return editor.write([...nodes.lost].flatMap(({ id }) => id ?? []));
+  }
+
+  /** @internal */
+  [AS_FILE](): { name: string; bytes: Uint8Array } {
+    return { name: this.store.file, bytes: this.write() };
   }
 
   /** @internal */

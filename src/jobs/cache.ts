@@ -2,11 +2,12 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { basename, delimiter, dirname, join, relative, resolve } from 'node:path';
 import type { PackReport } from './pack-files.js';
-import { filesReadBy, filesWrittenBy, type PackJob } from './pack-job.js';
+import { filesReadBy, filesWrittenBy, isModulePath, type PackJob } from './pack-job.js';
 import { BUILD_ID } from '../built.js';
 import { withFile } from '../files/system-error.js';
 import { BifpackError } from '../base/diagnostics.js';
 import { type Files, withFiles } from '../files/files.js';
+import { importsOf } from '../files/imports.js';
 import { isTextualName } from '../files/llvm-tools.js';
 import { digestOfContent, type Fingerprint, stampOf } from '../files/fingerprint.js';
 
@@ -34,7 +35,7 @@ export function readsOf(job: PackJob, listFolder: string): string[] {
     // The job will fail with this error, and the others need not.
     if (!(error instanceof BifpackError)) throw error;
   }
-  const files = filesReadBy(job, mains);
+  const files = [...filesReadBy(job, mains), ...(isModulePath(job.strategy) ? importsOf(job.strategy) : [])];
   return files.some(isTextualName) ? [...files, ...assemblerOf(job)] : files;
 }
 
@@ -51,27 +52,36 @@ function pathOf(cacheDir: string, { job }: PlannedJob): string {
   return join(cacheDir, `${basename(job.output).slice(0, 40)}.${place}`);
 }
 
-/** Ties an entry to this build of bifpack and to the job's options. Damage breaks it as a change to those does. */
-function sealOf({ written, job, reads }: PlannedJob, json: string): string {
-  const options = Object.entries(written).sort(([a], [b]) => (a < b ? -1 : 1));
+/** What a job is, beside the content of its files. */
+function termsOf({ written, job, reads }: PlannedJob): Record<string, unknown> {
   // A depfile spells paths from the working directory.
-  const spelling = job.depfile === undefined ? reads.length : [job.output, reads];
-  return digestOfContent(JSON.stringify([BUILD_ID, options, spelling, json]));
+  return { ...written, 'the files that it reads': job.depfile === undefined ? reads.length : [job.output, reads] };
 }
 
-export function readEntry(cacheDir: string, planned: PlannedJob): CacheEntry | undefined {
+/** Ties an entry to this build of bifpack. Damage breaks it too. */
+const sealOf = (json: string) => digestOfContent(BUILD_ID + json);
+
+/** The job's entry, or why it has none that holds. */
+export function readEntry(cacheDir: string, planned: PlannedJob): CacheEntry | string {
+  let seal, json;
   try {
-    const [seal, json] = readFileSync(pathOf(cacheDir, planned), 'utf8').split('\n');
-    return seal === sealOf(planned, json) ? (JSON.parse(json) as CacheEntry) : undefined;
+    [seal, json] = readFileSync(pathOf(cacheDir, planned), 'utf8').split('\n');
   } catch {
-    return undefined;
+    return 'the cache has no entry for it';
   }
+  if (seal !== sealOf(json)) return 'its cache entry is from another build of bifpack, or damaged';
+  const { terms, ...entry } = JSON.parse(json) as CacheEntry & { terms: Record<string, unknown> };
+  const now = termsOf(planned);
+  const changed = Object.keys({ ...now, ...terms }).find(
+    (name) => JSON.stringify(now[name]) !== JSON.stringify(terms[name]),
+  );
+  return changed === undefined ? entry : `${changed.includes(' ') ? changed : `"${changed}"`} changed`;
 }
 
 export function writeEntry(files: Files, cacheDir: string, planned: PlannedJob, entry: CacheEntry): void {
-  const [path, json] = [pathOf(cacheDir, planned), JSON.stringify(entry)];
+  const [path, json] = [pathOf(cacheDir, planned), JSON.stringify({ ...entry, terms: termsOf(planned) })];
   withFile('write', cacheDir, () => mkdirSync(dirname(path), { recursive: true }));
-  files.write([{ path, content: `${sealOf(planned, json)}\n${json}\n` }]);
+  files.write([{ path, content: `${sealOf(json)}\n${json}\n` }]);
 }
 
 /** The report of a job whose files are plainly as the cache left them. This reads none of them. */
@@ -80,6 +90,8 @@ export function untouchedReport(cacheDir: string, planned: PlannedJob): PackRepo
   const areUntouched = (paths: readonly string[], known: readonly Fingerprint[]) =>
     paths.every((path, at) => known[at].stamp !== null && known[at].stamp === stampOf(path));
   const isFresh =
-    entry && areUntouched(planned.reads, entry.reads) && areUntouched(filesWrittenBy(planned.job), entry.writes);
+    typeof entry !== 'string' &&
+    areUntouched(planned.reads, entry.reads) &&
+    areUntouched(filesWrittenBy(planned.job), entry.writes);
   return isFresh ? entry.report : undefined;
 }

@@ -14,8 +14,36 @@ export interface JobOutcome extends PackReport {
   readonly status: 'packed' | 'skipped';
 }
 
-function haveSameContent(now: readonly Fingerprint[], before: readonly Fingerprint[]): boolean {
-  return now.every(({ digest }, at) => digest !== null && digest === before[at].digest);
+function firstChange(
+  paths: readonly string[],
+  now: readonly Fingerprint[],
+  before: readonly Fingerprint[],
+): string | undefined {
+  const at = now.findIndex(({ digest }, index) => digest === null || digest !== before[index].digest);
+  return at < 0 ? undefined : `${paths[at]} ${now[at].digest === null ? 'is missing or no plain file' : 'changed'}`;
+}
+
+/** Reads those of a job's files whose stamps have changed. It gives either why the job is stale, or its entry. */
+function examine(
+  cacheDir: string,
+  planned: PlannedJob,
+): { reads: Fingerprint[]; verdict: Omit<CacheEntry, 'reads'> | string } {
+  const old = readEntry(cacheDir, planned);
+  const reads = planned.reads.map((path, at) =>
+    fingerprintOf(path, typeof old === 'string' ? undefined : old.reads[at]),
+  );
+  if (typeof old === 'string') return { reads, verdict: old };
+  const changedInput = firstChange(planned.reads, reads, old.reads);
+  if (changedInput) return { reads, verdict: changedInput };
+  const outputs = filesWrittenBy(planned.job);
+  const writes = outputs.map((path, at) => fingerprintOf(path, old.writes[at]));
+  return { reads, verdict: firstChange(outputs, writes, old.writes) ?? { writes, report: old.report } };
+}
+
+/** Why a job would be packed, if it would. */
+export function stalenessJob(cacheDir: string, planned: PlannedJob): string | undefined {
+  const { verdict } = examine(cacheDir, planned);
+  return typeof verdict === 'string' ? verdict : undefined;
 }
 
 /** Writes only the outputs that differ, so that nothing downstream of the others recompiles. */
@@ -37,16 +65,11 @@ function repack(files: Files, { job, listFolder }: PlannedJob): Omit<CacheEntry,
   return { writes, report };
 }
 
-export function cachedPackJob(files: Files, cacheDir: string, planned: PlannedJob): JobOutcome {
-  const old = readEntry(cacheDir, planned);
+export function cachedPackJob(files: Files, cacheDir: string, planned: PlannedJob, force: boolean): JobOutcome {
   const settled = planned.reads.map(isSettled);
-  const reads = planned.reads.map((path, at) => fingerprintOf(path, old?.reads[at]));
-  const writes =
-    old &&
-    haveSameContent(reads, old.reads) &&
-    filesWrittenBy(planned.job).map((path, at) => fingerprintOf(path, old.writes[at]));
-  const isFresh = writes && haveSameContent(writes, old.writes);
-  const made = isFresh ? { writes, report: old.report } : repack(files, planned);
+  const { reads, verdict } = examine(cacheDir, planned);
+  const isFresh = !force && typeof verdict !== 'string';
+  const made = isFresh ? verdict : repack(files, planned);
   const outcome = { status: isFresh ? 'skipped' : 'packed', ...made.report } as const;
 
   // If an input or a list changed meanwhile, nobody knows which version was packed.

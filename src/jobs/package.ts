@@ -15,6 +15,14 @@ import { type Verification, verify } from '../query/verify.js';
 import { regularExpression } from '../base/patterns.js';
 import { libraryOf, LINK_OPTIONS, linkJob, type LinkOptions, registerPackage } from './link.js';
 
+// For users whose TypeScript has no `using` in its libraries.
+declare global {
+  interface SymbolConstructor {
+    readonly dispose: unique symbol;
+    readonly asyncDispose: unique symbol;
+  }
+}
+
 export interface ViewOptions {
   /** Which programs' view of the library to use. Default: 64. */
   readonly pointerSize?: PointerSize;
@@ -51,6 +59,8 @@ export interface Package {
   link(kernel: Input, options?: Partial<LinkOptions>): LinkResult;
   /** Gives back the package's memory. Every later call throws. */
   close(): void;
+  [Symbol.dispose](): void;
+  [Symbol.asyncDispose](): Promise<void>;
 }
 
 function sizeOf(options: ViewOptions): PointerSize {
@@ -95,6 +105,8 @@ export function packageOf(library: OpenLibrary, run: <T>(job: (files: Files) => 
       return run((files) => linkJob(files, kernel, { ...options, libraries }));
     },
     close: () => library.close(),
+    [Symbol.dispose]: () => library.close(),
+    [Symbol.asyncDispose]: async () => library.close(),
   };
   registerPackage(opened, library);
   return opened;
@@ -110,7 +122,7 @@ export function openPackageJob(files: Files, input: Input, options: ReadOptions)
   checkOptionNames(options, { llvmAs: 'string' });
   const file = files.open(input, 'package', options);
   const library = new OpenLibrary(
-    readContents(typeof input === 'string' ? sourceOfBytes(file.name, read(file)) : file),
+    readContents(typeof input === 'string' || input instanceof URL ? sourceOfBytes(file.name, read(file)) : file),
   );
   // A damaged library is refused now, rather than by whichever call comes first.
   void library.catalog;

@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { fileError, usageError } from '../base/diagnostics.js';
 import { type Files, type Input, type ReadOptions, isInput } from '../files/files.js';
+import { importsOf } from '../files/imports.js';
 import { checkCount, checkOptionNames, listOf, shown } from '../base/options.js';
 import type { Choice, Workload } from '../strategy/choice.js';
 import { type Plan, planOf, type Strategy } from '../strategy/custom.js';
@@ -14,7 +15,7 @@ import { isModulePath } from './pack-job.js';
 export type StrategyChoice = StrategyName | Strategy | `${string}.${'js' | 'mjs' | 'cjs'}`;
 
 function loadStrategy(files: Files, path: string): Strategy {
-  files.count(path);
+  for (const file of [path, ...importsOf(path)]) files.count(file);
   const require = process.getBuiltinModule('node:module').createRequire(resolve(path));
   let exported: Strategy | { default?: Strategy };
   try {

@@ -1,32 +1,64 @@
 // The main script of a worker.
 import { deserialize } from 'node:v8';
-import { workerData } from 'node:worker_threads';
-import { worker, workerEmit } from 'workerpool';
+import { parentPort, workerData } from 'node:worker_threads';
 import { adoptCompiledCore } from '../core/compiled.js';
 import { withFiles } from '../files/files.js';
-import type { WorkerData } from './pool.js';
+import { openPackageJob, type Package } from '../jobs/package.js';
+import {
+  failureOf,
+  mapArguments,
+  type PackageMark,
+  type Reply,
+  type Request,
+  type SharedPackage,
+  type WorkerData,
+} from './messages.js';
 import { type TaskContext, type TaskName, TASKS } from './tasks.js';
 import { WriteGate } from './write-gate.js';
 
 /** Thousands of messages a second would keep the caller's event loop busy after all. */
 const REPORT_EVERY_MS = 20;
 
-const { compiled, gateMemory } = workerData as WorkerData;
-adoptCompiledCore(compiled);
+const send = (reply: Reply) => parentPort?.postMessage(reply);
+const packages = new Map<number, { readonly shared: SharedPackage; readonly opened: Package }>();
 
-function run(name: TaskName, serialized: Uint8Array): unknown {
+function open(shared: SharedPackage): Package {
+  const opened = packages.get(shared.id)?.opened ?? withFiles((files) => openPackageJob(files, shared, {}));
+  packages.set(shared.id, { shared, opened });
+  return opened;
+}
+
+function closeWhatIsClosed(): void {
+  for (const [id, { shared, opened }] of packages)
+    if (Atomics.load(shared.isClosed, 0) && packages.delete(id)) opened.close();
+}
+
+function run({ name, serialized, packages: named, gate: gateMemory, reports }: Request): unknown {
+  const gate = new WriteGate(gateMemory);
+  gate.start();
+  closeWhatIsClosed();
   let reportedAt = -Infinity;
   const report = (done: number, total: number) => {
-    if (done < total && performance.now() - reportedAt < REPORT_EVERY_MS) return;
+    if (!reports || (done < total && performance.now() - reportedAt < REPORT_EVERY_MS)) return;
     reportedAt = performance.now();
-    workerEmit({ done, total });
+    send({ bifpack: 'progress', progress: { done, total } });
   };
-  const task = TASKS[name] as (context: TaskContext, ...values: unknown[]) => unknown;
-  const gate = new WriteGate(gateMemory);
+  const values = mapArguments(deserialize(serialized), (value) => {
+    const shared = named[(value as PackageMark)['shared package']];
+    return shared ? open(shared) : value;
+  });
+  const task = TASKS[name as TaskName] as (context: TaskContext, ...values: unknown[]) => unknown;
   return withFiles(
-    (files) => task({ files, report }, ...(deserialize(serialized) as unknown[])),
+    (files) => task({ files, report }, ...(values as unknown[])),
     (write) => gate.pass(write),
   );
 }
 
-worker({ run });
+adoptCompiledCore((workerData as WorkerData).compiled);
+parentPort?.on('message', (request: Request) => {
+  try {
+    send({ bifpack: 'result', result: run(request) });
+  } catch (error) {
+    send(failureOf(error));
+  }
+});

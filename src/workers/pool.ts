@@ -1,80 +1,176 @@
-import { compiledCore } from '../core/compiled.js';
+import { SHARE_ENV, Worker } from 'node:worker_threads';
 import { BifpackError } from '../base/diagnostics.js';
-import { holdSignals } from '../files/signals.js';
-import { pool, WORKER_SOURCE } from './bundled.js';
+import { compiledCore } from '../core/compiled.js';
+import { WORKER_SOURCE } from './bundled.js';
 import type { Call } from './call.js';
-import type { Progress } from './task-options.js';
+import { type Reply, type Request, reviveError, type WorkerData } from './messages.js';
+import type { TaskOptions } from './task-options.js';
 import type { ResultOf, TaskName } from './tasks.js';
 import { WriteGate } from './write-gate.js';
 
-export interface WorkerData {
-  readonly compiled: WebAssembly.Module;
-  readonly gateMemory: SharedArrayBuffer;
-  /** Stands for `import.meta.url` in the worker's script, which has no file. */
-  readonly moduleUrl: string | undefined;
+export interface PoolLimits {
+  readonly workers: number;
+  /** The most calls that may wait for a worker. */
+  readonly maxQueue?: number;
+  /** How long the pool may have no work before its workers end and give back their memory. */
+  readonly idleMs?: number;
 }
 
-export type Run = <Name extends TaskName>(
-  call: Call<Name>,
-  onProgress?: (progress: Progress) => void,
-) => Promise<ResultOf<Name>>;
-
-/** An error crosses threads as its properties alone. */
-function revive(error: BifpackError): Error {
-  if (error.name === 'BifpackError') return new BifpackError(error.code, error.message, error);
-  if (!error.message.startsWith('Workerpool Worker')) return error;
-  return new BifpackError('worker-stopped', `a worker stopped: ${error.message.split('\n', 1)[0]}`);
+interface Task extends TaskOptions {
+  readonly call: Call<TaskName>;
+  readonly resolve: (result: unknown) => void;
+  readonly reject: (reason: unknown) => void;
+  /** Made when a worker gets it. */
+  gate?: WriteGate;
+  /** Whether its caller has stopped waiting for the result. */
+  isAbandoned?: boolean;
+  isSecondTry?: boolean;
 }
 
-/** Gives `work` up to `size` threads that share the compiled core. None outlives the promise. */
-export async function withWorkers<T>(
-  size: number,
-  signal: AbortSignal | undefined,
-  work: (run: Run) => Promise<T>,
-): Promise<T> {
-  signal?.throwIfAborted();
-  const gate = new WriteGate();
-  const workerData: WorkerData = { compiled: compiledCore(), gateMemory: gate.memory, moduleUrl: import.meta.url };
-  const workers = pool(WORKER_SOURCE, {
-    maxWorkers: size,
-    workerType: 'thread',
-    // A busy worker reads no message, so waiting for its consent would mean waiting for its result.
-    workerTerminateTimeout: 1,
-    // The caller's own flags, such as --input-type, are not meant for this script.
-    workerThreadOpts: { eval: true, execArgv: [], workerData },
-  });
-  let isOver = false;
-  let stop: (reason: unknown) => void;
-  const stopped = new Promise<never>((_, reject) => (stop = reject));
-  const onAbort = () => stop(signal?.reason);
+/** A worker takes about this long to start. So an aborted call that ends sooner is left to, and its worker is kept. */
+const GRACE_MS = 100;
 
-  const run: Run = async ({ name, serialized }, onProgress) => {
-    if (isOver) return stopped;
-    const on = (progress: unknown) => {
-      try {
-        if (!isOver) onProgress?.(progress as Progress);
-      } catch (error) {
-        stop(error);
-      }
-    };
+/** Threads that share the compiled core. They start when there is work, and only busy ones keep the process alive. */
+export class Pool {
+  readonly #tasksOf = new Map<Worker, Task | undefined>();
+  /** In the order of their coming. */
+  readonly #queue = new Set<Task>();
+  readonly #unsettled = new Set<Promise<unknown>>();
+  /** One listener for each signal, since Node warns of more than ten. */
+  readonly #signals = new Map<AbortSignal, number>();
+  readonly #idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly limits: PoolLimits) {
+    if (limits.idleMs) this.#idleTimer = setTimeout(() => void this.#endIdle(), limits.idleMs).unref();
+  }
+
+  async run<Name extends TaskName>(call: Call<Name>, options: TaskOptions = {}): Promise<ResultOf<Name>> {
+    const { signal } = options;
+    const { maxQueue = Infinity } = this.limits;
+    signal?.throwIfAborted();
+    if (this.#queue.size >= maxQueue && !this.#freeWorker()) {
+      throw new BifpackError('queue-full', `every worker is busy, and ${maxQueue} calls are waiting already`);
+    }
+    const result = new Promise((resolve, reject) => this.#queue.add({ ...options, call, resolve, reject }));
+    this.#unsettled.add(result);
+    this.#watch(signal, 1);
     try {
-      return await workers.exec('run', [name, serialized], { on, transfer: [serialized.buffer] });
-    } catch (error) {
-      // What closing the pool does to a task is no news.
-      if (isOver) return stopped;
-      throw revive(error as BifpackError);
+      this.#dispatch();
+      return (await result) as ResultOf<Name>;
+    } finally {
+      this.#unsettled.delete(result);
+      this.#watch(signal, -1);
+    }
+  }
+
+  /** Waits for every call that has been made, and then ends the workers. */
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#unsettled);
+    // What still runs has been abandoned, and may be blocked on a pipe for ever.
+    for (const [worker, task] of this.#tasksOf) if (task) void this.#end(worker);
+    await this.#endIdle();
+  }
+
+  #dispatch(): void {
+    for (const task of this.#queue) {
+      try {
+        const worker = this.#freeWorker();
+        if (!worker) return;
+        const { name, serialized, packages } = task.call;
+        task.gate = new WriteGate();
+        const request: Request = { name, serialized, packages, gate: task.gate.memory, reports: !!task.onProgress };
+        worker.postMessage(request);
+        worker.ref();
+        this.#tasksOf.set(worker, task);
+      } catch (error) {
+        // The system has no thread to give.
+        task.reject(error);
+      }
+      this.#queue.delete(task);
+    }
+  }
+
+  #freeWorker(): Worker | undefined {
+    for (const [worker, task] of this.#tasksOf) if (!task) return worker;
+    if (this.#tasksOf.size >= this.limits.workers) return undefined;
+    const workerData: WorkerData = { compiled: compiledCore(), moduleUrl: import.meta.url };
+    // The caller's own flags, such as --input-type, are not meant for this script.
+    const worker = new Worker(WORKER_SOURCE, { eval: true, execArgv: [], env: SHARE_ENV, workerData });
+    worker.on('message', (reply: Reply) => this.#receive(worker, reply));
+    worker.on('error', (error) => this.#lose(worker, String(error).split('\n', 1)[0]));
+    worker.on('exit', (status) => this.#lose(worker, `it exited with status ${status}`));
+    this.#tasksOf.set(worker, undefined);
+    return worker;
+  }
+
+  #receive(worker: Worker, reply: Reply): void {
+    const task = this.#tasksOf.get(worker);
+    // A user's strategy can post messages too.
+    if (!task || !reply?.bifpack) return;
+    if (reply.bifpack === 'progress') {
+      try {
+        if (!task.isAbandoned) task.onProgress?.(reply.progress);
+      } catch (error) {
+        void this.#abandon(worker, task, error);
+      }
+      return;
+    }
+    if (task.call.runsUsersCode) void this.#end(worker);
+    else this.#tasksOf.set(worker, undefined);
+    worker.unref();
+    this.#idleTimer?.refresh();
+    this.#dispatch();
+    if (task.isAbandoned) return;
+    if (reply.bifpack === 'result') task.resolve(reply.result);
+    else task.reject(reviveError(reply));
+  }
+
+  #lose(worker: Worker, cause: string): void {
+    const task = this.#tasksOf.get(worker);
+    this.#tasksOf.delete(worker);
+    if (task && !task.isAbandoned) {
+      // A worker that died while idle may have been handed a call before the news came.
+      if (task.gate?.hasStarted || task.isSecondTry) {
+        task.reject(new BifpackError('worker-stopped', `a worker stopped: ${cause}`));
+      } else this.#queue.add(Object.assign(task, { isSecondTry: true }));
+    }
+    this.#dispatch();
+  }
+
+  async #abandon(worker: Worker, task: Task, reason: unknown): Promise<void> {
+    task.isAbandoned = true;
+    await task.gate?.close();
+    task.reject(reason);
+    const stop = () => {
+      if (this.#tasksOf.get(worker) === task) void this.#end(worker);
+      this.#dispatch();
+    };
+    setTimeout(stop, GRACE_MS).unref();
+  }
+
+  #end(worker: Worker): Promise<unknown> {
+    this.#tasksOf.delete(worker);
+    return worker.terminate();
+  }
+
+  #endIdle(): Promise<unknown> {
+    return Promise.all([...this.#tasksOf].flatMap(([worker, task]) => (task ? [] : this.#end(worker))));
+  }
+
+  #watch(signal: AbortSignal | undefined, change: 1 | -1): void {
+    if (!signal) return;
+    const count = (this.#signals.get(signal) ?? 0) + change;
+    if (count > 0) this.#signals.set(signal, count);
+    else this.#signals.delete(signal);
+    signal[count > 0 ? 'addEventListener' : 'removeEventListener']('abort', this.#onAbort);
+  }
+
+  readonly #onAbort = (): void => {
+    for (const task of this.#queue) {
+      if (task.signal?.aborted && this.#queue.delete(task)) task.reject(task.signal.reason);
+    }
+    for (const [worker, task] of this.#tasksOf) {
+      if (task?.signal?.aborted && !task.isAbandoned) void this.#abandon(worker, task, task.signal.reason);
     }
   };
-
-  signal?.addEventListener('abort', onAbort);
-  const releaseSignals = holdSignals(() => gate.close());
-  try {
-    return await Promise.race([stopped, work(run)]);
-  } finally {
-    isOver = true;
-    signal?.removeEventListener('abort', onAbort);
-    await gate.close();
-    releaseSignals();
-    await workers.terminate(true);
-  }
 }

@@ -1,11 +1,12 @@
 // What a worker can be asked to do.
-import type { Files, Input } from '../files/files.js';
+import type { Files, Input, ReadOptions } from '../files/files.js';
 import type { PlannedJob } from '../jobs/cache.js';
-import { cachedPackJob } from '../jobs/cached-pack.js';
+import { cachedPackJob, stalenessJob } from '../jobs/cached-pack.js';
 import { compareJob, type CompareOptions } from '../jobs/compare.js';
 import { linkJob, type LinkOptions } from '../jobs/link.js';
 import { packFilesJob } from '../jobs/pack-files.js';
 import type { PackJob } from '../jobs/pack-job.js';
+import { openPackageJob, type Package } from '../jobs/package.js';
 import { packJob, type PackOptions } from '../jobs/pack.js';
 
 export interface TaskContext {
@@ -29,7 +30,24 @@ export const TASKS = {
   compare: ({ files, report }: TaskContext, mains: Input | readonly Input[], options: CompareOptions) =>
     compareJob(files, mains, options, report),
 
-  batchJob: ({ files }: TaskContext, cacheDir: string, planned: PlannedJob) => cachedPackJob(files, cacheDir, planned),
+  /** Reads a package into memory that every thread can see, and refuses a damaged one. */
+  share({ files }: TaskContext, source: Input, options: ReadOptions) {
+    const file = files.open(source, 'package', options);
+    const [name, bytes] = [file.name, new Uint8Array(new SharedArrayBuffer(file.size))];
+    file.readInto(bytes, 0);
+    const { sectionCount, close } = openPackageJob(files, { name, bytes }, {});
+    close();
+    return { name, bytes, sectionCount };
+  },
+
+  /** `opened` is an `AsyncPackage` for the caller, and a `Package` here. */
+  ask: (_: TaskContext, opened: object, method: keyof Package, ...values: unknown[]) =>
+    ((opened as Package)[method] as (...values: unknown[]) => unknown)(...values),
+
+  batchJob: ({ files }: TaskContext, cacheDir: string, planned: PlannedJob, force: boolean) =>
+    cachedPackJob(files, cacheDir, planned, force),
+
+  staleness: (_: TaskContext, cacheDir: string, planned: PlannedJob) => stalenessJob(cacheDir, planned),
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 
 const enum Cell {
+  HasStarted,
   IsClosed,
   Writers,
   Count,
@@ -10,7 +11,7 @@ const POLL_MS = 5;
 /** A write to a pipe may never end. */
 const MOST_POLLS = 1000;
 
-/** Keeps a pool from ending a worker while it writes, which would leave temporary files or half of a job's outputs. */
+/** One call's. It keeps a pool from ending a worker while that writes, which would leave temporary files or half of a job's outputs. */
 export class WriteGate {
   readonly #cells: Int32Array;
 
@@ -18,11 +19,19 @@ export class WriteGate {
     this.#cells = new Int32Array(memory);
   }
 
-  /** In a worker. */
+  get hasStarted(): boolean {
+    return Atomics.load(this.#cells, Cell.HasStarted) !== 0;
+  }
+
+  /** In a worker, as is `pass`. */
+  start(): void {
+    Atomics.store(this.#cells, Cell.HasStarted, 1);
+  }
+
   pass(write: () => void): void {
     Atomics.add(this.#cells, Cell.Writers, 1);
     try {
-      if (Atomics.load(this.#cells, Cell.IsClosed)) throw new Error('the pool is closing');
+      if (Atomics.load(this.#cells, Cell.IsClosed)) throw new Error('the call has been aborted');
       write();
     } finally {
       Atomics.sub(this.#cells, Cell.Writers, 1);

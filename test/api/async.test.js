@@ -1,7 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import t from 'tap';
 import {
+  AccuracyError,
   BifpackError,
   compare,
   compareAsync,
@@ -14,14 +16,15 @@ import {
 } from '../../dist/index.js';
 import { library } from '../support/batch.js';
 import { scratch } from '../support/cli.js';
+import { fixture } from '../support/fixtures.js';
 import { tinyModule } from '../support/tiny-bitcode.js';
 
 const LARGE = library(20_000);
 const FINE = { strategy: 'sequential', sectionSize: 1 };
 const KERNEL = tinyModule([{ name: 'kernel', calls: ['f1'] }]);
 
-const running = new Set();
-process.on('worker', (worker) => running.add(worker.once('exit', () => running.delete(worker))));
+let started = 0;
+process.on('worker', () => started++);
 
 t.test('each form gives what its synchronous twin gives', async (t) => {
   const bytes = library(5);
@@ -91,4 +94,35 @@ t.test('errors keep their class, code and place', async (t) => {
   await t.rejects(linkAsync(KERNEL, { libraries: [openPackage(KERNEL)] }), { code: 'usage', message: /open package/ });
 });
 
-t.test('none of these calls left a worker behind', async (t) => t.equal(running.size, 0));
+t.test('an accuracy error keeps its list', async (t) => {
+  const options = { libraries: [KERNEL], accuracy: true, table: { builtins: {}, thresholds: { highFrom: 4 } } };
+  const error = await linkAsync(fixture('passes/marked.14.bc'), options).catch((thrown) => thrown);
+  t.type(error, AccuracyError);
+  t.equal(error.errors[0].code, 'accuracy-below-one');
+});
+
+t.test('calls share their workers', async (t) => {
+  const before = started;
+  await Promise.all(Array.from({ length: 200 }, () => linkAsync(KERNEL, { libraries: [library(2)] })));
+  t.ok(started - before <= Math.max(availableParallelism(), 2));
+});
+
+t.test('each call loads a strategy afresh, and one that ends its worker fails alone', async (t) => {
+  const strategy = join(scratch(t), 'mine.mjs');
+  const sectionsWith = async (source) => {
+    writeFileSync(strategy, source);
+    return (await packAsync(library(2), { strategy })).summary.sections;
+  };
+  const apart = await sectionsWith('export default () => [["f0"], ["f1"]];');
+  t.equal(await sectionsWith('export default () => [["f0", "f1"]];'), apart - 1);
+  await t.rejects(sectionsWith('process.exit(3);'), { code: 'worker-stopped', message: /status 3/ });
+  t.ok(await packAsync(library(2)));
+});
+
+t.test('an abort ends a worker that would never finish', async (t) => {
+  const strategy = join(scratch(t, { 'spin.mjs': 'for (;;);' }), 'spin.mjs');
+  const spin = () => packAsync(library(2), { strategy, signal: AbortSignal.timeout(200) });
+  const all = Array.from({ length: Math.max(availableParallelism(), 2) }, spin);
+  await Promise.all(all.map((call) => t.rejects(call, { name: 'TimeoutError' })));
+  t.ok(await packAsync(library(2)));
+});

@@ -60,3 +60,14 @@ t.test('Ctrl-C lets a write finish, and then ends the run by that signal', async
   t.same(readdirSync(path('out')).sort(), ['b.bifbc', 'b.h']);
   t.match(await statuses(), /^packed \w+ packed$/);
 });
+t.test('--dry-run, --force and --keep-folders', async (t) => {
+  const { cwd, path } = project(t, undefined, { 'in/x/a.bc': library(1) });
+  const each = (...more) =>
+    bifpack(['batch', '--each', 'in/**/*.bc', '--out-dir', 'out', '--keep-folders', ...more], { cwd });
+  t.match(each('--dry-run'), { status: 0, stdout: 'out/x/a.bifbc: the cache has no entry for it\n1 to pack\n' });
+  t.notOk(existsSync(path('out')));
+  t.same(
+    [each(), each('--dry-run'), each('--force')].map(({ stdout }) => stdout),
+    ['1 packed\n', '1 up to date\n', '1 packed\n'],
+  );
+});

@@ -27,6 +27,5 @@ t.test('bifpack.mjs alone does what the installed command does', async (t) => {
 });
 
 t.test('it carries the licences of what it includes', async (t) => {
-  for (const name of ['yargs (MIT)', 'workerpool (Apache-2.0)', '@assemblyscript/loader'])
-    t.ok(STANDALONE.includes(`\n${name}`), name);
+  for (const name of ['yargs (MIT)', '@assemblyscript/loader']) t.ok(STANDALONE.includes(`\n${name}`), name);
 });

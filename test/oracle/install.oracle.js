@@ -1,8 +1,13 @@
 // Installs bifpack into an empty folder as a user would, and packs there. This needs the npm registry or its cache.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import t from 'tap';
+import { pack, readModule } from '../../dist/index.js';
+import { library } from '../support/batch.js';
 import { execute, ROOT, scratch } from '../support/cli.js';
 import { CONSUMER, CONSUMER_FILES, CONSUMER_RESULT, LIBRARY_ID } from '../support/consumer.js';
 
@@ -14,6 +19,50 @@ export const codeOf = (error: unknown) => error instanceof BifpackError && error
 // @ts-expect-error An unknown option.
 void packAsync('lib.bc', { sectionsize: 1 });
 `;
+
+const COMMONJS_USE = `
+import { openPackage, openPackageAsync } from 'bifpack';
+async function main() {
+  using opened = openPackage('lib.bc');
+  await using served = await openPackageAsync('lib.bc');
+  console.log(...opened.link('kernel.bc').imported, ...(await served.link('kernel.bc')).imported);
+}
+void main();
+`;
+
+function compile(cwd, ...words) {
+  const types = ['--types', 'node', '--typeRoots', join(ROOT, 'node_modules/@types')];
+  return succeed(cwd, process.execPath, join(ROOT, 'node_modules/typescript/bin/tsc'), '--strict', ...types, ...words);
+}
+
+async function assertServes(t, cwd) {
+  cpSync(join(ROOT, 'examples/service'), join(cwd, 'service'), { recursive: true });
+  t.equal(compile(cwd, '--project', 'service'), '');
+  const service = spawn(process.execPath, ['service/service.js', 'lib.bifbc', '0'], {
+    cwd,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  t.teardown(() => service.kill());
+  const lines = createInterface(service.stdout);
+  const { port } = JSON.parse((await once(lines, 'line'))[0]);
+  const post = (body) => fetch(`http://127.0.0.1:${port}`, { method: 'POST', body });
+  const calleeOfLinked = async () => {
+    const linked = readModule(await (await post(CONSUMER_FILES['kernel.bc'])).arrayBuffer());
+    return linked.functions.find(({ isDeclaration }) => isDeclaration).name;
+  };
+  t.equal(await calleeOfLinked(), 'external');
+  t.equal((await post('no bitcode')).status, 400);
+
+  writeFileSync(join(cwd, 'lib.bifbc'), pack(library(3, 'newer')).package);
+  const meanwhile = Promise.all(Array.from({ length: 48 }, calleeOfLinked));
+  service.kill('SIGHUP');
+  t.same(await once(lines, 'line'), ['reopened lib.bifbc']);
+  t.same(
+    (await meanwhile).filter((name) => name !== 'external' && name !== 'newer'),
+    [],
+  );
+  t.equal(await calleeOfLinked(), 'newer');
+}
 
 function succeed(cwd, program, ...words) {
   // Unlike other children, npm needs the whole environment: it may name a registry and its certificates.
@@ -71,12 +120,14 @@ t.test('from the tarball, with types that stand alone', async (t) => {
   t.strictSame(pages.filter((page) => page.endsWith('.md')).flatMap(deadLinksIn), [], 'the manual comes along, whole');
 
   writeFileSync(join(cwd, 'typed.ts'), TYPED_USE);
-  const types = ['--types', 'node', '--typeRoots', join(ROOT, 'node_modules/@types')];
-  const compiler = join(ROOT, 'node_modules/typescript/bin/tsc');
+  t.equal(compile(cwd, '--noEmit', '--module', 'nodenext', 'typed.ts'), '');
+  writeFileSync(join(cwd, 'older.cts'), COMMONJS_USE);
   t.equal(
-    succeed(cwd, process.execPath, compiler, '--noEmit', '--strict', '--module', 'nodenext', ...types, 'typed.ts'),
+    compile(cwd, '--module', 'node16', '--target', 'es2022', '--lib', 'es2022,esnext.disposable', 'older.cts'),
     '',
   );
+  t.equal(succeed(cwd, process.execPath, 'older.cjs'), 'f1 f1\n');
+  await assertServes(t, cwd);
 });
 
 t.test('from a git URL', async (t) => {

@@ -1,0 +1,113 @@
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import t from 'tap';
+import { batch, pack } from '../../dist/index.js';
+import { jobFor, library, project } from '../support/batch.js';
+import { tinyModule } from '../support/tiny-bitcode.js';
+
+const one = (name) => tinyModule([{ name, calls: [] }]);
+const TREE = { 'in/z.bc': one('z'), 'in/x/a.bc': one('xa'), 'in/y/deep/a.bc': one('ya'), 'in/B[1].bc': one('b') };
+const packagesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => /\.(bifbc|h)$/.test(name))
+    .sort();
+
+t.test('a glob in inputs stands for its matches, sorted and each once', async (t) => {
+  const jobs = [
+    { inputs: ['in/z.bc', 'in/**/*.bc'], output: 'all' },
+    { inputs: ['in/B[1].bc'], output: 'literal' },
+    { inputs: ['absent/*.bc'], output: 'none' },
+  ];
+  const { path, run, statuses } = project(t, { jobs }, TREE);
+  t.match((await run()).jobs, [{ status: 'packed' }, { status: 'packed' }, { error: { code: 'no-match' } }]);
+  const expected = pack(['z', 'B[1]', 'x/a', 'y/deep/a'].map((name) => TREE[`in/${name}.bc`]));
+  t.same(readFileSync(path('all')), expected.package);
+  writeFileSync(path('in/x/new.bc'), one('new'));
+  t.equal(await statuses(), 'packed skipped failed');
+});
+
+t.test('each mirrors the folders below the fixed part, and takes options', async (t) => {
+  const jobs = [
+    { each: 'in/**/a.bc', outDir: 'out', headerFormat: 'c' },
+    { each: ['in/y/*/*.bc', 'in/z.bc'], outDir: 'two' },
+  ];
+  const { path, statuses } = project(t, { defaults: { headerFormat: 'igc' }, jobs }, TREE);
+  t.equal(await statuses(), 'packed packed packed packed');
+  t.same(packagesIn(path('out')), ['x/a.bifbc', 'x/a.h', 'y/deep/a.bifbc', 'y/deep/a.h']);
+  t.same(packagesIn(path('two')), ['deep/a.bifbc', 'deep/a.h', 'z.bifbc', 'z.h']);
+  t.equal(readFileSync(path('out/x/a.h'), 'utf8'), pack(TREE['in/x/a.bc'], { headerFormat: 'c' }).header);
+
+  const globs = { each: path('in/{x,y}/**/*.bc'), outDir: path('three') };
+  await t.rejects(batch(globs), { code: 'output-twice' });
+  await batch({ ...globs, keepFolders: true });
+  t.same(packagesIn(path('three')), packagesIn(path('out')));
+});
+
+t.test('a wrong each job is refused by its key', async (t) => {
+  await t.rejects(batch({ jobs: [{ each: '*.bc' }] }), { code: 'usage', message: /outDir/ });
+  await t.rejects(batch({ jobs: [{ each: '*.bc', outDir: 'o', output: 'p' }] }), {
+    message: /unknown key jobs\[0\].output/,
+  });
+});
+
+t.test('a dry run says why, and writes nothing; force packs everything', async (t) => {
+  const { cwd, path, run, statuses } = project(t);
+  const reasons = async (options) =>
+    (await run({ dryRun: true, ...options })).jobs.map(
+      ({ reason, status }) => reason?.replace(`${cwd}/`, '') ?? status,
+    );
+  const before = readdirSync(cwd);
+  t.same(await reasons(), Array(3).fill('the cache has no entry for it'));
+  t.same(readdirSync(cwd), before);
+  await run();
+  t.same(await reasons(), Array(3).fill('skipped'));
+  t.same(await reasons({ force: true }), Array(3).fill('it is forced'));
+  t.equal(await statuses({ force: true }), 'packed packed packed');
+
+  writeFileSync(path('a.bc'), library(2));
+  rmSync(path('out/b.h'));
+  writeFileSync(
+    path('batch.json'),
+    JSON.stringify({ jobs: [jobFor('a'), jobFor('b'), jobFor('c', { stripDebug: true })] }),
+  );
+  t.same(await reasons(), ['a.bc changed', 'out/b.h is missing or no plain file', '"stripDebug" changed']);
+  t.notOk(existsSync(path('out/b.h')));
+});
+
+t.test('what a strategy imports makes its jobs stale, and is in the depfile', async (t) => {
+  const files = {
+    's.mjs': `import { first } from "./lib/one.mjs"; import rest from 'helper'; import 'node:fs';\nexport default () => [first, rest];`,
+    'lib/one.mjs': "export { default as first } from '../two.cjs';",
+    'two.cjs': "module.exports = require('./names');",
+    'names.json': '["f0"]',
+    'node_modules/helper/package.json': '{"main": "main.js"}',
+    'node_modules/helper/main.js': 'module.exports = ["f1"];',
+  };
+  const { cwd, path, statuses } = project(
+    t,
+    { jobs: [jobFor('a'), jobFor('c', { strategy: 's.mjs', depfile: 'c.d' })] },
+    { ...files, 'c.bc': library(2) },
+  );
+  t.equal(await statuses(), 'packed packed');
+  const listed = readFileSync(path('c.d'), 'utf8')
+    .split(/\s+/)
+    .map((word) => relative(cwd, word));
+  for (const [name, text] of Object.entries(files)) {
+    t.ok(listed.includes(join(name)), name);
+    writeFileSync(path(name), `${text}\n`);
+    t.equal(await statuses(), 'skipped packed', name);
+  }
+  t.equal(await statuses(), 'skipped skipped');
+});
+
+t.test('a strategy that rejects, exits or throws later fails no job but its own', async (t) => {
+  const files = {
+    'rejects.mjs': 'export default async () => { throw new Error("mine"); };',
+    'exits.mjs': 'export default () => process.exit(1);',
+    'later.mjs': 'export default () => { setImmediate(() => { throw new Error("mine"); }); return [["f0"]]; };',
+  };
+  // The largest job starts first.
+  const jobs = Object.keys(files).map((strategy) => ({ inputs: ['b.bc'], output: `${strategy}.out`, strategy }));
+  const { statuses } = project(t, { jobs: [...jobs, jobFor('a')] }, { ...files, 'b.bc': library(1, 'a longer name') });
+  t.equal(await statuses(), 'failed failed packed packed');
+});
