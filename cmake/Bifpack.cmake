@@ -120,21 +120,34 @@ function(bifpack_add_package name)
   if(NOT DEFINED arg_OUTPUT)
     set(arg_OUTPUT "${name}.bifbc")
   endif()
+  # The pack writes into a folder of its own, and each output is then copied only if it differs. So a pack that changes nothing is
+  # up to date afterwards, and so is all that depends on its outputs.
   set(outputs "")
+  set(fresh_outputs "")
   foreach(keyword OUTPUT HEADER)
     if(DEFINED arg_${keyword})
       cmake_path(ABSOLUTE_PATH arg_${keyword} BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
       cmake_path(GET arg_${keyword} PARENT_PATH ${keyword}_folder)
-      file(MAKE_DIRECTORY "${${keyword}_folder}")
+      cmake_path(GET arg_${keyword} FILENAME file_name)
+      set(fresh_folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.packed/${keyword}")
+      set(fresh "${fresh_folder}/${file_name}")
+      file(MAKE_DIRECTORY "${${keyword}_folder}" "${fresh_folder}")
       string(TOLOWER "--${keyword}" flag)
-      list(APPEND arguments "${flag}" "${arg_${keyword}}")
+      list(APPEND arguments "${flag}" "${fresh}")
+      list(APPEND fresh_outputs "${fresh}")
       list(APPEND outputs "${arg_${keyword}}")
+      add_custom_command(
+        OUTPUT "${arg_${keyword}}"
+        COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${fresh}" "${arg_${keyword}}"
+        DEPENDS "${fresh}"
+        COMMENT ""
+        VERBATIM)
     endif()
   endforeach()
 
   set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${name}.bifbc.d")
   add_custom_command(
-    OUTPUT ${outputs}
+    OUTPUT ${fresh_outputs}
     COMMAND ${command} pack ${arguments} --depfile "${depfile}" ${arg_OPTIONS}
     DEPENDS ${inputs} ${tool} ${arg_DEPENDS}
     DEPFILE "${depfile}"

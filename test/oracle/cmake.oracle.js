@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { execute, ROOT, scratch } from '../support/cli.js';
@@ -75,6 +75,15 @@ for (const generator of ['Ninja', 'Unix Makefiles']) {
     assertShows('1 1');
     t.ok(statSync(join(cwd, 'build/library/plain.bifbc')).size > 0);
     t.notMatch(build(cwd), /Packing|Building|Linking/);
+
+    writeFileSync(join(cwd, 'library/listed.bc'), fixture('programs/library.14.bc').bytes);
+    const unchanged = build(cwd);
+    t.match(unchanged, /Packing my-library/);
+    t.notMatch(unchanged, /Building|Linking/, 'the outputs came out the same');
+    t.notMatch(build(cwd), /Packing|Building|Linking/);
+    rmSync(join(cwd, 'build/library/include/my.h'));
+    build(cwd);
+    t.ok(statSync(join(cwd, 'build/library/include/my.h')).size > 0);
 
     // Only the depfile knows of this file.
     writeFileSync(join(cwd, 'library/listed.bc'), fixture('programs/classes.14.bc').bytes);
