@@ -2,7 +2,7 @@
 // the copy needs: otherwise every section repeats the lists, and a debugger finds absent variables "optimized out".
 import { MetadataCode, Space } from '../../src/abi/bitcode';
 import { NONE } from '../base/fault';
-import { firstOf, Ints, ints, List, pair, secondOf } from '../base/list';
+import { firstOf, Ints, List, pair, secondOf } from '../base/list';
 import { Marks } from '../base/marks';
 import { Rows } from '../base/rows';
 import { Record } from '../bitstream/record';

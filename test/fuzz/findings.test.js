@@ -98,3 +98,18 @@ t.test('an instruction that is its own operand', async (t) => {
   t.equal(select.operands[0], select);
   t.equal(select.opcode, 'select');
 });
+
+t.test('debug nodes in the layouts of LLVM 3.7 and of forks are refused', async (t) => {
+  const [LOCAL_VARIABLE, EXPRESSION] = [28, 29];
+  const refuses = (code, change) => {
+    const bytes = edited('records/debug-intrinsics.14.bc', (records) =>
+      change(records(BLOCK.metadata, code)[0].operands),
+    );
+    t.throws(() => pack(bytes), { code: 'unknown-record', message: new RegExp(`record code ${code} has operands`) });
+  };
+  // A tag before the scope, and no alignment.
+  refuses(LOCAL_VARIABLE, (operands) => operands.splice(0, Infinity, 0, 1, ...operands.slice(1, 8)));
+  // AMD's memory space, and its expressions, which hold ids of types and values.
+  refuses(LOCAL_VARIABLE, (operands) => (operands[0] |= 4));
+  refuses(EXPRESSION, (operands) => (operands[0] = 16 << 1));
+});

@@ -233,3 +233,64 @@ t.test('a kernel and a library from different releases', async (t) => {
     }
   }
 });
+
+t.test('what one module cannot hold is refused with its cause', async (t) => {
+  const refuses = (message, ...modules) => {
+    const [kernel, library] = modules.map(([release, text]) => ({
+      name: `${release}.bc`,
+      bytes: assemble(text, release),
+    }));
+    t.throws(() => link(kernel, { libraries: [library], require: ['f'], allowMismatch: true }), {
+      code: 'release-conflict',
+      message,
+    });
+  };
+  const negating = (name, type) =>
+    `declare ${type} @llvm.nvvm.neg.bf16(${type})\ndefine void @${name}(${type} %x) {\n call ${type} @llvm.nvvm.neg.bf16(${type} %x)\n ret void\n}`;
+  refuses(
+    /16\.bc: .*22\.bc.*different signatures.*llvm\.nvvm\.neg\.bf16/,
+    [22, negating('k', 'bfloat')],
+    [16, negating('f', 'i16')],
+  );
+
+  const arm = 'target triple = "aarch64-unknown-linux-gnu"\n';
+  refuses(
+    /branch protection/,
+    [22, arm + CALLS_F],
+    [16, arm + DEFINES_F + flags('i32 8, !"sign-return-address", i32 1')],
+  );
+
+  const allocating = 'define void @f() {\n %own = alloca i8\n ret void\n}';
+  refuses(/allocas in different address spaces.*at @f/, [14, `target datalayout = "A5"\n${CALLS_F}`], [14, allocating]);
+
+  const storing = 'target datalayout = "i64:32"\ndefine void @f(i64* %p) {\n store i64 0, i64* %p\n ret void\n}';
+  refuses(/a store leaves its alignment/, [22, 'target datalayout = "i64:64"'], [7, storing]);
+
+  const described = (expression) => `!llvm.dbg.cu = !{!1}\n!kept = !{!2}\n!2 = !{!DIExpression(${expression})}
+    !1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !DIFile(filename: "a", directory: "."))
+    ${flags('i32 2, !"Debug Info Version", i32 3')}`;
+  refuses(/debug expressions/, [22, described('DW_OP_deref')], [4, DEFINES_F + described('')]);
+});
+
+t.test('a kernel that states no target takes the width of its library', async (t) => {
+  const { printed } = assertAsLlvm(t, 22, CALLS_F, [
+    `target datalayout = "e-p:32:32-G1"\ntarget triple = "spir"\n${DEFINES_F}`,
+  ]);
+  t.match(printed.text, 'target triple = "spir"');
+});
+
+t.test('an open package serves kernels of different releases by turns', async (t) => {
+  const compile = (source, clang) =>
+    Buffer.from(
+      run('clang', clang, ['-O1', '-g', '-c', '-emit-llvm', fixturePath(source), '-o', '-']).stdout,
+      'latin1',
+    );
+  const packed = pack(compile('programs/library.c', 14)).package;
+  const library = openPackage(packed);
+  for (const clang of [22, 14, 19, 22, 14]) {
+    const kernel = compile('link/program.c', clang);
+    const { bitcode } = library.link(kernel);
+    t.equal(verify(bitcode, clang), '');
+    t.strictSame(bitcode, link(kernel, { libraries: [packed] }).bitcode);
+  }
+});

@@ -338,3 +338,27 @@ t.test('sequential counts functions, and puts a variable with its first user or 
     ['a b', 'c d late', 'e f unused', '', ''],
   );
 });
+
+t.test('the igc-graph loader finds no variable that it would erase', async (t) => {
+  const library = `@table = constant i32 1\n@own = internal global i32 2\n${loads('f', 'table')}${loads('g', 'own')}${loads('h', 'own')}`;
+  const linkages = (headerFormat) =>
+    ['table', /^own/].map((name) => split(library, { headerFormat }).only(name).linkage);
+  t.strictSame(linkages('igc-graph'), ['weak', 'weak']);
+  t.strictSame(linkages('igc'), ['linkonce', 'linkonce']);
+});
+
+t.test("under IGC's headers, a link of sections renames no function", async (t) => {
+  const strategy = () => ({ sections: [['f'], ['g'], ['h']], copied: ['helper'] });
+  const first = `${calls('f', 'helper')}${calls('g', 'helper')}${returns('helper', 1, 'internal')}`;
+  const copies = (headerFormat) =>
+    split([first, returns('h', 0)], { strategy, sectionSize: undefined, headerFormat })
+      .find(/^helper/)
+      .map(({ name, linkage }) => `${linkage} ${name}`);
+  t.strictSame(copies('c'), ['internal helper', 'internal helper']);
+  for (const format of ['igc', 'igc-graph'])
+    t.strictSame(copies(format), ['linkonce helper.bif.0', 'linkonce helper.bif.0']);
+
+  const rivals = ['f', 'g'].map((name) => calls(name, 'helper') + returns('helper', 1, 'internal'));
+  const { find } = split(rivals, { strategy: 'sequential', sectionSize: 2, headerFormat: 'igc' });
+  t.strictSame(namesOf(find(/^helper/)), ['helper', 'helper.bif.1']);
+});

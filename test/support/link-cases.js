@@ -31,7 +31,12 @@ export function prepareCase({ modules }) {
   const llvm = Math.max(...modules.map(({ release }) => release));
   const folder = mkdtempSync(join(tmpdir(), 'bifpack-case-'));
   try {
-    return { kernel, libraries, llvm, expected: linkIn(folder, forLinker(kernel, llvm), libraries, llvm) };
+    return {
+      kernel,
+      libraries,
+      llvm,
+      expected: linkIn(folder, forLinker(kernel, modules[0].release, llvm), libraries, llvm),
+    };
   } catch (error) {
     if (error.stderr === undefined) throw error;
     return { kernel, libraries, llvm, refusal: error.stderr };

@@ -7,7 +7,7 @@ const SUFFIX = /([@%]"?[-\w$.]+?)(\.\d+)+\b/g;
 
 function spellStructs(text, types, depth = 3) {
   return text.replace(TYPE, (match, name) => {
-    if (!types.has(name) || /^\d+$/.test(name)) return match;
+    if (!types.has(name)) return match;
     return depth > 0 ? spellStructs(types.get(name), types, depth - 1) : '...';
   });
 }
@@ -64,7 +64,8 @@ function without(facts, others) {
 
 /** Throws if LLVM has anything to say about either module. */
 export function linkDifferences(bytes, reference, llvm) {
-  const [ours, theirs] = [bytes, reference].map((module) => printModule(module, llvm));
+  // With every value named, only structs have numbers.
+  const [ours, theirs] = [bytes, reference].map((module) => printModule(module, llvm, [], 'instnamer,verify'));
   const [own, other] = [ours, theirs].map((module) => [...factsOf(module), ...distinctNodes(module)]);
   return [
     ...without(other, own).map((fact) => `llvm-link only: ${fact}`),

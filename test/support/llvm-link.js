@@ -13,8 +13,8 @@ export function compileKernel(name, clang, flags) {
 }
 
 /** llvm-link 15 takes the style of pointers from its first module, and refuses opaque ones after typed. */
-export function forLinker(kernel, llvm) {
-  if (llvm !== 15) return kernel;
+export function forLinker(kernel, release, llvm) {
+  if (llvm !== 15 || release === 15) return kernel;
   return Buffer.from(run('opt', llvm, ['-opaque-pointers', '-o', '-'], { input: kernel }).stdout, 'latin1');
 }
 

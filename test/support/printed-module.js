@@ -76,8 +76,8 @@ function describeNode(reference, nodes) {
 }
 
 /** Verifies and prints a module with `opt`, after `flags`. Throws if LLVM has anything to say about it. */
-export function printModule(bytes, version, flags = []) {
-  const pass = Number(version) >= 13 ? '-passes=verify' : '-verify';
+export function printModule(bytes, version, flags = [], passes = 'verify') {
+  const pass = Number(version) >= 13 ? `-passes=${passes}` : `-${passes}`;
   const { stdout: text, stderr } = run('opt', version, [...flags, pass, '-S'], { input: bytes });
   if (stderr.replace(NO_BACKEND, '')) throw new Error(`opt-${version} says: ${stderr}`);
   const tables = { groups: tableOf(text, /^attributes #(\d+) = (.*)$/gm), nodes: tableOf(text, /^!(\d+) = (.*)$/gm) };
