@@ -11,6 +11,7 @@ import { auditSection } from '../link/audit';
 import { Library } from '../link/library';
 import { Linker } from '../link/linker';
 import { findMismatches } from '../link/mismatches';
+import { rivalsOf } from '../link/rivals';
 import { Selection } from '../link/selection';
 
 /** The library asks the host for a section, under `id`, unless that is among those `scanned` already. */
@@ -124,6 +125,24 @@ class FlagMismatch {
   isError: bool = false;
   kept!: FlagNode;
   other!: FlagNode;
+}
+
+/** Libraries by their positions in the link. */
+class Rivalry {
+  name: Span = 0;
+  winner: i32 = 0;
+  losers!: Ints;
+}
+
+export function rivalriesOf(selection: Selection): Rivalry[] {
+  const rivalries = new Array<Rivalry>();
+  for (let at = 0; at < selection.imports.length; at++) {
+    const next = selection.imports[at];
+    const losers = rivalsOf(selection, next);
+    const name = selection.turns[next.library].library.catalog.originalName(next.symbol);
+    if (losers) rivalries.push({ name, winner: next.library, losers });
+  }
+  return rivalries;
 }
 
 class PreparedLink {

@@ -35,9 +35,9 @@ class Constrained {
   clashes!: Clash[];
 }
 
-export function constrain(graph: Graph): Constrained {
+export function constrain(graph: Graph, loader: Loader): Constrained {
   const inputs = graph.inputs;
-  const constraints = new Constraints(graph);
+  const constraints = new Constraints(graph, loader != Loader.Other);
   const clashes = new Array<Clash>();
   for (let at = 0; at < graph.clashes.length; at++) {
     const winner = firstOf(graph.clashes[at]);

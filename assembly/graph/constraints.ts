@@ -19,7 +19,11 @@ export class Constraints {
   indirectlyReached: i32 = NONE;
   private isAddressTaken: List<bool>;
 
-  constructor(private graph: Graph) {
+  /** @param isolates whether the package is for one of IGC's loaders */
+  constructor(
+    private graph: Graph,
+    private isolates: bool,
+  ) {
     const callees = new Rows();
     for (let symbol = 0; symbol < graph.count; symbol++) {
       for (let edge = graph.edges.start(symbol); edge < graph.edges.end(symbol); edge++) {
@@ -74,7 +78,7 @@ export class Constraints {
   }
 
   private isolate(symbol: i32): void {
-    this.graph.flags[this.graph.groups[symbol]] |= SymbolFlag.Isolated;
+    if (this.isolates) this.graph.flags[this.graph.groups[symbol]] |= SymbolFlag.Isolated;
   }
 
   private exposeLocals(): void {

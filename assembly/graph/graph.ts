@@ -20,7 +20,7 @@ export class Graph extends Symbols {
   readonly groups: Ints = ints();
   /** By edge of `edges`: its `EdgeFlag`s. */
   readonly edgeFlags: List<u8> = new List<u8>();
-  /** Pairs of nodes: two strong definitions of one name that differ, the winner first. */
+  /** Pairs of nodes: two definitions of one name that should be equal and differ, the winner first. */
   readonly clashes: List<u64> = new List<u64>();
 
   /** For each view, by name of `inputs`: the symbol that it means, or NONE. */

@@ -7,6 +7,11 @@ import { isKeepList } from '../bitcode/anchors';
 import { weaknessOf } from '../bitcode/global';
 import { EdgeFlag, Inputs } from './inputs';
 
+/** Whether the linkage promises that all definitions of the name are the same. */
+export function isOdr(linkage: Linkage): bool {
+  return linkage == Linkage.LinkOnceOdr || linkage == Linkage.WeakOdr;
+}
+
 /** Which definition each name means in one view, and which nodes that view keeps. */
 export class Resolution {
   /** By name: the winning node. */
@@ -15,7 +20,7 @@ export class Resolution {
   readonly mentions: Ints;
   /** By node, and then once more for each node's shadow. */
   readonly isKept: List<bool>;
-  /** Pairs of a strong winner and a strong definition that lost to it. */
+  /** Pairs of a winner and a definition that lost to it, and that should be equal: both strong, or both ODR. */
   readonly duplicates: List<u64> = new List<u64>();
 
   /** @param isOwned the locals that some non-local definition reaches, and that are therefore not kept for themselves */
@@ -55,9 +60,11 @@ export class Resolution {
       const name = inputs.nameOf[node];
       if (name == NONE || !this.isInView(node) || !inputs.globalOf(node).isDefinition) continue;
       const holder = this.winners[name];
-      const weakness = weaknessOf(inputs.globalOf(node).linkage);
+      const linkage = inputs.globalOf(node).linkage;
+      const weakness = weaknessOf(linkage);
       if (holder == NONE || weakness < weaknessOf(inputs.globalOf(holder).linkage)) this.winners[name] = node;
-      else if (weakness == 0) this.duplicates.push(pair(holder, node));
+      else if (weakness == 0 || (isOdr(linkage) && isOdr(inputs.globalOf(holder).linkage)))
+        this.duplicates.push(pair(holder, node));
     }
   }
 

@@ -1,6 +1,7 @@
 import { SymbolFlag } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
 import { Ints, ints, secondOf } from '../base/list';
+import { Marks } from '../base/marks';
 import { sameBytes } from '../base/span';
 import { Source } from '../bitcode/copy/source';
 import { References } from '../bitcode/references';
@@ -8,12 +9,8 @@ import { scanBodies } from '../bitcode/scan-body';
 import { Catalog } from '../graph/catalog';
 import { VIEWS } from '../graph/symbols';
 
-function hasEdge(catalog: Catalog, user: i32, target: i32): bool {
-  for (let edge = catalog.edges.start(user); edge < catalog.edges.end(user); edge++) {
-    if (catalog.keyOf(catalog.edges.items[edge]) == catalog.keyOf(target)) return true;
-  }
-  return false;
-}
+/** What the index says that one definition refers to. One set serves every section, so none pays for the library's size. */
+const listed = new Marks();
 
 /** If every reference is covered like this, then by induction the dictionary covers all that a builtin reaches. */
 function isCovered(catalog: Catalog, user: i32, either: i32, isDefinedHere: bool): bool {
@@ -27,7 +24,7 @@ function isCovered(catalog: Catalog, user: i32, either: i32, isDefinedHere: bool
       if (!catalog.lists.holds(own, catalog.lists.items[at])) return false;
     }
   }
-  return hasEdge(catalog, user, either);
+  return true;
 }
 
 /**
@@ -50,11 +47,18 @@ export function auditSection(catalog: Catalog, section: i32, source: Source): In
       faults.push(symbol);
       faults.push(NONE);
     }
+    if (!global.isDefinition) continue;
+    listed.reset(catalog.count);
+    for (let edge = catalog.edges.start(symbol); edge < catalog.edges.end(symbol); edge++) {
+      listed.add(catalog.keyOf(catalog.edges.items[edge]));
+    }
     const found = references.ofGlobal(global);
-    for (let at = 0; global.isDefinition && at < found.length; at++) {
+    for (let at = 0; at < found.length; at++) {
       const target = secondOf(found[at]);
       const referred = source.symbols[target];
-      if (referred == NONE || isCovered(catalog, symbol, referred, module.global(target).isDefinition)) continue;
+      if (referred == NONE) continue;
+      const isListed = listed.has(catalog.keyOf(referred));
+      if (isListed && isCovered(catalog, symbol, referred, module.global(target).isDefinition)) continue;
       faults.push(symbol);
       faults.push(referred);
     }

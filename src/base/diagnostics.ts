@@ -1,3 +1,5 @@
+import { printable, someOf } from './names.js';
+
 /** Where a diagnostic applies, as far as that is known. */
 export interface Place {
   readonly file?: string;
@@ -45,4 +47,10 @@ export function fileError(code: string, file: string, cause: string): BifpackErr
 /** @internal */
 export function usageError(message: string): BifpackError {
   return new BifpackError('usage', message);
+}
+
+/** Of definitions that should be equal, and are not. @internal */
+export function rivalWarning(symbol: string, winner: string, losers: readonly string[]): Diagnostic {
+  const message = `${winner} and ${someOf(losers, ', ', 3)} define ${printable(symbol)} differently; the first is used`;
+  return { code: 'duplicate-definition', message, file: losers[0], symbol };
 }

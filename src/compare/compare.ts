@@ -95,7 +95,7 @@ class Contest {
 export function compareStrategies(files: LibraryFiles, settings: CompareSettings): Comparison {
   const { entrants, pointerSize, header, measurer, onStrategy } = settings;
   const start = performance.now();
-  const library = new ScannedLibrary(files, settings.stripDebug);
+  const library = new ScannedLibrary(files, settings.stripDebug, LOADERS[header.format]);
   const planner = new Planner(library, !settings.discardValueNames, LOADERS[header.format]);
   const workload = resolveWorkload(library, settings.workload, viewOf(pointerSize));
   const contest = new Contest(planner, workload, settings, performance.now() - start);

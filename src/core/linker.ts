@@ -5,7 +5,7 @@ import { bitcodeOf } from '../formats/bitcode-file.js';
 import type { Facts } from '../formats/index-file.js';
 import { Core, type Source } from './core.js';
 import { Editor } from './editing.js';
-import type { FlagNode, Selected, Signature, UndefinedUse } from './exports.generated.js';
+import type { FlagNode, Rivalry, Selected, Signature, UndefinedUse } from './exports.generated.js';
 import { conventionText, nodeText, operandsOfNode, typeText } from './ir-text.js';
 import type { LoadedLibrary } from './loaded-library.js';
 import type { OpenLibrary } from './open-library.js';
@@ -27,6 +27,8 @@ export interface PreparedLink {
   readonly signatures: readonly { name: string; user: SignatureText; owner: SignatureText }[];
   /** Module flags that cannot be merged. */
   readonly flags: readonly { isError: boolean; kept: FlagText; other: FlagText }[];
+  /** Variables that should be equal in several libraries, and are not. */
+  readonly rivalries: readonly Rivalry[];
   write(): Buffer;
 }
 
@@ -94,6 +96,7 @@ export class Linker {
     };
     return {
       changesNothing,
+      rivalries: this.libraries.length > 1 ? core.call.rivalriesOf(selection) : [],
       signatures: signatures.map(({ name, user, owner }) => ({
         name,
         user: signatureText(user),

@@ -1,4 +1,4 @@
-import { NONE, View } from '../abi/symbols.js';
+import { Loader, NONE, View } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
 import { usageError } from '../base/diagnostics.js';
 import { modulesOf } from '../formats/archive.js';
@@ -28,7 +28,7 @@ export class ScannedLibrary {
   readonly indirectlyReached: string | undefined;
   #tables: { symbols: Symbols; groups: Int32Array } | undefined;
 
-  constructor({ mains, size32, size64 }: LibraryFiles, stripsDebug: boolean) {
+  constructor({ mains, size32, size64 }: LibraryFiles, stripsDebug: boolean, loader = Loader.Igc) {
     if (mains.length === 0) throw usageError('a library needs at least one main module');
     const { core } = this;
     const scan = (file: ByteSource | undefined, views: View) =>
@@ -43,7 +43,7 @@ export class ScannedLibrary {
     const [sources, views] = [inputs.map(({ source }) => source), inputs.map(({ views }) => views)];
     this.graph = core.keep(core.call.graphOf(sources, views, true));
     core.collect();
-    const { constraints, symbolCount, clashes, indirectlyReached } = core.call.constrain(this.graph);
+    const { constraints, symbolCount, clashes, indirectlyReached } = core.call.constrain(this.graph, loader);
     const fileOf = (input: number) => inputs[input].bitcode.name;
     this.constraints = core.keep(constraints);
     this.facts = factsOf(sources.map(core.call.factsOf), views);

@@ -1,6 +1,6 @@
 // What makes a link wrong or doubtful, in words.
 import { BifpackError, type Diagnostic } from '../base/diagnostics.js';
-import { printable } from '../base/names.js';
+import { printable, someOf } from '../base/names.js';
 import { familyOf, type PointerSize, pointerWidthOf, type Target } from '../base/target.js';
 import type { FlagText, PreparedLink } from '../core/linker.js';
 
@@ -63,12 +63,24 @@ export function conflictsOf(link: PreparedLink): Conflict[] {
   return [...signatureConflicts(link), ...flagConflicts(link)];
 }
 
-/** Throws the conflicts that stop the link, and returns the others. */
-export function judge(conflicts: readonly Conflict[], allowsMismatch: boolean): Diagnostic[] {
+const MOST_SHOWN = 5;
+
+/**
+ * Throws the conflicts that stop the link, and returns the others.
+ * @param earlier the link's warnings so far, of which another architecture explains all that follows
+ */
+export function judge(
+  conflicts: readonly Conflict[],
+  allowsMismatch: boolean,
+  earlier: readonly Diagnostic[] = [],
+): Diagnostic[] {
   const fatal = conflicts.filter(
     ({ severity }) => severity === 'error' || (severity === 'mismatch' && !allowsMismatch),
   );
   if (fatal.length === 0) return conflicts.map(({ code, message, file, symbol }) => ({ code, message, file, symbol }));
   const hint = fatal.every(({ severity }) => severity === 'mismatch') ? ' (--allow-mismatch links as LLVM would)' : '';
-  throw new BifpackError(fatal[0].code, fatal.map(({ message }) => message).join('; ') + hint, fatal[0]);
+  const messages = fatal.map(({ message }) => message);
+  const target = earlier.find(({ code }) => code === 'target-mismatch');
+  const cause = target ? `${target.message}, and so ${someOf(messages, '; ', 1)}` : someOf(messages, '; ', MOST_SHOWN);
+  throw new BifpackError(fatal[0].code, cause + hint, fatal[0]);
 }

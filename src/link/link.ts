@@ -1,6 +1,6 @@
 import { type ByteSource, read } from '../base/byte-source.js';
-import { BifpackError } from '../base/diagnostics.js';
-import { printable } from '../base/names.js';
+import { BifpackError, rivalWarning } from '../base/diagnostics.js';
+import { printable, someOf } from '../base/names.js';
 import { globExpression } from '../base/patterns.js';
 import { pointerSizeOf, pointerWidthOf, viewOf } from '../base/target.js';
 import { Linker } from '../core/linker.js';
@@ -23,7 +23,7 @@ export interface LinkSettings {
 
 /** @internal */
 export function describeUndefined({ name, neededBy }: UndefinedSymbol): string {
-  return `${printable(name)} (needed by ${neededBy.map(printable).join(', ')})`;
+  return `${printable(name)} (needed by ${someOf(neededBy, ', ', 5)})`;
 }
 
 /** @internal */
@@ -31,7 +31,7 @@ export function checkUndefined(file: string, left: readonly UndefinedSymbol[], s
   const allowed = (settings.allowUndefined ?? []).map(globExpression);
   const missing = left.filter(({ name }) => settings.noUndefined && !allowed.some((pattern) => pattern.test(name)));
   if (missing.length === 0) return;
-  const message = `${file}: nothing defines ${missing.map(describeUndefined).join(', ')}`;
+  const message = `${file}: nothing defines ${someOf(missing.map(describeUndefined))}`;
   throw new BifpackError('undefined-symbol', message, { file, symbol: missing[0].name });
 }
 
@@ -53,7 +53,16 @@ export function linkKernel(file: ByteSource, libraries: readonly OpenLibrary[], 
     const names = namesOf(selection);
     checkUndefined(file.name, names.undefined, settings);
     const link = selection.prepare(settings.internalize ?? false);
-    warnings.push(...judge(conflictsOf(link), allowsMismatch));
+    warnings.push(...judge(conflictsOf(link), allowsMismatch, warnings));
+    for (const { name, winner, losers } of link.rivalries) {
+      warnings.push(
+        rivalWarning(
+          name,
+          libraries[winner].name,
+          Array.from(losers, (at) => libraries[at].name),
+        ),
+      );
+    }
     return { bitcode: link.changesNothing ? read(file) : link.write(), ...names, warnings };
   });
 }

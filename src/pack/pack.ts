@@ -1,6 +1,6 @@
 import { printable } from '../base/names.js';
 import { Planner } from '../core/planner.js';
-import type { Diagnostic } from '../base/diagnostics.js';
+import { type Diagnostic, rivalWarning } from '../base/diagnostics.js';
 import { type HeaderStyle, LOADERS, writeHeader } from '../header/header.js';
 import { type Choice, resolveWorkload, type Workload } from '../strategy/choice.js';
 import { describePlan, type Plan } from '../strategy/custom.js';
@@ -45,10 +45,11 @@ export interface Packed {
 
 /** @internal */
 export function clashWarnings({ clashes }: ScannedLibrary): Diagnostic[] {
-  return clashes.map(({ name: symbol, winner, loser: file }) => {
-    const message = `${winner} and ${file} define ${printable(symbol)} differently; the first is used`;
-    return { code: 'duplicate-definition', message, file, symbol };
-  });
+  const byName = new Map<string, { winner: string; losers: string[] }>();
+  for (const { name, winner, loser } of clashes) {
+    if (!byName.get(name)?.losers.push(loser)) byName.set(name, { winner, losers: [loser] });
+  }
+  return Array.from(byName, ([symbol, { winner, losers }]) => rivalWarning(symbol, winner, losers));
 }
 
 function igcLoaderWarnings({ indirectlyReached: symbol }: ScannedLibrary): Diagnostic[] {
@@ -85,7 +86,7 @@ function sizeWarnings(library: ScannedLibrary, size: number, { strategy, split, 
 /** @internal */
 export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed {
   const { header } = settings;
-  const library = new ScannedLibrary(files, settings.stripDebug);
+  const library = new ScannedLibrary(files, settings.stripDebug, LOADERS[header.format]);
   const planner = new Planner(library, !settings.discardValueNames, LOADERS[header.format]);
   const workload = resolveWorkload(library, settings.workload);
   const written = splitAndWrite(planner, settings, workload, settings);

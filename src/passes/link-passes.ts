@@ -33,7 +33,11 @@ function withFlags(file: string, linked: LinkResult, values: ReadonlyMap<string,
   const module = moduleOf(sourceOfBytes(file, linked.bitcode));
   const resolved = new Set(setFlags(module, values).map(({ name }) => name));
   if (resolved.size === 0) return linked;
-  return { ...linked, bitcode: module.write(), undefined: linked.undefined.filter(({ name }) => !resolved.has(name)) };
+  const warnings = linked.warnings.filter(
+    ({ code, symbol = '' }) => code !== 'duplicate-definition' || !resolved.has(symbol),
+  );
+  const left = linked.undefined.filter(({ name }) => !resolved.has(name));
+  return { ...linked, bitcode: module.write(), undefined: left, warnings };
 }
 
 export function linkWithPasses(file: ByteSource, libraries: readonly OpenLibrary[], settings: Settings): LinkResult {

@@ -1,6 +1,6 @@
 // A message names the cause, and stays short enough to read.
 import t from 'tap';
-import { link, openPackage, pack } from '../../dist/index.js';
+import { createModule, IRBuilder, link, openPackage, pack } from '../../dist/index.js';
 import { library } from '../support/batch.js';
 import { bifpack, scratch } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
@@ -80,7 +80,7 @@ t.test('a library that is given twice counts once', async (t) => {
   const kernel = fixture('records/atomics.14.bc');
   for (const one of [bytes, pack(bytes).package]) {
     const linked = (...libraries) => link(kernel, { libraries });
-    t.ok(linked(one).imported.includes('llvm.global_ctors'));
+    t.equal(linked(one).imported.filter((name) => name === 'start').length, 1, 'its constructor');
     t.strictSame(linked(one, Buffer.from(one), openPackage(one)), linked(one));
   }
 });
@@ -99,5 +99,49 @@ t.test('an asynchronous strategy fails its own job, and no other', async (t) => 
   t.match(bifpack(['pack', 'l.bc', '-o', 'a', '--strategy', 's.mjs'], { cwd }), {
     status: 1,
     stderr: /^bifpack: error: .*\n$/,
+  });
+});
+
+t.test('a table of functions keeps the size limit, unless a loader of IGC needs them apart', async (t) => {
+  const functions = Array.from({ length: 400 }, (_, at) => ({ name: `f${at}`, calls: Array(100).fill('outside') }));
+  const tables = functions.map(({ name }) => ({ name: `table_${name}`, holds: name }));
+  const packed = (headerFormat) => pack(tinyModule([...tables, ...functions]), { headerFormat, sizeLimit: 1.5 });
+  const { summary, warnings } = packed('c');
+  t.ok(summary.packageBytes <= 1.5 * summary.inputBytes);
+  t.same(warnings, []);
+  t.match(packed('igc').warnings[0], { code: 'over-size-limit', message: /--header-format c/ });
+});
+
+t.test('definitions that should be equal and are not draw one warning', async (t) => {
+  const setting = (value, at, linkage) => ({
+    name: `${at}.bc`,
+    bytes: tinyModule([{ name: 'constant', holds: value, linkage }, { name: `own${at}` }]),
+  });
+  const settings = (linkage) => ['a', 'a', 'b', 'c'].map((value, at) => setting(value, at, linkage));
+  const kernel = tinyModule([]);
+  const said = ({ warnings }) => warnings.map(({ message }) => message);
+  const warning = '0.bc and 2.bc, 3.bc define constant differently; the first is used';
+  for (const [linkage, expected] of [
+    ['linkonce_odr', [warning]],
+    ['weak', []],
+  ]) {
+    t.same(said(pack(settings(linkage))), expected);
+    t.same(said(link(kernel, { libraries: settings(linkage), require: ['constant'] })), expected);
+  }
+});
+
+t.test('a kernel for another architecture is told that first', async (t) => {
+  const moduleFor = (triple) => createModule({ llvm: 16, triple });
+  const [kernel, builtins] = ['spir64', 'nvptx64'].map(moduleFor);
+  const names = Array.from({ length: 30 }, (_, at) => `f${at}`);
+  const define = (module, name) =>
+    new IRBuilder(module.addFunction(name, module.types.function(module.types.void, [])).appendBlock(''));
+  for (const name of names) define(builtins, name).createRet();
+  const body = define(kernel, 'k');
+  for (const name of names)
+    body.createCall(kernel.addFunction(name, kernel.types.function(kernel.types.integer(32), [])), []);
+  body.createRet();
+  t.throws(() => link(kernel.write(), { libraries: [builtins.write()] }), {
+    message: /^kernel is for spir64, but library 1 is for nvptx64, and so f0 is [^;]* and 29 more /,
   });
 });
