@@ -4,8 +4,8 @@ import { Trait } from '../../src/abi/editing';
 import { Ints, ints } from '../base/list';
 import { Record } from '../bitstream/record';
 import { ABSENT, EXPLICIT_TYPE, Field, Global, layoutOf } from '../bitcode/global';
-import { Module, Release, STRING_TABLE_VERSION } from '../bitcode/module';
-import { keepRecord } from '../bitcode/streams';
+import { Module, Release } from '../bitcode/module';
+import { keepGlobalRecord } from '../bitcode/streams';
 
 /** Through a function's visibility or a variable's section, which the oldest reader needs. */
 const SHORTEST_FUNCTION_RECORD = 10;
@@ -15,7 +15,6 @@ const FUNCTION_ALIGNMENT = 7;
 /** In the order of their traits. */
 const FUNCTION_VALUES: i32[] = [Field.Prologue, Field.Prefix, Field.Personality];
 const record = new Record();
-const nameless = new Record();
 
 function alignmentAt(global: Global): i32 {
   if (global.isIndirect) return ABSENT;
@@ -47,8 +46,7 @@ export function traitsOf(module: Module, global: Global): Ints {
 
 function keepGlobal(module: Module, global: Global): void {
   global.describe(record);
-  nameless.start(record.code).operands.append(record.operands, Field.Type);
-  global.locator = keepRecord(module, module.version >= STRING_TABLE_VERSION ? record : nameless);
+  global.locator = keepGlobalRecord(module, record);
 }
 
 export function setTraits(module: Module, global: Global, traits: Ints): void {

@@ -3,7 +3,7 @@ import { Part, Words } from '../../src/abi/editing';
 import { Ints, ints, List } from '../base/list';
 import { Span } from '../base/span';
 import { Source } from '../bitcode/copy/source';
-import { Module, STRING_TABLE_VERSION } from '../bitcode/module';
+import { Module, PointerStyle, STRING_TABLE_VERSION } from '../bitcode/module';
 import { Editor } from '../edit/editor';
 import { loseNodes } from '../edit/entries';
 import { findUsers } from '../edit/users';
@@ -16,15 +16,27 @@ export function emptySource(id: i32, release: i32): Source {
   return new Source(module);
 }
 
-export function editSource(source: Source): Editor {
-  return new Editor(source.module);
+class Edited {
+  editor!: Editor;
+  release: i32 = 0;
+  hasTypedPointers: bool = false;
+  hasOpaquePointers: bool = false;
 }
 
-/** The release, and then the number of entries in each space. */
-export function editedCounts(editor: Editor): Ints {
-  const counts = ints(1, editor.module.release);
-  for (let space = 0; space < Space.BasicBlock; space++) counts.push(editor.module.countOf(space));
-  return counts;
+export function editSource(source: Source): Edited {
+  const module = source.module;
+  const hasTypedPointers = module.types.hasTypedPointers;
+  const hasOpaquePointers = module.pointerStyle == PointerStyle.Opaque;
+  return { editor: new Editor(module), release: module.release, hasTypedPointers, hasOpaquePointers };
+}
+
+/** A source knows its module as that was when it was made, so an edited one needs a new source. */
+export function sourceOfEdited(editor: Editor): Source {
+  return new Source(editor.module);
+}
+
+export function countOf(editor: Editor, space: Space): i32 {
+  return editor.module.countOf(space);
 }
 
 export function listPart(editor: Editor, part: Part, id: i32): Ints {

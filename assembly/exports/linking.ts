@@ -1,3 +1,4 @@
+import { GlobalKind } from '../../src/abi/bitcode';
 import { View } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
 import { Ints, List } from '../base/list';
@@ -6,6 +7,7 @@ import { Copier } from '../bitcode/copy/copier';
 import { objectBehind } from '../bitcode/copy/globals';
 import { Source } from '../bitcode/copy/source';
 import { Global } from '../bitcode/global';
+import { initialize } from '../edit/initializers';
 import { Catalog } from '../graph/catalog';
 import { auditSection } from '../link/audit';
 import { Library } from '../link/library';
@@ -179,6 +181,30 @@ export function prepareLink(selection: Selection, internalizes: bool): PreparedL
     });
   }
   return { copier, changesNothing: linker.changesNothing(copier), signatures, flags };
+}
+
+class LinkedVariable {
+  name: Span = 0;
+  slot: i32 = 0;
+  source!: Source;
+  /** Its value id there. */
+  value: i32 = 0;
+}
+
+/** The variables that the inputs share by name, even if the link has made them internal since. */
+export function linkedVariables(selection: Selection, copier: Copier): LinkedVariable[] {
+  const variables = new Array<LinkedVariable>();
+  const slots = copier.output.slots;
+  for (let at = 0; at < slots.length; at++) {
+    const slot = slots[at];
+    if (slot.global.kind != GlobalKind.Variable || selection.name(slot.name).slot != slot) continue;
+    variables.push({ name: slot.name, slot: at, source: slot.source, value: slot.global.value });
+  }
+  return variables;
+}
+
+export function initializeVariables(copier: Copier, slots: Ints, listing: Ints): void {
+  initialize(copier, slots, listing);
 }
 
 export function writeLink(copier: Copier): List<u8> {

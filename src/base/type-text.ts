@@ -10,6 +10,8 @@ export interface TypeRecord {
   readonly name: string;
 }
 
+export const NAMED_TYPES = [TypeCode.Struct, TypeCode.Opaque, TypeCode.Target];
+
 // prettier-ignore
 const SIMPLE_TYPES: Partial<Record<TypeCode, string>> = {
   [TypeCode.Void]: 'void', [TypeCode.Half]: 'half', [TypeCode.BFloat]: 'bfloat', [TypeCode.Float]: 'float',

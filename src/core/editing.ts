@@ -1,9 +1,9 @@
 // The door to `assembly/edit/`: a module's tables as listings of records, which can be read, added to and replaced.
-import { type Block, type GlobalKind, type Space, TypeCode } from '../abi/bitcode.js';
+import type { Block, GlobalKind, Space } from '../abi/bitcode.js';
 import { Listing, Part, Words } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
-import type { TypeRecord } from '../base/type-text.js';
+import { NAMED_TYPES, type TypeRecord } from '../base/type-text.js';
 import { Core, type Source } from './core.js';
 import type { Handle } from './heap.js';
 
@@ -44,7 +44,7 @@ function parseListing(listing: Int32Array): ListedRecord[] {
   return records;
 }
 
-function formatListing(records: readonly ListedRecord[]): number[] {
+export function formatListing(records: readonly ListedRecord[]): number[] {
   const listing: number[] = [];
   for (const { block, code, operands } of records) {
     listing.push(block, code, operands.length);
@@ -59,7 +59,6 @@ function formatListing(records: readonly ListedRecord[]): number[] {
 
 /** Starting a core takes longer than reading a kernel does, so small modules share one until it has grown this large. */
 const SHARED_CORE_BYTES = 2 ** 21;
-const NAMED_TYPES = [TypeCode.Struct, TypeCode.Opaque, TypeCode.Target];
 let sharedCore: Core | undefined;
 
 /** A core is freed as a whole, with the last of its modules. */
@@ -74,6 +73,8 @@ export class Editor {
   readonly file: string;
   /** The major version of the LLVM that must be able to read it. */
   readonly release: number;
+  /** The kinds of pointer type that it had when it was opened. A link of both kinds has both. */
+  readonly pointers: { readonly hasTyped: boolean; readonly hasOpaque: boolean };
   readonly #core: Core;
   readonly #edited: Handle<'Editor'>;
   #hasBeenWritten = false;
@@ -81,9 +82,11 @@ export class Editor {
   /** Such an editor lasts only until the core's next collection. */
   constructor(core: Core, source: Source) {
     this.#core = core;
-    this.#edited = core.call.editSource(source);
+    const { editor, release, hasTypedPointers, hasOpaquePointers } = core.call.editSource(source);
+    this.#edited = editor;
+    this.pointers = { hasTyped: hasTypedPointers, hasOpaque: hasOpaquePointers };
     this.file = core.factsOf(source).file;
-    this.release = Math.floor(this.#counts[0] / 100);
+    this.release = Math.floor(release / 100);
   }
 
   static open(bitcode: ByteSource): Editor {
@@ -97,7 +100,7 @@ export class Editor {
   }
 
   count(space: Space): number {
-    return this.#counts[1 + space];
+    return this.#core.call.countOf(this.#edited, space);
   }
 
   /** For the parts that are no listings. */
@@ -162,7 +165,8 @@ export class Editor {
     return this;
   }
 
-  get #counts(): Int32Array {
-    return this.#core.call.editedCounts(this.#edited);
+  /** @internal For the linker of the same core. Nothing may have been erased. */
+  toSource(): Source {
+    return this.#core.call.sourceOfEdited(this.#edited);
   }
 }

@@ -4,7 +4,7 @@ import type { Target } from '../base/target.js';
 import { bitcodeOf } from '../formats/bitcode-file.js';
 import type { Facts } from '../formats/index-file.js';
 import { Core, type Source } from './core.js';
-import { Editor } from './editing.js';
+import { Editor, formatListing, type ListedRecord } from './editing.js';
 import type { FlagNode, Rivalry, Selected, Signature, UndefinedUse } from './exports.generated.js';
 import { conventionText, nodeText, operandsOfNode, typeText } from './ir-text.js';
 import type { LoadedLibrary } from './loaded-library.js';
@@ -29,7 +29,19 @@ export interface PreparedLink {
   readonly flags: readonly { isError: boolean; kept: FlagText; other: FlagText }[];
   /** Variables that should be equal in several libraries, and are not. */
   readonly rivalries: readonly Rivalry[];
+  /** Those that the inputs share by name. */
+  variables(): LinkedVariable[];
+  /** Gives each variable a constant of its own type, which refers to nothing. */
+  initialize(constants: ReadonlyMap<LinkedVariable, ListedRecord>): void;
   write(): Buffer;
+}
+
+export interface LinkedVariable {
+  readonly name: string;
+  readonly slot: number;
+  /** Its value id in `open()`, the input that it comes from, which is only for reading. */
+  readonly value: number;
+  open(): Editor;
 }
 
 type SignatureText = Readonly<Record<'file' | 'type' | 'convention', string>> & Pick<Signature, 'library'>;
@@ -40,7 +52,7 @@ export class Linker {
   private constructor(
     private readonly core: Core,
     private readonly libraries: readonly LoadedLibrary[],
-    private readonly program: Source | undefined,
+    private program: Source | undefined,
   ) {}
 
   static run<T>(libraries: readonly OpenLibrary[], program: ByteSource | undefined, work: (linker: Linker) => T): T {
@@ -61,6 +73,14 @@ export class Linker {
   /** By library. */
   get facts(): Facts[] {
     return this.libraries.map(({ facts }) => facts);
+  }
+
+  /** Lets `edit` change the program before anything is selected, and say whether it did. */
+  editProgram(edit: (program: Editor) => boolean): boolean {
+    const editor = this.program && new Editor(this.core, this.program);
+    if (!editor || !edit(editor)) return false;
+    this.program = editor.toSource();
+    return true;
   }
 
   /** Chooses the names and what the program needs. The program is part of the result only in a `link`. */
@@ -103,6 +123,16 @@ export class Linker {
         owner: signatureText(owner),
       })),
       flags: flags.map(({ isError, kept, other }) => ({ isError, kept: flagText(kept), other: flagText(other) })),
+      variables: () =>
+        core.call
+          .linkedVariables(selection, copier)
+          .map(({ source, ...rest }) => ({ ...rest, open: () => new Editor(core, source) })),
+      initialize: (constants) =>
+        core.call.initializeVariables(
+          copier,
+          Array.from(constants.keys(), ({ slot }) => slot),
+          formatListing([...constants.values()]),
+        ),
       write: () => core.call.writeLink(copier),
     };
   }

@@ -1,6 +1,6 @@
-import { FunctionCode } from '../abi/bitcode.js';
-import { CallFlag, Words } from '../abi/editing.js';
-import type { Reference } from '../core/editing.js';
+import { FunctionCode, Space } from '../abi/bitcode.js';
+import { CallFlag, Trait, Words } from '../abi/editing.js';
+import { Reference } from '../core/editing.js';
 import { Attributes } from './attributes.js';
 import type { BasicBlock } from './block.js';
 import type { GlobalValue } from './global.js';
@@ -17,6 +17,12 @@ export interface OperandBundle {
 
 /** A `call`, `invoke` or `callbr`. */
 export class CallInstruction extends Instruction {
+  /**
+   * @internal The id that the file has for its signature. Where several ids are one type, LLVM still finds in this one
+   * what an old `byval`, `sret` or inline assembly points to.
+   */
+  signatureId: number | undefined;
+
   /** The signature that it calls with. */
   get functionType(): Type {
     return this.fields[this.#calleePlace - 1] as Type;
@@ -67,6 +73,14 @@ export class CallInstruction extends Instruction {
   retarget(callee: GlobalValue): void {
     this.fields.splice(this.#calleePlace - 1, 2, callee.valueType, callee);
     this.body.note(this);
+  }
+
+  /** @internal Its record's operands, with the signature by its best id. */
+  get written(): Field[] {
+    const { callee, functionType } = this;
+    const ids = [this.signatureId, (callee as Partial<GlobalValue>).traits?.[Trait.Type]];
+    const id = ids.find((each) => each !== undefined && this.store.types.at(each) === functionType);
+    return this.fields.with(this.#calleePlace - 1, new Reference(Space.Type, id ?? functionType.id));
   }
 
   /** @internal */

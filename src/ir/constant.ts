@@ -28,13 +28,16 @@ export class Constant extends Value {
   readonly code: ConstantCode | undefined;
   /** @internal */
   readonly fields: readonly Field[];
+  /** @internal The id to write for its type, which may have several. */
+  readonly typeId: number;
   /** @internal Its value id, once the core has it. */
   id: number | undefined;
   #globals: ReadonlySet<GlobalValue> | undefined;
 
   /** @internal */
-  constructor(type: Type, code: ConstantCode | undefined, fields: readonly Field[]) {
+  constructor(type: Type, code: ConstantCode | undefined, fields: readonly Field[], typeId = type.id) {
     super(type);
+    this.typeId = typeId;
     this.code = code;
     this.fields = fields;
   }

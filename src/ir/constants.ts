@@ -1,6 +1,7 @@
-import { ConstantCode } from '../abi/bitcode.js';
+import { ConstantCode, Space } from '../abi/bitcode.js';
 import { Part } from '../abi/editing.js';
 import { encodeName } from '../base/names.js';
+import { Reference } from '../core/editing.js';
 import { Constant, recordOfBits } from './constant.js';
 import { bitsOfFloat } from './floats.js';
 import { misuse } from './misuse.js';
@@ -10,6 +11,8 @@ import { Type } from './type.js';
 /** Keeps a cycle in a damaged file from overflowing the stack. */
 const MAX_NESTING = 1000;
 const POISON_RELEASE = 12;
+/** These have their signature only as the pointee of their type. */
+const OLD_ASSEMBLY = [ConstantCode.AssemblyWithDialect, ConstantCode.AssemblyWithUnwind];
 
 /** Makes the constants of one module. */
 export class Constants {
@@ -93,18 +96,19 @@ export class Constants {
   }
 
   /** @internal */
-  intern(type: Type, code: ConstantCode, fields: readonly Field[]): Constant {
+  intern(type: Type, code: ConstantCode, fields: readonly Field[], typeId = type.id): Constant {
     if ((code === ConstantCode.Integer || code === ConstantCode.Float) && fields.every((field) => field === 0)) {
       return this.intern(type, ConstantCode.Null, []);
     }
-    const key = `${type.id} ${code} ${fields.map((field) => (typeof field === 'object' ? this.#serial(field) : field))}`;
-    const constant = this.#byKey.get(key) ?? new Constant(type, code, fields);
+    const key = `${typeId} ${code} ${fields.map((field) => (typeof field === 'object' ? this.#serial(field) : field))}`;
+    const constant = this.#byKey.get(key) ?? new Constant(type, code, fields, typeId);
     this.#byKey.set(key, constant);
     return constant;
   }
 
   /** @internal Makes a constant of a file, whose operands `readFields` may have to make first. */
-  read(type: Type, code: ConstantCode, readFields: () => Field[]): Constant {
+  read(typeId: number, code: ConstantCode, readFields: () => Field[]): Constant {
+    const type = this.#store.types.at(typeId);
     if (code === ConstantCode.Aggregate && !['vector', 'array', 'struct'].includes(type.kind)) {
       throw this.#store.malformed(`a constant of type ${type} has elements`);
     }
@@ -112,7 +116,7 @@ export class Constants {
       if (++this.#nesting > MAX_NESTING) {
         throw this.#store.malformed(`a constant contains itself, or is nested more than ${MAX_NESTING} deep`);
       }
-      return this.intern(type, code, readFields());
+      return this.intern(type, code, readFields(), OLD_ASSEMBLY.includes(code) ? typeId : type.id);
     } finally {
       this.#nesting--;
     }
@@ -125,7 +129,7 @@ export class Constants {
     if (constant) return constant;
     const [setType, record] = store.editor.list(Part.Constant, id);
     if (!record) return store.globals.at(id);
-    const type = store.resolve(setType.operands[0]) as Type;
+    const type = (setType.operands[0] as Reference).id;
     constant = this.read(type, record.code, () => record.operands.map((operand) => store.resolve(operand)));
     constant.id ??= id;
     this.#byId.set(id, constant);
@@ -134,8 +138,8 @@ export class Constants {
 
   /** @internal */
   idOf(constant: Constant): number {
-    const { type, code = ConstantCode.Null, fields } = constant;
-    const setType = { code: ConstantCode.SetType, fields: [type] };
+    const { typeId, code = ConstantCode.Null, fields } = constant;
+    const setType = { code: ConstantCode.SetType, fields: [new Reference(Space.Type, typeId)] };
     return (constant.id ??= this.#store.put(Part.Constant, [setType, { code, fields }]));
   }
 

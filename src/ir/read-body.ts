@@ -6,7 +6,7 @@ import { type ListedRecord, type Plain, Reference } from '../core/editing.js';
 import type { BifpackError } from '../base/diagnostics.js';
 import { BasicBlock } from './block.js';
 import type { Body, SideRecord } from './body.js';
-import { newInstruction } from './call.js';
+import { CallInstruction, newInstruction } from './call.js';
 import type { DebugLocation, Instruction } from './instruction.js';
 import { Metadata, textOf } from './metadata.js';
 import { resultType } from './result-type.js';
@@ -38,7 +38,7 @@ class BodyReader {
   readonly #unfinished: Field[][] = [];
   #bundles: SideRecord[] = [];
   #blockIndex = 0;
-  #constantType: Type | undefined;
+  #constantType: number | undefined;
   #lastLocation: DebugLocation | undefined;
 
   constructor(private readonly body: Body) {
@@ -107,7 +107,7 @@ class BodyReader {
 
   #readConstant(record: ListedRecord): void {
     if (record.code === ConstantCode.SetType) {
-      this.#constantType = this.#fields(record)[0] as Type;
+      this.#constantType = (record.operands[0] as Reference).id;
       return;
     }
     const type = this.#need(this.#constantType, 'a type');
@@ -152,7 +152,7 @@ class BodyReader {
     else if (code === FunctionCode.BlockAddressUsers) body.addressUsers.push({ code, fields });
     else if (code === FunctionCode.DebugSimpleValue) this.#readSimpleValue(fields);
     else if (code >= FunctionCode.DebugValue) this.#last.debugRecords.push({ code, fields });
-    else this.#readInstruction(code, fields);
+    else this.#readInstruction(record, fields);
   }
 
   /** This short form cannot refer forward, as it might have to after an edit. */
@@ -163,11 +163,18 @@ class BodyReader {
     this.#last.debugRecords.push({ code: FunctionCode.DebugValue, fields: fields.with(3, wrapper) });
   }
 
-  #readInstruction(code: FunctionCode, fields: Field[]): void {
+  #readInstruction(record: ListedRecord, fields: Field[]): void {
+    // The old form takes its type from a pointee, which may not be written again.
+    const isOld = record.code === FunctionCode.OldAtomicRmw && this.#store.types.hasOpaquePointers;
+    const code = isOld ? FunctionCode.AtomicRmw : record.code;
     const block = this.#need(this.body.blocks[this.#blockIndex], 'a block');
     const type = resultType(this.#store, code, fields);
-    if (!type) throw this.#bad(`the operands of instruction ${this.#instructions.length} have the wrong types`);
+    if (!type || (isOld && type.kind === 'void'))
+      throw this.#bad(`the operands of instruction ${this.#instructions.length} have the wrong types`);
     const instruction = newInstruction(block, code, fields, type);
+    if (instruction instanceof CallInstruction) {
+      instruction.signatureId = (record.operands[fields.indexOf(instruction.functionType)] as Reference).id;
+    }
     if (this.#bundles.length > 0) [instruction.bundles, this.#bundles] = [this.#bundles, []];
     block.list.push(instruction);
     this.#instructions.push(instruction);

@@ -1,5 +1,6 @@
 import { Space, TypeCode } from '../abi/bitcode.js';
 import { Part } from '../abi/editing.js';
+import { NAMED_TYPES } from '../base/type-text.js';
 import { checkWhole, misuse } from './misuse.js';
 import type { Store } from './store.js';
 import { shapeOf, Type } from './type.js';
@@ -13,7 +14,6 @@ export class Types {
   readonly #store: Store;
   readonly #byId: Type[] = [];
   #byShape: Map<string, Type> | undefined;
-  #hasOpaquePointers: boolean | undefined;
 
   /** @internal */
   constructor(store: Store) {
@@ -100,11 +100,8 @@ export class Types {
 
   /** @internal */
   get hasOpaquePointers(): boolean {
-    if (this.#hasOpaquePointers === undefined) {
-      const pointer = this.#all.find(({ kind }) => kind === 'pointer');
-      this.#hasOpaquePointers = pointer ? !pointer.element : this.#store.release >= OPAQUE_POINTERS_RELEASE;
-    }
-    return this.#hasOpaquePointers;
+    const { hasTyped, hasOpaque } = this.#store.editor.pointers;
+    return hasOpaque || (!hasTyped && this.#store.release >= OPAQUE_POINTERS_RELEASE);
   }
 
   /** @internal `scalar`, or a vector of it with the lanes of `model` if that is a vector. */
@@ -121,7 +118,31 @@ export class Types {
 
   /** @internal */
   at(id: number): Type {
-    return (this.#byId[id] ??= new Type(this.#store, id, this.#store.editor.type(id)));
+    const { editor } = this.#store;
+    if (this.#byId.length === 0 && editor.pointers.hasTyped && editor.pointers.hasOpaque) this.#erasePointees();
+    return (this.#byId[id] ??= new Type(this.#store, id, editor.type(id)));
+  }
+
+  /**
+   * A link of typed and opaque pointers keeps both kinds of record, and LLVM reads them all as opaque. Types that then
+   * look alike are one object, with the first of their ids.
+   */
+  #erasePointees(): void {
+    const { editor } = this.#store;
+    const known = new Map<string, Type>();
+    for (let id = 0, count = editor.count(Space.Type); id < count; id++) {
+      const record = editor.type(id);
+      const isPointer = record.code === TypeCode.Pointer;
+      // Only a struct with an identity can come after a type that names it.
+      const parts = isPointer ? [] : record.parts.map((part) => this.#byId[part]?.id ?? part);
+      const type = new Type(this.#store, id, {
+        ...record,
+        parts,
+        code: isPointer ? TypeCode.OpaquePointer : record.code,
+      });
+      const key = NAMED_TYPES.includes(type.code) ? String(id) : type.shape;
+      known.set(key, (this.#byId[id] = known.get(key) ?? type));
+    }
   }
 
   get #all(): Type[] {

@@ -4,6 +4,7 @@ import { Listing, Part } from '../abi/editing.js';
 import { type ListedRecord, type Plain, Reference } from '../core/editing.js';
 import { encodeName } from '../base/names.js';
 import type { Body } from './body.js';
+import { CallInstruction } from './call.js';
 import { checkBody } from './check-body.js';
 import type { Instruction } from './instruction.js';
 import { Metadata } from './metadata.js';
@@ -44,7 +45,12 @@ export function writeBody(body: Body): void {
   let lastLocation;
   for (const instruction of instructions) {
     const { bundles, location, debugRecords } = instruction;
-    for (const { code, fields } of [...bundles, instruction]) add(Block.Function, code, fields);
+    for (const { code, fields } of bundles) add(Block.Function, code, fields);
+    add(
+      Block.Function,
+      instruction.code,
+      instruction instanceof CallInstruction ? instruction.written : instruction.fields,
+    );
     if (location && location === lastLocation) add(Block.Function, FunctionCode.DebugLocationAgain, []);
     else if (location) {
       const { line, column, scope, inlinedAt = 0, rest = [] } = (lastLocation = location);

@@ -3,7 +3,8 @@ import { BifpackError, rivalWarning } from '../base/diagnostics.js';
 import { printable, someOf } from '../base/names.js';
 import { globExpression } from '../base/patterns.js';
 import { pointerSizeOf, pointerWidthOf, viewOf } from '../base/target.js';
-import { Linker } from '../core/linker.js';
+import type { Editor } from '../core/editing.js';
+import { Linker, type PreparedLink } from '../core/linker.js';
 import type { OpenLibrary } from '../core/open-library.js';
 import { conflictsOf, judge, targetConflicts } from './conflicts.js';
 import { type LinkResult, namesOf, type UndefinedSymbol } from './result.js';
@@ -35,10 +36,22 @@ export function checkUndefined(file: string, left: readonly UndefinedSymbol[], s
   throw new BifpackError('undefined-symbol', message, { file, symbol: missing[0].name });
 }
 
+/** @internal What passes do inside a link, so that no module is written and scanned again. Each says if it changed anything. */
+export interface LinkHooks {
+  readonly editKernel?: (kernel: Editor) => boolean;
+  readonly finishLink?: (link: PreparedLink) => boolean;
+}
+
 /** @internal */
-export function linkKernel(file: ByteSource, libraries: readonly OpenLibrary[], settings: LinkSettings): LinkResult {
+export function linkKernel(
+  file: ByteSource,
+  libraries: readonly OpenLibrary[],
+  settings: LinkSettings,
+  { editKernel, finishLink }: LinkHooks = {},
+): LinkResult {
   const allowsMismatch = settings.allowMismatch ?? false;
   return Linker.run(libraries, file, (linker) => {
+    const isEdited = editKernel && linker.editProgram(editKernel);
     const target = { ...linker.target, file: file.name };
     // A kernel that states no target takes that of its first library.
     const size = pointerSizeOf(pointerWidthOf(target) === undefined ? linker.facts[0].targets[64] : target);
@@ -63,6 +76,7 @@ export function linkKernel(file: ByteSource, libraries: readonly OpenLibrary[], 
         ),
       );
     }
-    return { bitcode: link.changesNothing ? read(file) : link.write(), ...names, warnings };
+    const isUnchanged = !finishLink?.(link) && !isEdited && link.changesNothing;
+    return { bitcode: isUnchanged ? read(file) : link.write(), ...names, warnings };
   });
 }

@@ -154,13 +154,21 @@ class AccuracyPass {
   }
 }
 
-export function applyAccuracy(file: ByteSource, rules: Rules): AccuracyResult {
-  const module = moduleOf(file);
+/** Leaves it to the caller to write the module, unless it throws. */
+export function rewriteCalls(module: Module, file: ByteSource, rules: Rules): Omit<AccuracyResult, 'bitcode'> {
   const pass = new AccuracyPass(module, rules);
   pass.run();
   const { rewrites, warnings, errors } = pass;
-  const bitcode = rewrites.length > 0 ? module.write() : read(file);
-  const result = { bitcode, rewrites, warnings: [...rules.warnings, ...warnings] };
-  if (errors.length > 0) throw new AccuracyError(errors, result);
+  const result = { rewrites, warnings: [...rules.warnings, ...warnings] };
+  if (errors.length > 0) throw new AccuracyError(errors, withBitcode(module, file, result));
   return result;
+}
+
+function withBitcode(module: Module, file: ByteSource, result: Omit<AccuracyResult, 'bitcode'>): AccuracyResult {
+  return { bitcode: result.rewrites.length > 0 ? module.write() : read(file), ...result };
+}
+
+export function applyAccuracy(file: ByteSource, rules: Rules): AccuracyResult {
+  const module = moduleOf(file);
+  return withBitcode(module, file, rewriteCalls(module, file, rules));
 }

@@ -1,9 +1,11 @@
-import { TypeCode } from '../abi/bitcode.js';
+import { Block, ConstantCode, TypeCode } from '../abi/bitcode.js';
 import { BifpackError } from '../base/diagnostics.js';
+import type { ListedRecord, Plain } from '../core/editing.js';
+import type { LinkedVariable, PreparedLink } from '../core/linker.js';
 import type { Constant } from '../ir/constant.js';
 import { bitsOfFloat } from '../ir/floats.js';
 import type { GlobalVariable } from '../ir/global.js';
-import type { Module } from '../ir/module.js';
+import { Module } from '../ir/module.js';
 import type { FlagValue } from './flag-values.js';
 import { flagOfGlobal, type FlagKind, globalsOfFlag, KINDS, KNOWN_FLAGS, wholeKind } from './known-flags.js';
 
@@ -44,7 +46,7 @@ export function otherFlagsAmong(variables: readonly GlobalVariable[]): Map<strin
 }
 
 /** The constant is made for the variable's own type, whatever type the flag has in C. */
-function constantFor(variable: GlobalVariable, { value, isFloat }: FlagValue): Constant {
+function constantFor(variable: GlobalVariable, { value, isFloat }: FlagValue, file: string): Constant {
   const { name, valueType: type, module } = variable;
   const { constants } = module;
   if (isFloat && type.kind === 'float') return constants.float(type, value);
@@ -53,7 +55,6 @@ function constantFor(variable: GlobalVariable, { value, isFloat }: FlagValue): C
   if (name === FLOAT_IN_INTEGER && type.kind === 'integer' && type.width === 32) {
     return constants.integer(type, bitsOfFloat(TypeCode.Float, value));
   }
-  const { file } = module.store;
   const message = `${file}: @${name} has type ${type}, but its value is ${isFloat ? 'a float' : 'an integer'}`;
   throw new BifpackError('flag-type-mismatch', message, { file, symbol: name });
 }
@@ -64,10 +65,25 @@ export function setFlags(module: Module, values: ReadonlyMap<string, FlagValue>)
     globalsOfFlag(flag).flatMap((name) => {
       const variable = flagVariable(module, name);
       if (!variable) return [];
-      variable.initializer = constantFor(variable, value);
+      variable.initializer = constantFor(variable, value, module.store.file);
       // No definition can have this linkage.
       if (variable.linkage === 'extern_weak') variable.linkage = 'external';
       return { name, type: String(variable.valueType), value: Number(numberOf(variable.initializer)) };
     }),
   );
+}
+
+/** @internal The same in a link that is about to be written. Returns the names of the globals. */
+export function setLinkedFlags(link: PreparedLink, values: ReadonlyMap<string, FlagValue>, file: string): string[] {
+  const variables = new Map(link.variables().map((variable) => [variable.name, variable]));
+  const constants = new Map<LinkedVariable, ListedRecord>();
+  for (const [flag, value] of values) {
+    for (const linked of globalsOfFlag(flag).flatMap((name) => variables.get(name) ?? [])) {
+      const variable = new Module(linked.open()).store.globals.at(linked.value) as GlobalVariable;
+      const { code = ConstantCode.Null, fields } = constantFor(variable, value, file);
+      constants.set(linked, { block: Block.Constants, code, operands: fields as Plain[] });
+    }
+  }
+  link.initialize(constants);
+  return Array.from(constants.keys(), ({ name }) => name);
 }

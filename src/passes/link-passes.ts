@@ -1,16 +1,18 @@
 // A compiler's one step: pick the accuracy variants, link what is then needed, and resolve the flags.
 import { type Diagnostic, usageError } from '../base/diagnostics.js';
-import { type ByteSource, sourceOfBytes } from '../base/byte-source.js';
-import { moduleOf } from '../ir/module.js';
+import type { ByteSource } from '../base/byte-source.js';
+import type { Editor } from '../core/editing.js';
+import type { PreparedLink } from '../core/linker.js';
+import { Module, moduleOf } from '../ir/module.js';
 import type { LinkResult } from '../link/result.js';
 import { checkUndefined, describeUndefined, linkKernel, type LinkSettings } from '../link/link.js';
 import type { OpenLibrary } from '../core/open-library.js';
 import { type AccuracyResult, distinctWarnings } from './accuracy-report.js';
 import { rulesOf } from './accuracy-table.js';
-import { applyAccuracy } from './accuracy.js';
+import { rewriteCalls } from './accuracy.js';
 import { flagsReadBy } from './flag-readers.js';
-import { type FlagPreset, type FlagValue, flagValuesOf, type GivenFlags } from './flag-values.js';
-import { otherFlagsAmong, setFlags } from './flags.js';
+import { type FlagPreset, flagValuesOf, type GivenFlags } from './flag-values.js';
+import { otherFlagsAmong, setLinkedFlags } from './flags.js';
 
 interface Settings extends LinkSettings, GivenFlags {
   readonly accuracy?: boolean;
@@ -18,7 +20,9 @@ interface Settings extends LinkSettings, GivenFlags {
   readonly flags?: FlagPreset;
 }
 
-function withAccuracy(file: string, linked: LinkResult, { rewrites, warnings }: AccuracyResult): LinkResult {
+type Rewritten = Omit<AccuracyResult, 'bitcode'>;
+
+function withAccuracy(file: string, linked: LinkResult, { rewrites, warnings }: Rewritten): LinkResult {
   const variants = new Set(rewrites.map(({ to }) => to));
   const missing = linked.undefined
     .filter(({ name }) => variants.has(name))
@@ -27,17 +31,6 @@ function withAccuracy(file: string, linked: LinkResult, { rewrites, warnings }: 
       return { code: 'accuracy-missing-variant', message, file, symbol: variant.name };
     });
   return { ...linked, warnings: [...distinctWarnings(warnings), ...missing, ...linked.warnings] };
-}
-
-function withFlags(file: string, linked: LinkResult, values: ReadonlyMap<string, FlagValue>): LinkResult {
-  const module = moduleOf(sourceOfBytes(file, linked.bitcode));
-  const resolved = new Set(setFlags(module, values).map(({ name }) => name));
-  if (resolved.size === 0) return linked;
-  const warnings = linked.warnings.filter(
-    ({ code, symbol = '' }) => code !== 'duplicate-definition' || !resolved.has(symbol),
-  );
-  const left = linked.undefined.filter(({ name }) => !resolved.has(name));
-  return { ...linked, bitcode: module.write(), undefined: left, warnings };
 }
 
 export function linkWithPasses(file: ByteSource, libraries: readonly OpenLibrary[], settings: Settings): LinkResult {
@@ -50,12 +43,28 @@ export function linkWithPasses(file: ByteSource, libraries: readonly OpenLibrary
   const otherFlags = () =>
     otherFlagsAmong([...moduleOf(file).variables, ...libraries.flatMap(flagsReadBy).map(({ variable }) => variable)]);
   const flagValues = setsFlags && flagValuesOf(flags ?? 'vc', settings, otherFlags);
-  const rewritten = accuracy && applyAccuracy(file, rulesOf(table));
-  const kernel = rewritten ? sourceOfBytes(file.name, rewritten.bitcode) : file;
+  let rewritten: Rewritten | undefined;
+  let resolved: string[] = [];
+  const editKernel = (editor: Editor) => {
+    const kernel = new Module(editor);
+    rewritten = rewriteCalls(kernel, file, rulesOf(table));
+    kernel.store.globals.save();
+    return rewritten.rewrites.length > 0;
+  };
+  const finishLink = (link: PreparedLink) =>
+    !!flagValues && (resolved = setLinkedFlags(link, flagValues, file.name)).length > 0;
   // The flags are undefined until they are resolved.
-  let linked = linkKernel(kernel, libraries, { ...settings, noUndefined: false });
+  let linked = linkKernel(
+    file,
+    libraries,
+    { ...settings, noUndefined: false },
+    { editKernel: accuracy ? editKernel : undefined, finishLink },
+  );
   if (rewritten) linked = withAccuracy(file.name, linked, rewritten);
-  if (flagValues) linked = withFlags(file.name, linked, flagValues);
+  const warnings = linked.warnings.filter(
+    ({ code, symbol = '' }) => code !== 'duplicate-definition' || !resolved.includes(symbol),
+  );
+  linked = { ...linked, warnings, undefined: linked.undefined.filter(({ name }) => !resolved.includes(name)) };
   checkUndefined(file.name, linked.undefined, settings);
   return linked;
 }

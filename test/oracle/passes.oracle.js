@@ -1,7 +1,7 @@
 // The flags and accuracy passes, on what LLVM writes and as LLVM reads the result.
 import { readFileSync } from 'node:fs';
 import t from 'tap';
-import { listFlags, openPackage, resolveAccuracy, resolveFlags } from '../../dist/index.js';
+import { link, listFlags, openPackage, resolveAccuracy, resolveFlags } from '../../dist/index.js';
 import { IGC_VARIANTS } from '../../dist/passes/igc-variants.js';
 import { ARITHMETIC_CASES, ATTRIBUTE, CALL_CASES, diagnosticsIn, DIVIDE, outcomeOf } from '../passes/accuracy-cases.js';
 import { kernelOf } from '../passes/programs.js';
@@ -120,6 +120,36 @@ t.test("IGC's library", async (t) => {
   t.equal(verify(linked.bitcode, 14) + verify(linked.bitcode, 22), '');
   t.ok(linked.imported.includes('__ocl_svml_sinf'));
   t.match(linked.warnings, [{ code: 'accuracy-missing-variant', symbol: '__ocl_svml_cosf_ha' }]);
+});
+
+t.test('the passes inside a link give what they give around it, whatever the releases', async (t) => {
+  const library = openPackage(corpus('igc/main.bc'));
+  const budgets = { _Z15__spirv_ocl_sinf: '4', _Z3cosf: undefined };
+  const kernels = [
+    [kernelOf(budgets, { triple: 'spir64' }), 14],
+    [kernelOf(budgets, { triple: 'spir64', llvm: 22 }), 22],
+    [fixture('passes/marked.14.bc'), 14],
+    [fixture('passes/marked.22.bc'), 22],
+    [fixture('passes/flags.22.bc'), 22],
+  ];
+  for (const [kernel, release] of kernels) {
+    const settings = { libraries: [library], allowMismatch: true };
+    const set = { FastRelaxedMath: true };
+    const inside = link(kernel, { ...settings, accuracy: true, set }).bitcode;
+    const picked = resolveAccuracy(kernel);
+    const around = resolveFlags(link(picked.bitcode, settings).bitcode, { set });
+    t.ok(picked.rewrites.length + around.resolved.length > 0);
+    t.equal(verify(inside, release), '');
+    t.equal(disassemble(inside, release), disassemble(around.bitcode, release));
+  }
+});
+
+t.test('accuracy on a module that has typed and opaque pointers', async (t) => {
+  const libraries = [assemble('define ptr @opaque(ptr %p) { ret ptr %p }', 22)];
+  const mixed = link(fixture('passes/marked.14.bc'), { libraries, require: ['opaque'] }).bitcode;
+  const { bitcode, rewrites } = resolveAccuracy(mixed);
+  t.strictSame(rewrites, resolveAccuracy(fixture('passes/marked.14.bc')).rewrites);
+  t.equal(verify(bitcode, 22), '');
 });
 
 t.test("ROCm's constants get the values that its own modules give them", async (t) => {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { link, listFlags } from '../../dist/index.js';
+import { link, listFlags, readModule } from '../../dist/index.js';
 import { bifpack, scratch } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
 import { kernelOf, libraryOf } from './programs.js';
@@ -39,6 +39,18 @@ t.test('link picks variants, imports only those, and resolves their flags', asyn
     symbol: '__bif_flag_CRMacros',
   });
   t.throws(() => link(kernel, { libraries: [LIBRARY], table: { builtins: {} } }), { message: /needs --accuracy/ });
+});
+
+t.test('a setting reaches a flag that the link makes internal, but not a local that looks like one', async (t) => {
+  const linkedWith = (linkage) => {
+    const library = readModule(libraryOf({ [SIN]: '__oclc_daz_opt' }));
+    const flag = library.getVariable('__oclc_daz_opt');
+    Object.assign(flag, { initializer: library.constants.zero(flag.valueType), linkage });
+    const options = { libraries: [library], internalize: true, set: { __oclc_daz_opt: 1 } };
+    const [linked] = readModule(link(kernelOf({ [SIN]: undefined }), options).bitcode).variables;
+    return `${linked.linkage} ${linked.initializer}`;
+  };
+  t.same([linkedWith('linkonce_odr'), linkedWith('internal')], ['internal i8 1', 'internal i8 0']);
 });
 
 t.test('bifpack link', async (t) => {

@@ -56,7 +56,7 @@ export class Copier {
   private variableMark: i32 = NONE;
 
   /** Only the newest copier may be used. */
-  constructor(private output: Output) {
+  constructor(readonly output: Output) {
     reclaimScratch();
     this.attributes = new Attributes();
     this.vocabulary = new Vocabulary();
