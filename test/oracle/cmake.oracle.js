@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { pack } from '../../dist/index.js';
 import { execute, ROOT, scratch } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
 import { run } from '../support/llvm.js';
@@ -99,9 +100,62 @@ for (const generator of ['Ninja', 'Unix Makefiles']) {
 }
 
 t.test('a wrong call is refused when configuring', async (t) => {
-  const calls = { 'a b.bc INPUTS c.bc': /unknown arguments: b\.bc/, 'a EMBED': /INPUTS must name at least one file/ };
+  const calls = {
+    'package(a b.bc INPUTS c.bc)': /unknown arguments: b\.bc/,
+    'package(a EMBED)': /INPUTS must name at least one file/,
+    'plugin(a)': /needs the language CXX, and find_package/,
+    'c_library(a MODULE)': /unknown arguments: MODULE/,
+  };
   for (const [call, cause] of Object.entries(calls)) {
-    const cwd = scratch(t, { 'CMakeLists.txt': `${PREAMBLE.replace(' C)', ' NONE)')}bifpack_add_package(${call})` });
+    const cwd = scratch(t, { 'CMakeLists.txt': `${PREAMBLE.replace(' C)', ' NONE)')}bifpack_add_${call}` });
     t.throws(() => cmake(cwd, '-B', 'build'), cause);
   }
+});
+
+const BINDINGS = `
+import ctypes, sys
+from ctypes import byref, c_char_p, c_size_t, c_void_p
+c = ctypes.CDLL(sys.argv[1])
+def call(name, *args, gives=c_void_p):
+    getattr(c, name).restype = gives
+    result = getattr(c, name)(*args)
+    return c_void_p(result) if gives is c_void_p else result
+def report(error):
+    print(call("bifpack_error_text", error, gives=c_char_p).decode() or "ok")
+    c.bifpack_free_error(error)
+strings = lambda *texts: (c_char_p * (len(texts) + 1))(*texts)
+content, package = open(sys.argv[2], "rb").read(), c_void_p()
+report(call("bifpack_open_memory", content, c_size_t(30), b"short", byref(package)))
+module = call("LLVMModuleCreateWithNameInContext", b"empty", call("LLVMContextCreate"))
+load = lambda *rest: report(call("bifpack_import", module, byref(package), c_size_t(1), *rest))
+load(0, None, None)
+report(call("bifpack_open_memory", content, c_size_t(len(content)), None, byref(package)))
+load(4, None, None)
+load(0, strings(b"sine"), None)
+load(1, strings(b"_Z3sinf"), strings(b"__bif_flag_FastRelaxedMath=1"))
+c.bifpack_close(package)
+print(call("LLVMPrintModuleToString", module, gives=c_char_p).decode())`;
+
+t.test('the C interface, from the example and from Python', async (t) => {
+  const cwd = scratch(t, { 'sample.bifbc': pack(join(ROOT, 'examples/sample/builtins.14.bc')).package });
+  const llvmFolder = run('llvm-config', 14, ['--cmakedir']).stdout.trim();
+  const strict = '-DCMAKE_C_FLAGS=-std=c99 -pedantic -Wall -Werror';
+  cmake(cwd, '-G', 'Ninja', '-S', join(ROOT, 'examples/c'), '-B', 'build', `-DLLVM_DIR=${llvmFolder}`, strict);
+  build(cwd);
+  const example = (library) =>
+    execute('build/link-builtins', [join(ROOT, 'examples/sample/kernel.14.bc'), library], { cwd });
+  t.match(example('sample.bifbc'), { status: 0, stdout: /^define internal .*@_Z3sinf/m });
+  t.match(example('missing'), { status: 1, stderr: /cannot read missing: No such file/ });
+
+  const { stdout } = run('python3', undefined, ['-c', BINDINGS, 'build/libbifpack.so', 'sample.bifbc'], { cwd });
+  t.match(stdout.split('\n'), [
+    /^short: the package is truncated/,
+    /^package 0 is NULL$/,
+    /^ok$/,
+    /^the flags 4 include one/,
+    /^no package defines sine$/,
+    /^ok$/,
+  ]);
+  t.match(stdout, /^define (?!internal).*@_Z3sinf/m);
+  t.match(stdout, /^@__bif_flag_FastRelaxedMath = internal .* 1/m);
 });
