@@ -5,6 +5,7 @@ void main('bifpack', {
   pack: () => import('../cli/commands/pack.js'),
   batch: () => import('../cli/commands/batch.js'),
   link: () => import('../cli/commands/link.js'),
+  plugin: () => import('../cli/commands/plugin.js'),
   flags: () => import('../cli/commands/flags.js'),
   accuracy: () => import('../cli/commands/accuracy.js'),
   extract: () => import('../cli/commands/extract.js'),

@@ -52,30 +52,58 @@ export function libraryOf(opened: Package): OpenLibrary {
   return library;
 }
 
+/** Links any number of kernels, each on its own, with libraries that are opened once. @internal */
+export class Linking {
+  readonly #settings: Parameters<typeof linkWithPasses>[2];
+  readonly #given: readonly (Package | Input)[];
+  readonly #opened = new Map<Package | Input, OpenLibrary>();
+
+  constructor(
+    private readonly files: Files,
+    private readonly options: LinkOptions,
+  ) {
+    checkOptionNames(options, LINK_OPTIONS);
+    this.#given = [...new Set(listOf(options.libraries ?? []))];
+    if (this.#given.length === 0) throw usageError('a link needs at least one library');
+    this.#settings = {
+      ...options,
+      table: files.settings(options.table, 'table'),
+      values: files.settings(options.values, 'values'),
+      require: namesIn('a required name', options.require ?? []),
+      allowUndefined: namesIn('a pattern of allowed names', options.allowUndefined ?? []),
+    };
+  }
+
+  /** Each distinct library. */
+  openLibraries(): OpenLibrary[] {
+    const libraries = this.#given.map((library, at) => {
+      const known = openLibraries.get(library as object) ?? this.#opened.get(library);
+      if (known) return known;
+      const opened = new OpenLibrary(
+        readContents(this.files.open(library as Input, `library ${at + 1}`, this.options)),
+      );
+      this.#opened.set(library, opened);
+      return opened;
+    });
+    return libraries.filter((one) => libraries.find(({ contents }) => areSame(contents, one.contents)) === one);
+  }
+
+  link(kernel: Input): LinkResult {
+    const file = this.files.open(kernel, 'kernel', this.options);
+    return this.files.withNotes(linkWithPasses(file, this.openLibraries(), this.#settings));
+  }
+
+  close(): void {
+    for (const library of this.#opened.values()) library.close();
+  }
+}
+
 /** @internal */
 export function linkJob(files: Files, kernel: Input, options: LinkOptions): LinkResult {
-  checkOptionNames(options, LINK_OPTIONS);
-  const given = [...new Set(listOf(options.libraries ?? []))];
-  if (given.length === 0) throw usageError('a link needs at least one library');
-  const settings = {
-    ...options,
-    table: files.settings(options.table, 'table'),
-    values: files.settings(options.values, 'values'),
-    require: namesIn('a required name', options.require ?? []),
-    allowUndefined: namesIn('a pattern of allowed names', options.allowUndefined ?? []),
-  };
-  const file = files.open(kernel, 'kernel', options);
-  const temporary: OpenLibrary[] = [];
+  const linking = new Linking(files, options);
   try {
-    const libraries = given.map((library, at) => {
-      const open = openLibraries.get(library as object);
-      if (open) return open;
-      temporary.push(new OpenLibrary(readContents(files.open(library as Input, `library ${at + 1}`, options))));
-      return temporary[temporary.length - 1];
-    });
-    const isFirst = (one: OpenLibrary) => libraries.find(({ contents }) => areSame(contents, one.contents)) === one;
-    return files.withNotes(linkWithPasses(file, libraries.filter(isFirst), settings));
+    return linking.link(kernel);
   } finally {
-    for (const library of temporary) library.close();
+    linking.close();
   }
 }

@@ -15,14 +15,22 @@ function disassemblerBeside(llvmAs: string | undefined): string | undefined {
   return llvmAs.slice(0, -name.length) + name.replace('llvm-as', 'llvm-dis');
 }
 
+/** Writes a result's module to an output that `files` expects. Returns the rest of the result. */
+export function writeResult<Result extends { readonly bitcode: Uint8Array }>(
+  files: Files,
+  { output: path, llvmAs, llvmDis = disassemblerBeside(llvmAs) }: ModuleOutput,
+  { bitcode, ...report }: Result,
+): Omit<Result, 'bitcode'> {
+  files.write([{ path, content: isTextualName(path) ? disassemble(path, bitcode, llvmDis) : bitcode }]);
+  return report;
+}
+
 /** Runs a job that makes a module, and writes that. Returns the rest of what the job says. */
 export function writeModule<Result extends { readonly bitcode: Uint8Array }>(
   files: Files,
-  { output: path, llvmAs, llvmDis = disassemblerBeside(llvmAs) }: ModuleOutput,
+  output: ModuleOutput,
   job: () => Result,
 ): Omit<Result, 'bitcode'> {
-  files.willWrite(path, 'binary');
-  const { bitcode, ...report } = job();
-  files.write([{ path, content: isTextualName(path) ? disassemble(path, bitcode, llvmDis) : bitcode }]);
-  return report;
+  files.willWrite(output.output, 'binary');
+  return writeResult(files, output, job());
 }

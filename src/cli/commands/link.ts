@@ -1,3 +1,4 @@
+import { type KernelOutcome, linkEachJob } from '../../jobs/link-each.js';
 import { linkJob } from '../../jobs/link.js';
 import { usageError } from '../../base/diagnostics.js';
 import { FLAG_PRESETS } from '../../passes/flag-values.js';
@@ -6,13 +7,32 @@ import { defineCommand } from '../command.js';
 import { FLAG_VALUE_OPTIONS, TABLE_OPTION } from '../pass-options.js';
 import { JSON_OPTION, LLVM_AS_OPTION, MODULE_OPTIONS } from '../shared-options.js';
 import { printLinked } from '../symbol-text.js';
+import { note, printJson, warn } from '../terminal.js';
+
+async function printEach(outcomes: Iterable<KernelOutcome>, json: boolean | undefined): Promise<number> {
+  const all: KernelOutcome[] = [];
+  for (const outcome of outcomes) {
+    all.push(outcome);
+    if ('error' in outcome) note(`bifpack: error: ${outcome.kernel} was not linked: ${outcome.error.message}`);
+    else if (json) warn(outcome.warnings);
+    else printLinked(outcome.output, outcome, false);
+    // A signal that came during the write is acted on here.
+    await new Promise(setImmediate);
+  }
+  if (json) printJson(all);
+  return all.some((outcome) => 'error' in outcome) ? 1 : 0;
+}
 
 export default defineCommand({
   describe: 'Link the builtins that a kernel needs into it',
-  positionals: { kernel: { describe: 'The program, as bitcode or .ll' } },
+  positionals: {
+    kernels: { array: true, describe: 'The program, as bitcode or .ll; with --out-dir, several or @list files' },
+  },
   options: {
     library: { type: 'string', alias: 'l', array: true, required: true, describe: 'Packages, archives or modules' },
     ...MODULE_OPTIONS,
+    output: { type: 'string', alias: 'o', describe: MODULE_OPTIONS.output.describe },
+    'out-dir': { type: 'string', describe: 'Link each kernel on its own, and write it here under its file name' },
     internalize: { type: 'boolean', describe: 'Give what is imported internal linkage' },
     require: { type: 'string', array: true, describe: 'Import these names too' },
     'no-undefined': { type: 'boolean', describe: 'Fail if a name stays undefined' },
@@ -31,14 +51,22 @@ export default defineCommand({
       'kernel.bc --library opencl.bifbc -o linked.bc --accuracy --flags vc',
       'Pick math variants, link, and set the flags',
     ],
+    ['a.bc b.bc --library opencl.bifbc --out-dir linked', 'Link many kernels in one process'],
     [
       "kernel.bc --library opencl.bc ocml.bc ockl.bc -o linked.bc --no-undefined --allow-undefined '__oclc_*'",
       'Link ROCm',
     ],
   ],
-  run({ kernel, library, output, json, llvmDis, ...options }, files) {
-    if (options.allowUndefined && !options.noUndefined) throw usageError('--allow-undefined needs --no-undefined');
-    const link = () => linkJob(files, kernel, { ...options, libraries: files.expand(library) });
-    printLinked(output, writeModule(files, { ...options, output, llvmDis }, link), json);
+  run({ kernels, library, output, outDir, json, llvmDis, ...flags }, files) {
+    if (flags.allowUndefined && !flags.noUndefined) throw usageError('--allow-undefined needs --no-undefined');
+    if (output !== undefined && outDir !== undefined) throw usageError('give --output or --out-dir, not both');
+    const options = () => ({ ...flags, libraries: files.expand(library) });
+    if (outDir !== undefined)
+      return printEach(linkEachJob(files, files.expand(kernels), { outDir, llvmDis }, options()), json);
+    if (output === undefined) throw usageError('a link needs --output, or --out-dir');
+    if (kernels.length > 1)
+      throw usageError(`there are ${kernels.length} kernels; --output takes one, and --out-dir any number`);
+    const link = () => linkJob(files, kernels[0], options());
+    return printLinked(output, writeModule(files, { ...flags, output, llvmDis }, link), json);
   },
 });
