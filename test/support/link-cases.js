@@ -25,10 +25,9 @@ export function linkCases() {
   );
 }
 
-/** Assembles the case, and asks the newest release's llvm-link. `expected` is undefined if that refuses. */
-export function prepareCase({ modules }) {
+/** Assembles the case, and asks llvm-link, by default the newest release's. `expected` is undefined if that refuses. */
+export function prepareCase({ modules }, llvm = Math.max(...modules.map(({ release }) => release))) {
   const [kernel, ...libraries] = modules.map(({ release, text }) => assemble(text, release));
-  const llvm = Math.max(...modules.map(({ release }) => release));
   const folder = mkdtempSync(join(tmpdir(), 'bifpack-case-'));
   try {
     return {

@@ -1,4 +1,5 @@
 // Compiling against LLVM takes many seconds, so what the tests build is kept until a C++ source changes.
+import assert from 'node:assert';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -21,7 +22,8 @@ const known = new Map();
 /** Returns the path of what `make(path)` built from native/ and these other files of the repository. */
 export function cachedBuild(name, llvm, extraSources, make) {
   const stem = `${name}-${llvm}-`;
-  if (known.has(stem)) return known.get(stem);
+  if (known.has(stem)) return known.get(stem) ?? assert.fail(`the build of ${name} has failed before`);
+  known.set(stem, undefined);
   const path = join(FOLDER, stem + keyOf(llvm, extraSources));
   if (!existsSync(path)) {
     mkdirSync(FOLDER, { recursive: true });

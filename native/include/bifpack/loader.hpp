@@ -3,8 +3,7 @@
 #define BIFPACK_LOADER_HPP
 
 #include "detail/constants.hpp"
-#include "detail/excerpt.hpp"
-#include "detail/linking.hpp"
+#include "detail/linker.hpp"
 #include "package.hpp"
 
 namespace bifpack {
@@ -30,38 +29,6 @@ struct ImportResult {
   std::vector<std::string> notes = {};
 };
 
-namespace detail {
-
-inline llvm::Error select(Selection &selection, llvm::Module &program, llvm::ArrayRef<std::string> required) {
-  if (llvm::Error error = needRivalComdats(program, selection)) return error;
-  for (llvm::GlobalValue &global : program.global_values())
-    if (global.isDeclaration() && global.hasName() && global.isConstantUsed()) selection.need(global.getName());
-  for (const std::string &name : required) {
-    selection.kept.insert(name);
-    if (!selection.ownDefinition(name) && selection.need(name) == None) return failure("no package defines " + name);
-  }
-  for (size_t at = 0; at < selection.packages.size(); ++at) {
-    const std::string id = selection.packages[at].id();
-    const bool isRepeated =
-        llvm::any_of(selection.packages.take_front(at), [&](const Package &other) { return other.id() == id; });
-    if (!isRepeated && !isStamped(program, id)) selection.needRoots(int(at));
-  }
-  selection.finish();
-  return llvm::Error::success();
-}
-
-inline std::vector<std::string> undefinedIn(llvm::Module &program) {
-  std::vector<std::string> names;
-  for (llvm::GlobalValue &global : program.global_values())
-    if (global.isDeclaration() && global.hasName() && global.getName().take_front(5) != "llvm." &&
-        global.isConstantUsed())
-      names.push_back(global.getName().str());
-  llvm::sort(names);
-  return names;
-}
-
-} // namespace detail
-
 /// Gives the program every definition that it reaches in the packages, in the view for its pointer width.
 /// After an error the program may be half linked, and must be discarded.
 inline llvm::Expected<ImportResult> importBuiltins(llvm::Module &program, llvm::ArrayRef<Package> packages,
@@ -74,32 +41,24 @@ inline llvm::Expected<ImportResult> importBuiltins(llvm::Module &program, llvm::
                            packages.front().name() + " was not built for those");
   if (llvm::Error error = program.materializeAll()) return error;
 
-  detail::Selection selection(program, packages, Package::viewOf(pointerSize));
-  if (llvm::Error error = detail::select(selection, program, options.required)) return error;
+  const detail::View view = Package::viewOf(pointerSize);
   detail::Constants constants;
   for (const std::string &setting : options.set)
-    if (llvm::Error error = constants.set(setting, program, packages, selection.view)) return error;
+    if (llvm::Error error = constants.set(setting, program, packages, view)) return error;
   std::optional<detail::Compilation> compilation;
   if (options.asBuiltins) constants.derive(program, compilation.emplace(program));
 
   ImportResult result;
-  if (!selection.sections.empty()) {
-    llvm::Expected<std::unique_ptr<llvm::Module>> excerpt = detail::Excerpt::build(program, selection);
-    if (!excerpt) return excerpt.takeError();
-    if (compilation)
-      for (llvm::Function &function : **excerpt) compilation->giveTo(function);
-    if (llvm::Error error =
-            detail::linkExcerpt(program, std::move(*excerpt), options.required).moveInto(result.definitions))
-      return error;
-  }
+  detail::Linker linker(program, packages, view, compilation ? &*compilation : nullptr);
+  if (llvm::Error error = linker.run(options.required).moveInto(result.definitions)) return error;
   if (llvm::Error error = constants.define(program, result.definitions)) return error;
   for (llvm::GlobalValue *global : result.definitions)
-    if ((options.internalize || options.asBuiltins) && !selection.kept.contains(global->getName()))
+    if ((options.internalize || options.asBuiltins) && !linker.kept.contains(global->getName()))
       detail::internalize(*global);
-  for (size_t at = 0; at < packages.size(); ++at)
-    if (selection.givesRoots[at]) detail::stamp(program, packages[at].id());
-  result.undefined = detail::undefinedIn(program);
-  result.sectionsRead = selection.sections.size();
+  for (const llvm::GlobalValue &global : program.global_values())
+    if (detail::isUndefined(global) && !detail::isIntrinsic(global)) result.undefined.push_back(global.getName().str());
+  llvm::sort(result.undefined);
+  result.sectionsRead = linker.sectionsRead;
   result.notes = std::move(constants.notes);
   return result;
 }

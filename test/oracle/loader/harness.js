@@ -82,7 +82,7 @@ export function assertLoadsAsLink(t, llvm, program, packages, options = {}) {
   const [ours, theirs] = [loaded, linked].map(({ bitcode }) => printModule(bitcode, llvm));
   const listsOf = ({ lists }) =>
     Object.entries(lists)
-      // Each section has a compile unit of its own, which only `link` joins again.
+      // The loader's units also list what the rest of each section uses.
       .flatMap(([name, entries]) => (name === 'llvm.dbg.cu' ? name : entries.map((entry) => `${name} ${entry}`)))
       .sort();
   t.strictSame(comparableDefinitions(ours), comparableDefinitions(theirs), 'definitions');

@@ -1,7 +1,7 @@
-// Puts a selection's definitions back together as one module: the libraries, less what the program cannot need.
+// Puts a selection's definitions back together as one module: the library, less what the program cannot need.
 //
-// LLVM's mover binds references by name. So every import is external while it travels, and each local has a name of
-// this import's own, the same in all sections. That also merges a local's copies. The originals come back at the end.
+// LLVM's mover binds references by name, so every import is external while it travels. That also merges a local's
+// copies. The original linkage comes back at the end.
 #ifndef BIFPACK_DETAIL_EXCERPT_HPP
 #define BIFPACK_DETAIL_EXCERPT_HPP
 
@@ -11,67 +11,39 @@
 #include "shared-nodes.hpp"
 #include "target.hpp"
 
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/TypeFinder.h>
 #include <llvm/Linker/IRMover.h>
 
 namespace bifpack::detail {
 
+/// Two globals of one name promise only what both do.
+inline void limitPromises(llvm::GlobalValue &global, const llvm::GlobalValue &other) {
+  if (global.hasDefaultVisibility() || other.hasHiddenVisibility()) global.setVisibility(other.getVisibility());
+  global.setUnnamedAddr(llvm::GlobalValue::getMinUnnamedAddr(global.getUnnamedAddr(), other.getUnnamedAddr()));
+  auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+  const auto *otherVariable = llvm::dyn_cast<llvm::GlobalVariable>(&other);
+  if (variable && otherVariable && global.isDeclaration() && other.isDeclaration() && !otherVariable->isConstant())
+    variable->setConstant(false);
+}
+
 class Excerpt {
 public:
-  /// The excerpt has the program's target, and its module flags merged with the packages'.
+  /// The excerpt has the program's target, and its module flags merged with the package's.
   /// The selection gains the sections that debug information turns out to need.
-  static llvm::Expected<std::unique_ptr<llvm::Module>> build(const llvm::Module &program, Selection &selection) {
+  static llvm::Expected<std::unique_ptr<llvm::Module>> build(const llvm::Module &program, Selection &selection,
+                                                             SharedNodes &sharedNodes) {
     auto module = std::make_unique<llvm::Module>(program.getModuleIdentifier(), program.getContext());
     adoptTarget(*module, program);
+    // The linker must see a triple that it has rules for, such as Thumb beside ARM, or a later macOS.
+    const llvm::StringRef own = selection.library.package.triple(pointerSizeOf(program));
+    if (llvm::Triple(own).isCompatibleWith(tripleOf(program))) setTriple(*module, own);
     copyFlags(program, *module);
-    if (llvm::Error error = Excerpt(*module, selection).gather()) return error;
+    if (llvm::Error error = Excerpt(*module, selection, sharedNodes).gather()) return error;
     return module;
   }
 
 private:
-  Excerpt(llvm::Module &module, Selection &selection)
-      : module(module), selection(selection), mover(module), travellers(selection.imports.size()),
-        markKind(module.getContext().getMDKindID("igc_bif")) {}
-
-  llvm::Error gather() {
-    for (const auto &section : selection.sections) unread.push_back(section.first);
-    for (size_t at = 0; at < unread.size(); ++at) {
-      const Key key = unread[at];
-      llvm::Expected<llvm::MemoryBufferRef> bytes = selection.packages[key.first].section(key.second);
-      if (!bytes) return bytes.takeError();
-      if (llvm::Error error = importSection(*bytes, key, selection.sections[key]))
-        return failureIn(selection.placeOf(key), std::move(error));
-    }
-    sharedNodes.unite(module);
-    for (const List &list : lists)
-      if (llvm::Error error = appendTo(module, list.name, *module.getNamedGlobal(list.travelName))) return error;
-    return restore();
-  }
-
   using GlobalValue = llvm::GlobalValue;
-
-  /// What an import needs back when it has arrived.
-  struct Traveller {
-    /// A declaration's promises limit those of the definition that takes its place.
-    GlobalValue::VisibilityTypes visibility = GlobalValue::DefaultVisibility;
-    GlobalValue::UnnamedAddr unnamedAddress = GlobalValue::UnnamedAddr::Global;
-    /// The local import that its comdat is named after.
-    int comdatLeader = None;
-    llvm::Comdat::SelectionKind comdatKind = llvm::Comdat::Any;
-    GlobalValue *arrived = nullptr;
-
-    void limitBy(const GlobalValue &other) {
-      if (visibility == GlobalValue::DefaultVisibility || other.hasHiddenVisibility())
-        visibility = other.getVisibility();
-      unnamedAddress = GlobalValue::getMinUnnamedAddr(unnamedAddress, other.getUnnamedAddr());
-    }
-
-    void giveTo(GlobalValue &global) const {
-      global.setUnnamedAddr(unnamedAddress);
-      global.setVisibility(visibility);
-    }
-  };
 
   /// An appending global, which travels as a plain variable.
   struct List {
@@ -79,127 +51,135 @@ private:
   };
 
   /// An import, and a section's global that stands for it.
-  using Binding = std::pair<int, GlobalValue *>;
+  using Binding = std::pair<const Import *, GlobalValue *>;
 
   llvm::Module &module;
   Selection &selection;
+  Library &library;
+  const Index &index;
+  SharedNodes &sharedNodes;
   llvm::IRMover mover;
-  std::vector<Traveller> travellers;
-  std::vector<Key> unread;
+  std::vector<int> unread;
   std::vector<List> lists;
-  SharedNodes sharedNodes;
-  llvm::DenseSet<Key> mergedOrigins;
-  const unsigned markKind;
 
-  const Index &indexOf(int import) const { return selection.indexOf(selection.imports[import].package); }
-  int symbolOf(int import) const { return selection.imports[import].symbol; }
-  bool isLocal(int import) const { return indexOf(import).isLocal(symbolOf(import)); }
-  bool isList(int import) const { return indexOf(import).linkage(symbolOf(import)) == GlobalValue::AppendingLinkage; }
-  llvm::StringRef originalName(int import) const { return indexOf(import).originalName(symbolOf(import)); }
+  Excerpt(llvm::Module &module, Selection &selection, SharedNodes &sharedNodes)
+      : module(module), selection(selection), library(selection.library), index(selection.index),
+        sharedNodes(sharedNodes), mover(module) {}
 
-  std::string travelName(int import) const {
-    return isLocal(import) ? "bifpack.local." + std::to_string(import) : originalName(import).str();
+  bool isList(const Import &import) const { return index.linkage(import.symbol) == GlobalValue::AppendingLinkage; }
+
+  llvm::Error gather() {
+    for (const auto &section : selection.sections) unread.push_back(section.first);
+    // LLVM merges a library's module flags and takes its target, even if it takes nothing else.
+    const bool lacksFlags = llvm::all_of(unread, [&](int id) { return index.members(id).empty(); });
+    if (lacksFlags) unread.push_back(library.firstSection());
+    for (size_t at = 0; at < unread.size(); ++at) {
+      const int id = unread[at];
+      llvm::Expected<Section> section = Section::open(library.package, id, module.getContext());
+      if (!section) return section.takeError();
+      const bool givesOnlyFlags = lacksFlags && at + 1 == unread.size();
+      if (llvm::Error error = givesOnlyFlags ? takeFlags(*section, id) : take(*section, id))
+        return failureIn(placeOf(library.package, id), std::move(error));
+    }
+    for (const List &list : lists)
+      if (llvm::Error error = appendTo(module, list.name, *module.getNamedGlobal(list.travelName))) return error;
+    orderKeepLists();
+    return restoreLinkage();
   }
 
-  llvm::Error importSection(llvm::MemoryBufferRef bytes, Key key, llvm::ArrayRef<int> imports) {
-    llvm::Expected<Section> section =
-        Section::open(bytes, module.getContext(), selection.indexOf(key.first), key.second);
-    if (!section) return section.takeError();
-    llvm::Module &source = *section->module;
+  llvm::Error takeFlags(Section &section, int id) {
+    llvm::Module &source = *section.module;
     if (llvm::Error error = source.materializeMetadata()) return error;
+    for (llvm::NamedMDNode &list : llvm::make_early_inc_range(source.named_metadata()))
+      if (&list != source.getModuleFlagsMetadata()) list.eraseFromParent();
+    return move(section, id, {});
+  }
 
+  llvm::Error take(Section &section, int id) {
+    llvm::Module &source = *section.module;
+    if (llvm::Error error = source.materializeMetadata()) return error;
     std::vector<Binding> definitions;
-    std::vector<GlobalValue *> moved;
-    for (int import : imports) {
-      GlobalValue *global = section->find(symbolOf(import));
-      if (!global || global->isDeclaration() || kindOf(*global) != indexOf(import).kind(symbolOf(import)))
-        return failure("it does not define " + originalName(import) + " as the index says");
+    for (int at : selection.sections[id]) {
+      const Import &import = selection.imports[at];
+      GlobalValue *global = section.find(import.symbol);
+      if (!global || global->isDeclaration() || kindOf(*global) != index.kind(import.symbol))
+        return failure("it does not define " + index.originalName(import.symbol) + " as the index says");
       if (isList(import)) continue;
       if (llvm::Error error = global->materialize()) return error;
-      definitions.emplace_back(import, global);
+      definitions.emplace_back(&import, global);
     }
-    const std::vector<Binding> locals = bindReferences(*section, key);
-    detachComdats(definitions);
+    const std::vector<Binding> locals = bindReferences(section, id, definitions);
+    std::vector<GlobalValue *> moved;
     for (const auto &[import, global] : definitions) {
-      if (auto *object = llvm::dyn_cast<llvm::GlobalObject>(global)) object->setMetadata(markKind, nullptr);
+      if (auto *object = llvm::dyn_cast<llvm::GlobalObject>(global)) {
+        object->setMetadata("igc_bif", nullptr);
+        restoreComdat(*object, locals);
+      }
       // The mover makes an internal copy of a shadow by itself, on finding that an alias points to it.
-      if (selection.imports[import].isShadow) continue;
-      travellers[import].limitBy(*global);
+      if (import->role == Import::Shadow) continue;
       global->setLinkage(GlobalValue::ExternalLinkage);
       moved.push_back(global);
     }
     for (const auto &[import, global] : locals) {
-      global->setName(travelName(import));
+      global->setName(library.travelName(import->symbol));
       global->setLinkage(GlobalValue::ExternalLinkage);
     }
-    if (selection.givesRoots[key.first])
+    if (selection.givesUnasked) {
       addLists(source, moved);
-    else
-      source.setModuleInlineAsm("");
-    llvm::Expected<std::vector<int>> homes = sharedNodes.take(source, key.first);
+      module.appendModuleInlineAsm(source.getModuleInlineAsm());
+    }
+    llvm::Expected<std::vector<int>> homes = sharedNodes.take(source, library.place);
     if (!homes) return homes.takeError();
     for (int home : *homes)
-      if (selection.sections.try_emplace({key.first, home}).second) unread.emplace_back(key.first, home);
+      if (selection.sections.try_emplace(home).second) unread.push_back(home);
     dropEntriesOfOthers(source, moved);
-    adoptTarget(source, module);
-    dropRepeatedFlags(source, key);
+    return move(section, id, moved);
+  }
 
-    const std::vector<llvm::StructType *> structs = source.getIdentifiedStructTypes();
+  llvm::Error move(Section &section, int id, llvm::ArrayRef<GlobalValue *> moved) {
+    adoptTarget(*section.module, module);
+    // The mover would put directives before ARM's assembly, and the linker does so again.
+    section.module->setModuleInlineAsm("");
+    dropRepeatedFlags(*section.module, id);
+    const std::vector<llvm::StructType *> structs = section.module->getIdentifiedStructTypes();
     const auto addNothing = [](GlobalValue &, llvm::IRMover::ValueAdder) {};
-    if (llvm::Error error = mover.move(std::move(section->module), moved, addNothing, /*IsPerformingImport=*/false))
+    if (llvm::Error error = mover.move(std::move(section.module), moved, addNothing, /*IsPerformingImport=*/false))
       return error;
     freeUnusedNames(structs);
     return llvm::Error::success();
   }
 
-  /// Notes what the declarations in use promise, and returns the section's globals that are imported locals.
-  std::vector<Binding> bindReferences(const Section &section, Key key) {
+  /// Returns the section's globals that are imported locals. The inputs of one package are linked to one another here,
+  /// so each declaration in use limits the promises of its name.
+  std::vector<Binding> bindReferences(const Section &section, int id, llvm::ArrayRef<Binding> definitions) {
+    for (const auto &[import, global] : definitions) {
+      const GlobalValue *declared = index.isLocal(import->symbol) ? nullptr : module.getNamedValue(global->getName());
+      if (declared && declared->isDeclaration()) limitPromises(*global, *declared);
+    }
     std::vector<Binding> locals;
-    for (int member : selection.indexOf(key.first).members(key.second)) {
+    for (int member : index.members(id)) {
       if (member == None) continue;
-      const bool isDeclaration = (member & 1) == 0;
-      const int import = selection.meaningOf(key.first, member >> 1);
-      const bool isLocalImport = import != None && isLocal(import);
-      GlobalValue *global = isLocalImport || isDeclaration ? section.find(member >> 1) : nullptr;
+      const int symbol = member >> 1;
+      const int import = index.isLocal(symbol) ? selection.importOf(symbol) : None;
+      GlobalValue *global = import != None || (member & 1) == 0 ? section.find(symbol) : nullptr;
       if (!global) continue;
-      if (isLocalImport)
-        locals.emplace_back(import, global);
-      else if (global->materialized_use_empty())
-        continue;
-      else if (import != None)
-        travellers[import].limitBy(*global);
+      if (import != None)
+        locals.emplace_back(&selection.imports[import], global);
       else if (GlobalValue *known = module.getNamedValue(global->getName()))
-        mergeDeclaration(*known, *global);
+        if (!known->hasLocalLinkage() && !global->materialized_use_empty()) limitPromises(*known, *global);
     }
     return locals;
   }
 
-  /// What two declarations of one name still promise together.
-  static void mergeDeclaration(GlobalValue &known, const GlobalValue &other) {
-    Traveller promises;
-    promises.limitBy(known);
-    promises.limitBy(other);
-    promises.giveTo(known);
-    auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&known);
-    const auto *otherVariable = llvm::dyn_cast<llvm::GlobalVariable>(&other);
-    if (variable && otherVariable && !otherVariable->isConstant()) variable->setConstant(false);
-  }
-
-  /// A comdat that is named after a local can be made only when that local has its final name.
-  void detachComdats(llvm::ArrayRef<Binding> definitions) {
-    llvm::DenseMap<const llvm::Comdat *, int> leaders;
-    for (const auto &[import, global] : definitions)
-      if (global->hasComdat() && isLocal(import) && global->getComdat()->getName() == global->getName())
-        leaders[global->getComdat()] = import;
-    for (const auto &[import, global] : definitions) {
-      auto *object = llvm::dyn_cast<llvm::GlobalObject>(global);
-      if (!object || !object->hasComdat()) continue;
-      if (const auto leader = leaders.find(object->getComdat()); leader != leaders.end()) {
-        travellers[import].comdatLeader = leader->second;
-        travellers[import].comdatKind = object->getComdat()->getSelectionKind();
-        object->setComdat(nullptr);
-      } else if (selection.imports[import].isShadow)
-        object->setComdat(nullptr);
+  /// A comdat that is named after a local was promoted together with it.
+  void restoreComdat(llvm::GlobalObject &object, llvm::ArrayRef<Binding> locals) {
+    const llvm::Comdat *promoted = object.getComdat();
+    if (!promoted) return;
+    for (const auto &[import, local] : locals) {
+      if (local->getName() != promoted->getName()) continue;
+      llvm::Comdat *original = object.getParent()->getOrInsertComdat(index.originalName(import->symbol));
+      original->setSelectionKind(promoted->getSelectionKind());
+      return object.setComdat(original);
     }
   }
 
@@ -213,11 +193,37 @@ private:
     }
   }
 
-  /// Flags are merged once for each origin, since some append.
-  void dropRepeatedFlags(llvm::Module &source, Key key) {
+  /// Each section had a piece of these. The index has the order of the whole.
+  void orderKeepLists() {
+    llvm::StringMap<size_t> ranks;
+    for (int root : selection.roots) ranks.try_emplace(library.travelName(root), ranks.size());
+    for (llvm::StringRef name : {"llvm.used", "llvm.compiler.used"}) {
+      llvm::GlobalVariable *list = module.getNamedGlobal(name);
+      auto *array =
+          list && list->hasInitializer() ? llvm::dyn_cast<llvm::ConstantArray>(list->getInitializer()) : nullptr;
+      if (!array) continue;
+      std::vector<llvm::Constant *> members;
+      for (llvm::Value *member : array->operands()) members.push_back(llvm::cast<llvm::Constant>(member));
+      llvm::sort(members, [&](llvm::Constant *a, llvm::Constant *b) {
+        return ranks.lookup(a->stripPointerCasts()->getName()) < ranks.lookup(b->stripPointerCasts()->getName());
+      });
+      list->setInitializer(llvm::ConstantArray::get(array->getType(), members));
+    }
+  }
+
+  /// Flags are merged once for each origin, and those that append only once for a program.
+  void dropRepeatedFlags(llvm::Module &source, int id) {
     llvm::NamedMDNode *flags = source.getModuleFlagsMetadata();
-    const Key origin{key.first, selection.indexOf(key.first).origin(key.second)};
-    if (flags && !mergedOrigins.insert(origin).second) source.eraseNamedMetadata(flags);
+    if (!flags) return;
+    if (!library.origins.insert(index.origin(id)).second) return flags->eraseFromParent();
+    filterEntries(*flags, [&](llvm::MDNode *flag) {
+      llvm::Module::ModFlagBehavior rule;
+      const bool appends = flag->getNumOperands() > 0 &&
+                           llvm::Module::isValidModFlagBehavior(flag->getOperand(0), rule) &&
+                           rule == llvm::Module::Append;
+      library.givesUnasked |= appends;
+      return !appends || !library.isLinkedAgain;
+    });
   }
 
   /// A struct that stayed behind would keep its name in the context, and a later section's would become `name.1`.
@@ -230,30 +236,17 @@ private:
       if (!used.contains(type)) type->setName("");
   }
 
-  llvm::Error restore() {
-    for (int import = 0; import < int(travellers.size()); ++import) {
-      if (selection.imports[import].isShadow || isList(import)) continue;
-      GlobalValue *global = travellers[import].arrived = module.getNamedValue(travelName(import));
+  llvm::Error restoreLinkage() {
+    for (const Import &import : selection.imports) {
+      if (import.role != Import::Definition || isList(import)) continue;
+      GlobalValue *global = module.getNamedValue(library.travelName(import.symbol));
       if (!global || global->isDeclaration())
-        return failure(selection.packages[selection.imports[import].package].name() + ": the index misplaces " +
-                       originalName(import));
-      if (isLocal(import)) global->setName(originalName(import));
-      travellers[import].giveTo(*global);
-      global->setLinkage(indexOf(import).linkage(symbolOf(import)));
+        return failure(library.package.name() + ": the index misplaces " + index.originalName(import.symbol));
+      global->setLinkage(index.linkage(import.symbol));
+      auto *object = llvm::dyn_cast<llvm::GlobalObject>(global);
+      if (object && object->hasAvailableExternallyLinkage()) object->setComdat(nullptr);
     }
-    for (const Traveller &traveller : travellers)
-      if (auto *object = llvm::dyn_cast_or_null<llvm::GlobalObject>(traveller.arrived))
-        restoreComdat(traveller, *object);
     return llvm::Error::success();
-  }
-
-  void restoreComdat(const Traveller &traveller, llvm::GlobalObject &object) {
-    if (object.hasAvailableExternallyLinkage())
-      object.setComdat(nullptr);
-    else if (traveller.comdatLeader != None && travellers[traveller.comdatLeader].arrived) {
-      object.setComdat(module.getOrInsertComdat(travellers[traveller.comdatLeader].arrived->getName()));
-      object.getComdat()->setSelectionKind(traveller.comdatKind);
-    }
   }
 };
 

@@ -28,7 +28,7 @@ inline llvm::Error appendTo(llvm::Module &module, llvm::StringRef name, llvm::Gl
   };
   llvm::Type *elementType = elementTypeOf(&more);
   if (!elementType || elementType != elementTypeOf(existing) || !holder->hasAppendingLinkage())
-    return failure("the packages' " + name + " cannot be joined");
+    return failure("the package's pieces of " + name + " cannot be joined");
 
   std::vector<llvm::Constant *> elements;
   for (llvm::GlobalVariable *list : {existing, &more})

@@ -16,14 +16,21 @@ inline Kind kindOf(const llvm::GlobalValue &global) {
   return llvm::isa<llvm::GlobalAlias>(global) ? Kind::Alias : Kind::IFunc;
 }
 
+/// For errors.
+inline std::string placeOf(const Package &package, int section) {
+  return (package.name() + ": section " + llvm::Twine(section)).str();
+}
+
 class Section {
 public:
   std::unique_ptr<llvm::Module> module;
 
-  static llvm::Expected<Section> open(llvm::MemoryBufferRef bytes, llvm::LLVMContext &context, const Index &index,
-                                      int id) {
-    Section section(index);
-    if (llvm::Error error = llvm::getLazyBitcodeModule(bytes, context).moveInto(section.module)) return error;
+  static llvm::Expected<Section> open(const Package &package, int id, llvm::LLVMContext &context) {
+    llvm::Expected<llvm::MemoryBufferRef> bytes = package.section(id);
+    if (!bytes) return bytes.takeError();
+    Section section(package.index());
+    if (llvm::Error error = llvm::getLazyBitcodeModule(*bytes, context).moveInto(section.module))
+      return failureIn(placeOf(package, id), std::move(error));
     section.findUnnamed(id);
     return section;
   }

@@ -18,6 +18,11 @@ inline bool hasTarget(const llvm::Module &program) {
   return !program.getDataLayoutStr().empty() || !tripleOf(program).str().empty();
 }
 
+inline void setTriple(llvm::Module &module, llvm::StringRef triple) {
+  // It is a string up to LLVM 20, and a Triple since.
+  module.setTargetTriple(std::decay_t<decltype(module.getTargetTriple())>(triple));
+}
+
 /// The model's triple and layout, where it has them, win in silence.
 inline void adoptTarget(llvm::Module &module, const llvm::Module &model) {
   if (!tripleOf(model).str().empty()) module.setTargetTriple(model.getTargetTriple());

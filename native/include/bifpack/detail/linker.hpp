@@ -1,0 +1,245 @@
+// Lets the packages take turns, as `llvm-link --only-needed` does when it is repeated until nothing changes. In each
+// turn LLVM's own linker gets an excerpt of the package, so its rules are those of the running release.
+#ifndef BIFPACK_DETAIL_LINKER_HPP
+#define BIFPACK_DETAIL_LINKER_HPP
+
+#include "compilation.hpp"
+#include "diagnostics.hpp"
+#include "excerpt.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/ValueHandle.h>
+#include <llvm/Linker/Linker.h>
+
+namespace bifpack::detail {
+
+/// A declaration that nothing uses asks for nothing.
+inline bool isUndefined(const llvm::GlobalValue &global) {
+  return global.isDeclaration() && global.hasName() && (global.isConstantUsed() || global.isUsedByMetadata());
+}
+
+inline bool isIntrinsic(const llvm::GlobalValue &global) { return global.getName().take_front(5) == "llvm."; }
+
+class Linker {
+public:
+  /// The names that are required or in `llvm.used`, and so never internalized.
+  llvm::StringSet<> kept;
+  size_t sectionsRead = 0;
+
+  /// With a compilation, the imports get its attributes.
+  Linker(llvm::Module &program, llvm::ArrayRef<Package> packages, View view, const Compilation *compilation)
+      : program(program), libraries(packages, view), compilation(compilation), linker(program) {}
+
+  /// Returns the definitions that the program gained.
+  llvm::Expected<std::vector<llvm::GlobalValue *>> run(llvm::ArrayRef<std::string> required) {
+    for (const std::string &name : required) {
+      kept.insert(name);
+      if (!definitionIn(program, name) && !libraries.providerOf(name)) return failure("no package defines " + name);
+    }
+    // Handles, since the linker frees what it replaces, and an import may get that address.
+    std::vector<llvm::WeakVH> before;
+    for (llvm::GlobalValue &global : program.global_values())
+      if (!global.isDeclaration()) before.emplace_back(&global);
+    dropNoCallback();
+    RepeatedEntries repeats(program);
+    if (llvm::Error error = takeTurns(required)) return error;
+    sharedNodes.unite(program);
+    repeats.remove();
+    for (const Library &library : libraries.all)
+      if (library.givesUnasked && !library.isLinkedAgain) stamp(program, library.package.id());
+
+    const llvm::DenseSet<const llvm::Value *> own(before.begin(), before.end());
+    std::vector<llvm::GlobalValue *> gained;
+    for (llvm::GlobalValue &global : program.global_values()) {
+      if (global.isDeclaration() || global.hasAppendingLinkage() || own.contains(&global)) continue;
+      libraries.restoreName(global);
+      gained.push_back(&global);
+    }
+    return gained;
+  }
+
+private:
+  /// The linker takes every appending global, and with it all that it refers to.
+  static constexpr const char *RequiredList = "bifpack.required";
+
+  llvm::Module &program;
+  Libraries libraries;
+  const Compilation *const compilation;
+  llvm::Linker linker;
+  SharedNodes sharedNodes;
+  bool hasLinkedAssembly = false;
+
+  /// A link may break this promise. LLVM takes it from what it moves, and in llvm-link that includes the program.
+  void dropNoCallback() {
+#if LLVM_VERSION_MAJOR >= 16
+    for (llvm::Function &function : program) {
+      if (!function.isIntrinsic()) function.removeFnAttr(llvm::Attribute::NoCallback);
+      for (llvm::Instruction &instruction : llvm::instructions(function))
+        if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction)) call->removeFnAttr(llvm::Attribute::NoCallback);
+    }
+#endif
+  }
+
+  llvm::Error takeTurns(llvm::ArrayRef<std::string> required) {
+    for (bool isFirst = true, isDone = false; !isDone; isFirst = false) {
+      isDone = true;
+      for (Library &library : libraries.all) {
+        Selection selection(program, libraries, library);
+        for (const llvm::GlobalValue &global : program.global_values())
+          if (isUndefined(global)) ask(selection, global.getName());
+        if (!isFirst && selection.imports.empty()) continue;
+        isDone = false;
+        if (isFirst) {
+          for (const std::string &name : required) ask(selection, name);
+          if (llvm::Error error = needUnasked(selection)) return error;
+        }
+        if (llvm::Error error = showDeclarations(library)) return error;
+        if (llvm::Error error = link(selection, isFirst ? required : llvm::ArrayRef<std::string>())) return error;
+      }
+    }
+    return llvm::Error::success();
+  }
+
+  void ask(Selection &selection, llvm::StringRef name) {
+    Library &library = selection.library;
+    if (!definitionIn(program, name) && libraries.providerOf(name) == &library && library.asked.insert(name).second)
+      selection.need(selection.index.findDefinition(name, library.view));
+  }
+
+  llvm::Error needUnasked(Selection &selection) {
+    Library &library = selection.library;
+    if (llvm::Error error = needRivalComdats(selection)) return error;
+    library.isLinkedAgain = isStamped(program, library.package.id());
+    if (!library.isLinkedAgain) selection.needRoots();
+    library.givesUnasked = selection.givesUnasked;
+    for (int root : selection.roots)
+      if (!selection.index.isLocal(root)) kept.insert(selection.index.originalName(root));
+    return llvm::Error::success();
+  }
+
+  /// Opens a section in a context of its own, so that its struct names are not taken in the program's.
+  static llvm::Error peek(const Library &library, int id, llvm::function_ref<void(const Section &)> look) {
+    llvm::LLVMContext context;
+    llvm::Expected<Section> section = Section::open(library.package, id, context);
+    if (!section) return section.takeError();
+    look(*section);
+    return llvm::Error::success();
+  }
+
+  /// The linker compares comdats of one name whether or not anything needs them, so it must be shown the package's.
+  /// Two of the kind `any` need no comparison: the program's stays.
+  llvm::Error needRivalComdats(Selection &selection) {
+    std::map<int, const llvm::Comdat *> byLeader;
+    for (const auto &entry : program.getComdatSymbolTable())
+      if (const int leader = selection.index.findDefinition(entry.first(), selection.library.view); leader != None)
+        byLeader[leader] = &entry.second;
+    for (const auto &entry : byLeader) {
+      const llvm::Comdat &own = *entry.second;
+      const auto compare = [&](const Section &section) {
+        const auto &comdats = section.module->getComdatSymbolTable();
+        const auto rival = comdats.find(own.getName());
+        if (rival == comdats.end()) return;
+        if (own.getSelectionKind() == llvm::Comdat::Any && rival->second.getSelectionKind() == llvm::Comdat::Any)
+          return;
+        selection.contested.insert(&own);
+        selection.need(entry.first);
+      };
+      if (llvm::Error error = peek(selection.library, selection.index.home(entry.first), compare)) return error;
+    }
+    return llvm::Error::success();
+  }
+
+  /// A library's global limits the promises of the program's declaration, even if nothing imported refers to it.
+  llvm::Error showDeclarations(const Library &library) {
+    for (llvm::GlobalValue &global : program.global_values()) {
+      if (!isUndefined(global) || isIntrinsic(global) || libraries.providerOf(global.getName()) == &library) continue;
+      const int symbol = library.package.index().find(global.getName(), library.view);
+      const int id = symbol == None ? None : library.sectionWith(symbol);
+      const auto limit = [&](const Section &section) {
+        if (const llvm::GlobalValue *other = section.find(symbol)) limitPromises(global, *other);
+      };
+      if (id == None) continue;
+      if (llvm::Error error = peek(library, id, limit)) return error;
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Error link(Selection &selection, llvm::ArrayRef<std::string> required) {
+    selection.finish();
+    std::unique_ptr<llvm::Module> excerpt;
+    if (llvm::Error error = Excerpt::build(program, selection, sharedNodes).moveInto(excerpt)) return error;
+    sectionsRead += selection.sections.size();
+    if (compilation)
+      for (llvm::Function &function : *excerpt) compilation->giveTo(function);
+    copyFlags(*excerpt, program);
+    if (llvm::NamedMDNode *flags = excerpt->getModuleFlagsMetadata()) flags->eraseFromParent();
+    listRequired(*excerpt, required);
+    eraseIdleDeclarations(*excerpt);
+
+    // The locals of an earlier turn are external for this one, so that it binds to them.
+    std::vector<std::pair<llvm::WeakVH, llvm::GlobalValue::LinkageTypes>> held;
+    for (const Import &import : selection.imports) {
+      if (import.role != Import::Held) continue;
+      llvm::GlobalValue *local = program.getNamedValue(selection.library.travelName(import.symbol));
+      held.emplace_back(local, local->getLinkage());
+      local->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    }
+    if (!excerpt->getModuleInlineAsm().empty() && !std::exchange(hasLinkedAssembly, true))
+      if (llvm::Error error = linkIn(takeOwnAssembly())) return error;
+    if (llvm::Error error = linkIn(std::move(excerpt)))
+      return failureIn(selection.library.package.name(), std::move(error));
+    for (const auto &[local, linkage] : held)
+      if (local) llvm::cast<llvm::GlobalValue>(local)->setLinkage(linkage);
+    if (llvm::GlobalVariable *list = program.getNamedGlobal(RequiredList)) list->eraseFromParent();
+    return llvm::Error::success();
+  }
+
+  llvm::Error linkIn(std::unique_ptr<llvm::Module> module) {
+    DiagnosticTrap errors(program.getContext(), llvm::DS_Error);
+    const bool hasFailed = linker.linkInModule(std::move(module), llvm::Linker::LinkOnlyNeeded);
+    return hasFailed || !errors.messages.empty() ? failure(llvm::join(errors.messages, "; ")) : llvm::Error::success();
+  }
+
+  /// Assembly for ARM and for Thumb may meet, so the linker marks each piece that it is given.
+  std::unique_ptr<llvm::Module> takeOwnAssembly() {
+    auto module = std::make_unique<llvm::Module>(program.getModuleIdentifier(), program.getContext());
+    adoptTarget(*module, program);
+    module->setModuleInlineAsm(program.getModuleInlineAsm());
+    program.setModuleInlineAsm("");
+    return module;
+  }
+
+  static void listRequired(llvm::Module &excerpt, llvm::ArrayRef<std::string> names) {
+    std::vector<llvm::Constant *> required;
+    for (const std::string &name : names)
+      if (definitionIn(excerpt, name)) required.push_back(excerpt.getNamedValue(name));
+    if (required.empty()) return;
+    llvm::Constant *entry = llvm::ConstantStruct::getAnon(required);
+    auto *type = llvm::ArrayType::get(entry->getType(), 1);
+    new llvm::GlobalVariable(excerpt, type, true, llvm::GlobalValue::AppendingLinkage,
+                             llvm::ConstantArray::get(type, entry), RequiredList);
+  }
+
+  /// To the linker, a declaration that nothing uses would be a request too.
+  void eraseIdleDeclarations(const llvm::Module &excerpt) {
+    for (const llvm::GlobalValue &offered : excerpt.global_values()) {
+      if (offered.isDeclaration() || offered.hasLocalLinkage() || offered.hasAppendingLinkage()) continue;
+      llvm::GlobalValue *own = program.getNamedValue(offered.getName());
+      if (!own || !own->isDeclaration() || isUndefined(*own)) continue;
+      own->removeDeadConstantUsers();
+      own->eraseFromParent();
+    }
+  }
+};
+
+inline void internalize(llvm::GlobalValue &global) {
+  if (global.hasLocalLinkage() || global.hasAvailableExternallyLinkage()) return;
+  global.setDLLStorageClass(llvm::GlobalValue::DefaultStorageClass);
+  global.setLinkage(llvm::GlobalValue::InternalLinkage);
+  if (auto *object = llvm::dyn_cast<llvm::GlobalObject>(&global)) object->setComdat(nullptr);
+}
+
+} // namespace bifpack::detail
+
+#endif
