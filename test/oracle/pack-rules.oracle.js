@@ -348,7 +348,7 @@ t.test('the igc-graph loader finds no variable that it would erase', async (t) =
 });
 
 t.test("under IGC's headers, a link of sections renames no function", async (t) => {
-  const strategy = () => ({ sections: [['f'], ['g'], ['h']], copied: ['helper'] });
+  const strategy = () => ({ sections: [['f', 'helper'], ['g'], ['h']], copied: ['helper'] });
   const first = `${calls('f', 'helper')}${calls('g', 'helper')}${returns('helper', 1, 'internal')}`;
   const copies = (headerFormat) =>
     split([first, returns('h', 0)], { strategy, sectionSize: undefined, headerFormat })
