@@ -1,5 +1,6 @@
 // Builds what is stale: the WASM core, the library, and the bundled commands.
-// Arguments go to the AssemblyScript compiler: `--debug` keeps names for a profile, `--optimizeLevel 0` builds quickly.
+// `--checked` adds build/checked.wasm, a core with assertions, for the fuzzer.
+// Other arguments go to the AssemblyScript compiler: `--debug` keeps names for a profile, `--optimizeLevel 0` builds quickly.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
@@ -8,7 +9,8 @@ import { batchSchemaOf } from './batch-schema.js';
 import { builtModule, bundleCommands, bundleStandalone, bundleWorkers } from './bundles.js';
 
 const BINDINGS = 'src/core/exports.generated.ts';
-const compilerFlags = process.argv.slice(2);
+const wantsChecked = process.argv.includes('--checked');
+const compilerFlags = process.argv.slice(2).filter((flag) => flag !== '--checked');
 
 function digestOf(paths) {
   const hash = createHash('sha256').update(compilerFlags.join(' '));
@@ -51,6 +53,11 @@ mkdirSync('build', { recursive: true });
 await step('build/core.wasm', ['assembly', 'src/abi', 'asconfig.json'], () =>
   runScript('assemblyscript/bin/asc.js', compilerFlags),
 );
+if (wantsChecked) {
+  await step('build/checked.wasm', ['assembly', 'src/abi', 'asconfig.json'], () =>
+    runScript('assemblyscript/bin/asc.js', ['--target', 'checked']),
+  );
+}
 await step(BINDINGS, ['assembly', 'src/abi', 'scripts/bindings.js'], async () =>
   writeFileSync(BINDINGS, (await import('./bindings.js')).writeBindings()),
 );

@@ -8,6 +8,8 @@ export const enum Limit {
   Symbols = 8000000,
   /** One workload, plan, list, config or other text. A string of V8's holds little more. */
   TextBytes = 500000000,
+  /** One input that cannot be read in parts. */
+  PipedBytes = 2000000000,
   Sections = 2000000,
   RecordOperands = 32000000,
   /** Section ids in one dictionary, where a list that several builtins share counts once. */

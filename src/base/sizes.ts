@@ -4,6 +4,7 @@ const LIMIT_NAMES: Record<Limit, string> = {
   [Limit.ModuleBytes]: 'bytes in one module',
   [Limit.Symbols]: 'symbols in one library',
   [Limit.TextBytes]: 'bytes in one text file',
+  [Limit.PipedBytes]: 'bytes from a pipe',
   [Limit.Sections]: 'sections in one package',
   [Limit.RecordOperands]: 'operands in one record',
   [Limit.DictionaryEntries]: 'dictionary entries; larger sections need fewer',

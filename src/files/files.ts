@@ -28,7 +28,6 @@ export { isInput } from './input.js';
 
 /** Smaller files are read at once, so that a library of thousands of modules needs few descriptors. */
 const BYTES_WORTH_A_DESCRIPTOR = 1 << 18;
-const MOST_PIPED_BYTES = 2e9;
 
 const withSignalsHeld: Uninterrupted = (write) => {
   const release = holdSignals();
@@ -90,7 +89,7 @@ export class Files {
 
   /** A module, an archive or a package. Textual IR is assembled. */
   open(input: Input, fallbackName: string, { llvmAs }: ReadOptions = {}): ByteSource {
-    const source = this.bytes(input, fallbackName, MOST_PIPED_BYTES);
+    const source = this.bytes(input, fallbackName, Limit.PipedBytes);
     this.notes.push(...skippedIn(source));
     const mayBeText = source.size > 0 && (isTextualName(source.name) || input === '-');
     if (!mayBeText || formatOf(source) !== 'text') return source;

@@ -1,7 +1,8 @@
 import { type BigIntStats, fstatSync, readSync } from 'node:fs';
+import type { Limit } from '../abi/limits.js';
 import { type ByteSource, sourceOfBytes } from '../base/byte-source.js';
 import { fileError } from '../base/diagnostics.js';
-import { formatBytes } from '../base/sizes.js';
+import { overLimit } from '../base/sizes.js';
 import { readAll } from './streams.js';
 import { withFile } from './system-error.js';
 
@@ -19,9 +20,8 @@ export function sourceOfFile(name: string, file: number, status: BigIntStats): B
 }
 
 /** A pipe can be read only once, and only in order. */
-export function sourceOfStream(name: string, file: number, mostBytes: number): ByteSource {
+export function sourceOfStream(name: string, file: number, mostBytes: Limit): ByteSource {
   const bytes = readAll(file, mostBytes);
-  if (!bytes)
-    throw fileError('over-limit', name, `over the limit of ${formatBytes(mostBytes)} from a pipe or a device`);
+  if (!bytes) throw fileError('over-limit', name, overLimit(mostBytes));
   return sourceOfBytes(name, bytes);
 }

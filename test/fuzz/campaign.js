@@ -1,18 +1,28 @@
 // Runs fuzz cases in a worker, which is the only way to get out of one that hangs.
 import { on } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
+import { adoptCompiledCore } from '../../dist/core/compiled.js';
 
 /** A case takes milliseconds. */
 const PATIENCE_MS = 20_000;
+/** Runs of this many seeds take turns between the two cores. */
+export const SEEDS_PER_TURN = 1000;
+const CORES = ['core', 'checked'];
+
+export const coreOf = (seed) => CORES[Math.floor(seed / SEEDS_PER_TURN) % CORES.length];
 
 if (!isMainThread && workerData?.fuzzSeeds) {
   const { fuzzCase } = await import('./exercise.js');
+  const compile = (name) => new WebAssembly.Module(readFileSync(new URL(`../../build/${name}.wasm`, import.meta.url)));
+  const compiled = {};
   for (let [seed, end] = workerData.fuzzSeeds; seed < end; seed++) {
+    adoptCompiledCore((compiled[coreOf(seed)] ??= compile(coreOf(seed))));
     const { kind, from, run } = fuzzCase(seed);
     try {
       parentPort.postMessage({ seed, kind, isAccepted: run() });
     } catch (error) {
-      parentPort.postMessage({ seed, kind, from, problem: error.stack });
+      parentPort.postMessage({ seed, kind, from, problem: error.cause?.stack ?? error.stack });
     }
   }
 }

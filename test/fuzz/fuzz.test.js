@@ -1,9 +1,10 @@
 import t from 'tap';
-import { campaign } from './campaign.js';
+import { campaign, SEEDS_PER_TURN } from './campaign.js';
 
 t.test('a damaged input ends in a result or a BifpackError', async (t) => {
   const outcomes = [];
-  for await (const outcome of campaign(0, 1000)) outcomes.push(outcome);
+  // Half of them meet the core that ships, and half the one with assertions.
+  for await (const outcome of campaign(SEEDS_PER_TURN / 2, SEEDS_PER_TURN)) outcomes.push(outcome);
   t.strictSame(
     outcomes.filter(({ problem }) => problem),
     [],
