@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { usageError } from '../base/diagnostics.js';
 import { checkCount, checkOptionNames } from '../base/options.js';
 import type { Input, ReadOptions } from '../files/input.js';
 import type { LinkOptions } from '../jobs/link.js';
@@ -74,6 +75,7 @@ export async function openPackageAsync(source: Input, options: AsyncPackageOptio
   let closing: Promise<void> | undefined;
 
   async function ask<Result>(method: keyof Package, values: unknown[], given: Abortable = {}): Promise<Result> {
+    if (typeof given !== 'object' || given === null) throw usageError('the options must be an object');
     const { signal, ...rest } = given;
     checkSignal(signal);
     return pool.run(callOf('ask', opened, method, ...values, rest), { signal }) as Promise<Result>;

@@ -1,4 +1,5 @@
 import { BifpackError, usageError } from '../base/diagnostics.js';
+import { listOf } from '../base/options.js';
 import { plainInput } from '../files/input.js';
 import { isModulePath } from '../jobs/pack-job.js';
 import { mapArguments, type PackageMark, type SharedPackage } from './messages.js';
@@ -7,7 +8,9 @@ import type { ArgumentsOf, TaskName } from './tasks.js';
 /** A task and a copy of its arguments. */
 export interface Call<Name extends TaskName> {
   readonly name: Name;
-  readonly serialized: Uint8Array;
+  readonly values: unknown;
+  /** The large buffers among them, which are moved to the worker rather than copied again. */
+  readonly moved: readonly ArrayBuffer[];
   readonly packages: readonly SharedPackage[];
   /** Node never loads a module again, and a module can leave timers behind. So its worker gets no other call. */
   readonly runsUsersCode: boolean;
@@ -16,22 +19,36 @@ export interface Call<Name extends TaskName> {
 /** What is behind each package of `openPackageAsync` that is open; null once it is closed. */
 export const SHARED_PACKAGES = new WeakMap<object, SharedPackage | null>();
 
-export function callOf<Name extends TaskName>(name: Name, ...values: ArgumentsOf<Name>): Call<Name> {
+const BYTES_WORTH_MOVING = 1 << 16;
+
+/** One `structuredClone` or `serialize` of the whole would stall the caller of hundreds of links at once. */
+export function callOf<Name extends TaskName>(name: Name, ...given: ArgumentsOf<Name>): Call<Name> {
   const packages: SharedPackage[] = [];
+  const moved: ArrayBuffer[] = [];
   let runsUsersCode = false;
-  const portable = mapArguments(values, (value) => {
+  const replace = (value: object) => {
     const { strategy, name: file } = value as { strategy?: unknown; name?: string };
-    runsUsersCode ||= name !== 'staleness' && [strategy].flat().some(isModulePath);
-    const shared = SHARED_PACKAGES.get(value as object);
+    runsUsersCode ||= name !== 'staleness' && listOf(strategy).some(isModulePath);
+    const shared = SHARED_PACKAGES.get(value);
     if (shared === null) throw new BifpackError('closed', `${file} has been closed`, { file });
-    return shared ? ({ 'shared package': packages.push(shared) - 1 } satisfies PackageMark) : plainInput(value);
-  });
-  try {
-    return { name, serialized: process.getBuiltinModule('node:v8').serialize(portable), packages, runsUsersCode };
-  } catch (error) {
-    if (!/could not be cloned/.test((error as Error).message)) throw error;
-    throw usageError(
-      'a function or an open package cannot be sent to a worker; give its path instead, or use openPackageAsync',
-    );
-  }
+    if (shared) return { 'shared package': packages.push(shared) - 1 } satisfies PackageMark;
+    const plain = plainInput(value);
+    return plain === value ? value : mapArguments(plain, (part) => part, copy);
+  };
+  const copy = (value: unknown) => {
+    if (value instanceof Uint8Array) {
+      const bytes = new Uint8Array(value);
+      if (bytes.length >= BYTES_WORTH_MOVING) moved.push(bytes.buffer);
+      return bytes;
+    }
+    try {
+      return ['object', 'function', 'symbol'].includes(typeof value) ? structuredClone(value) : value;
+    } catch {
+      throw usageError(
+        'a function or an open package cannot be sent to a worker; give its path instead, or use openPackageAsync',
+      );
+    }
+  };
+  const values = mapArguments(given, replace, copy);
+  return { name, values, moved, packages, runsUsersCode };
 }

@@ -1,5 +1,4 @@
 // The main script of a worker.
-import { deserialize } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import { adoptCompiledCore } from '../core/compiled.js';
 import { withFiles } from '../files/files.js';
@@ -33,7 +32,7 @@ function closeWhatIsClosed(): void {
     if (Atomics.load(shared.isClosed, 0) && packages.delete(id)) opened.close();
 }
 
-function run({ name, serialized, packages: named, gate: gateMemory, reports }: Request): unknown {
+function run({ name, values: given, packages: named, gate: gateMemory, reports }: Request): unknown {
   const gate = new WriteGate(gateMemory);
   gate.start();
   closeWhatIsClosed();
@@ -43,7 +42,7 @@ function run({ name, serialized, packages: named, gate: gateMemory, reports }: R
     reportedAt = performance.now();
     send({ bifpack: 'progress', progress: { done, total } });
   };
-  const values = mapArguments(deserialize(serialized), (value) => {
+  const values = mapArguments(given, (value) => {
     const shared = named[(value as PackageMark)['shared package']];
     return shared ? open(shared) : value;
   });

@@ -20,7 +20,7 @@ export interface SharedPackage {
 
 export interface Request {
   readonly name: string;
-  readonly serialized: Uint8Array;
+  readonly values: unknown;
   /** Those that `PackageMark`s in the arguments stand for. */
   readonly packages: readonly SharedPackage[];
   readonly gate: SharedArrayBuffer;
@@ -55,16 +55,22 @@ export function reviveError({ error, properties }: Failure): Error {
   return Object.assign(revived, properties);
 }
 
-/** Deep enough for an element of a list in the options. */
-const ARGUMENT_DEPTH = 3;
+/** Deep enough for the bytes of a named input in a list in the options. */
+const ARGUMENT_DEPTH = 4;
 
-/** A copy of the arguments' lists and plain objects, with what `replace` gives for each value in them. */
-export function mapArguments(value: unknown, replace: (value: unknown) => unknown, depth = ARGUMENT_DEPTH): unknown {
-  if (typeof value !== 'object' || value === null) return value;
-  const replaced = replace(value);
-  if (replaced !== value || depth === 0) return replaced;
-  const inner = (part: unknown) => mapArguments(part, replace, depth - 1);
-  if (Array.isArray(value)) return value.map(inner);
-  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, inner(part)]));
+/** Copies the arguments' lists and plain objects, and gives the rest to `leaf`. What `replace` changes is final. */
+export function mapArguments(
+  values: unknown,
+  replace: (value: object) => unknown,
+  leaf = (value: unknown) => value,
+): unknown {
+  const map = (given: unknown, depth: number): unknown => {
+    const value = typeof given === 'object' && given !== null ? replace(given) : given;
+    if (value !== given) return value;
+    if (depth === 0 || typeof value !== 'object' || value === null) return leaf(value);
+    if (Array.isArray(value)) return value.map((part) => map(part, depth - 1));
+    if (Object.getPrototypeOf(value) !== Object.prototype) return leaf(value);
+    return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, map(part, depth - 1)]));
+  };
+  return map(values, ARGUMENT_DEPTH);
 }

@@ -76,10 +76,10 @@ export class Pool {
       try {
         const worker = this.#freeWorker();
         if (!worker) return;
-        const { name, serialized, packages } = task.call;
+        const { name, values, moved, packages } = task.call;
         task.gate = new WriteGate();
-        const request: Request = { name, serialized, packages, gate: task.gate.memory, reports: !!task.onProgress };
-        worker.postMessage(request);
+        const request: Request = { name, values, packages, gate: task.gate.memory, reports: !!task.onProgress };
+        worker.postMessage(request, moved);
         worker.ref();
         this.#tasksOf.set(worker, task);
       } catch (error) {
@@ -130,7 +130,7 @@ export class Pool {
     this.#tasksOf.delete(worker);
     if (task && !task.isAbandoned) {
       // A worker that died while idle may have been handed a call before the news came.
-      if (task.gate?.hasStarted || task.isSecondTry) {
+      if (task.gate?.hasStarted || task.isSecondTry || task.call.moved.length > 0) {
         task.reject(new BifpackError('worker-stopped', `a worker stopped: ${cause}`));
       } else this.#queue.add(Object.assign(task, { isSecondTry: true }));
     }

@@ -114,6 +114,7 @@ t.test('an input may be a URL, an ArrayBuffer or a module', async (t) => {
   const edited = readModule(buffer);
   edited.getFunction('f1').name = 'f2';
   t.same((await served.link(edited)).imported, ['f2']);
+  t.same((await linkAsync(buffer, { libraries: [{ name: 'large', bytes: library(5000) }] })).imported, ['f1']);
   t.throws(() => opened.link(new URL('data:,kernel')), { code: 'usage', message: /only a file: URL/ });
   opened[Symbol.dispose]();
   t.throws(() => opened.link(url), { code: 'closed' });

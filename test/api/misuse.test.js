@@ -108,7 +108,7 @@ t.test('the asynchronous functions', async (t) => {
   const junk = [null, 5n, Symbol('s')];
   const batching = [
     [{ jobs: [JOB] }, { cacheDir: folder }],
-    [...TASK, 'jobs', 'shard', 'cacheDir'],
+    [...TASK, 'jobs', 'shard', 'cacheDir', 'force', 'dryRun'],
   ];
   t.strictSame(await escapesFrom(api, 'batch', spoilt(batching, junk)), []);
   t.strictSame(
@@ -120,6 +120,20 @@ t.test('the asynchronous functions', async (t) => {
     [],
   );
   t.strictSame(await escapesFrom(api, 'packAsync', spoilt([[LIBRARY, {}], TASK], junk)), []);
+  const opening = [
+    [LIBRARY, {}],
+    [...READ, 'signal', 'workers', 'maxQueue'],
+  ];
+  t.strictSame(await escapesFrom(api, 'openPackageAsync', spoilt(opening, junk)), []);
+  const served = await api.openPackageAsync(LIBRARY, { workers: 1 });
+  for (const [name, [sound, options]] of Object.entries(METHODS)) {
+    const values = sound.map((value) => (value === opened ? served : value));
+    t.strictSame(
+      await escapesFrom(served, name, spoilt([values, name === 'section' ? [] : [...options, 'signal']])),
+      [],
+      name,
+    );
+  }
 });
 
 t.test('editing a result changes nothing in the package', async (t) => {

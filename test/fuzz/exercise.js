@@ -1,4 +1,5 @@
 // Runs one damaged input through everything that reads such files. Whatever is thrown from here is a finding.
+import { inspect } from 'node:util';
 import { Core } from '../../dist/core/core.js';
 import {
   BifpackError,
@@ -110,7 +111,20 @@ function edit(random, input) {
     attempt(() => mapping.isMessage(instruction) && mapping.map(instruction));
     if (random.oneIn(4))
       attempt(random.pick([() => instruction.erase(), () => instruction.setOperand(0, operands[0])]));
+    else if (random.oneIn(16)) attempt(() => instruction.block.split(instruction));
   }
+  const globals = [...module.variables, ...module.functions];
+  for (const global of globals.filter(() => random.oneIn(4))) {
+    const edits = [
+      () => global.erase(),
+      () => global.eraseBody?.(),
+      () => global.replaceAllUsesWith(random.pick(globals)),
+      () => Object.assign(global, { name: `${global.name}.new`, section: global.section, alignment: 8 }),
+    ];
+    attempt(() => inspect(global));
+    attempt(random.pick(edits));
+  }
+  attempt(() => module.moduleFlags.forEach(({ key }) => module.setModuleFlag(key, 1, 'warning')));
   return module.write();
 }
 
