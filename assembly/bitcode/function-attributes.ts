@@ -1,6 +1,7 @@
 // Reads the attributes that a list gives a function or call as a whole, and adds lists with others in their place.
 import { AttributeForm, Code } from '../../src/abi/bitcode';
 import { NONE } from '../base/fault';
+import { Ints, ints } from '../base/list';
 import { Record } from '../bitstream/record';
 import { Module } from './module';
 import { Operands } from './operands';
@@ -34,6 +35,24 @@ export function removeEnumAttribute(module: Module, group: Record, kind: i32): b
     return true;
   }
   return false;
+}
+
+/** Removes the attributes that hold no number or type from the group, and returns their operands. */
+export function takePlainAttributes(module: Module, group: Record): Ints {
+  const operands = group.operands;
+  const visitor = new Operands(module);
+  const taken = ints();
+  let kept = FIRST_ATTRIBUTE;
+  for (let at = FIRST_ATTRIBUTE; at < group.length;) {
+    const form = group.field(at);
+    const isPlain = form == AttributeForm.Enum || form == AttributeForm.Key || form == AttributeForm.KeyAndValue;
+    for (const end = walkAttribute<Operands>(group, at, visitor); at < end; at++) {
+      if (isPlain) taken.push(group.field(at));
+      else operands[kept++] = operands[at];
+    }
+  }
+  operands.length = kept;
+  return taken;
 }
 
 /** Adds a list that has `group` for the function, and the rest of list `id`. Returns NONE if that would be empty. */

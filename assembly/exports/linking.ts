@@ -2,7 +2,7 @@ import { GlobalKind } from '../../src/abi/bitcode';
 import { View } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
 import { Ints, List } from '../base/list';
-import { Span } from '../base/span';
+import { hashOf, Span } from '../base/span';
 import { Copier } from '../bitcode/copy/copier';
 import { objectBehind } from '../bitcode/copy/globals';
 import { Source } from '../bitcode/copy/source';
@@ -159,8 +159,9 @@ function signatureOf(source: Source, global: Global): Signature {
   return { source, library: source.place, type: global.type, convention };
 }
 
-export function prepareLink(selection: Selection, internalizes: bool): PreparedLink {
-  const linker = new Linker(selection, internalizes);
+/** @param attributeRule the key of the host's rule, or nothing */
+export function prepareLink(selection: Selection, internalizes: bool, attributeRule: List<u8>): PreparedLink {
+  const linker = new Linker(selection, internalizes, attributeRule.length > 0 ? hashOf(attributeRule.bytes) : 0);
   const copier = linker.prepare();
   const found = findMismatches(linker, copier);
   const signatures = new Array<SignatureMismatch>();
@@ -189,6 +190,9 @@ class LinkedVariable {
   source!: Source;
   /** Its value id there. */
   value: i32 = 0;
+  isImported: bool = false;
+  /** Used, and defined by nothing. */
+  isUndefined: bool = false;
 }
 
 /** The variables that the inputs share by name, even if the link has made them internal since. */
@@ -197,14 +201,23 @@ export function linkedVariables(selection: Selection, copier: Copier): LinkedVar
   const slots = copier.output.slots;
   for (let at = 0; at < slots.length; at++) {
     const slot = slots[at];
-    if (slot.global.kind != GlobalKind.Variable || selection.name(slot.name).slot != slot) continue;
-    variables.push({ name: slot.name, slot: at, source: slot.source, value: slot.global.value });
+    if (slot.global.kind != GlobalKind.Variable) continue;
+    const name = selection.name(slot.name);
+    if (name.slot != slot) continue;
+    variables.push({
+      name: slot.name,
+      slot: at,
+      source: slot.source,
+      value: slot.global.value,
+      isImported: name.definition != null,
+      isUndefined: name.isDeclared && !name.isDefined,
+    });
   }
   return variables;
 }
 
-export function initializeVariables(copier: Copier, slots: Ints, listing: Ints): void {
-  initialize(copier, slots, listing);
+export function initializeVariables(copier: Copier, slots: Ints, listing: Ints, internalizes: bool): void {
+  initialize(copier, slots, listing, internalizes);
 }
 
 export function writeLink(copier: Copier): List<u8> {

@@ -41,6 +41,8 @@ export class Linker extends Output {
   constructor(
     readonly selection: Selection,
     private internalizes: bool,
+    /** Stands for the host's rule for the attributes of the libraries' functions, or is 0 for none. */
+    private attributeRule: u64,
   ) {
     super();
     this.joinsOrigins = true;
@@ -59,7 +61,7 @@ export class Linker extends Output {
     this.addImports();
     for (let place = 0; place < selection.turns.length; place++) this.addUnasked(selection.turns[place]);
     if (kernel) checkShares(this);
-    this.upgrades = new Upgrades(this, kernel != null);
+    this.upgrades = new Upgrades(this, kernel != null, this.attributeRule);
     const copier = new Copier(this).prepare();
     checkReleases(this);
     for (let at = 0; at < selection.names.length; at++) {

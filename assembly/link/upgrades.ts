@@ -1,4 +1,4 @@
-// The link's use of the copy routine's hook. LLVM upgrades each input before it links them, and we write them into one
+// The link's use of the copy routine's hook. Builtins get the compilation's attributes here. Also, LLVM upgrades each input before it links them, and we write them into one
 // module as they are. So where the reader would then decide otherwise, a stand-in spells out what the source meant.
 import { GlobalKind, Space } from '../../src/abi/bitcode';
 import { NONE } from '../base/fault';
@@ -13,7 +13,7 @@ import { Field, Global, layoutOf } from '../bitcode/global';
 import { scanBody } from '../bitcode/scan-body';
 import { keepGlobalRecord } from '../bitcode/streams';
 import { BodyUpgrade } from './body-upgrade';
-import { Changes, withoutNoCallback } from './changes';
+import { Changes, withAttributeRule, withoutNoCallback } from './changes';
 import { LayoutDefaults } from './layout-defaults';
 import { isIntrinsic } from './names';
 
@@ -34,6 +34,7 @@ export class Upgrades {
   constructor(
     private output: Output,
     private isLink: bool,
+    private attributeRule: u64,
   ) {
     const slots = output.slots;
     for (let at = 0; at < slots.length; at++) {
@@ -62,6 +63,10 @@ export class Upgrades {
     changes.dropsNoCallback =
       this.isLink && module.release >= Since.NoCallback && output.newest.release >= Since.DroppedNoCallback;
     changes.key = u64(changes.makesDebugRecords) | (u64(changes.dropsNoCallback) << 1);
+    if (source.place != NONE && this.attributeRule != 0) {
+      changes.attributeRule = this.attributeRule;
+      changes.key = mix(changes.key, this.attributeRule) | 8;
+    }
     if (sameBytes(module.dataLayout, output.dataLayout)) return changes;
     const defaults = new LayoutDefaults(
       module,
@@ -99,7 +104,9 @@ function upgradeRecord(global: Global, changes: Changes): Global {
   const defaults = changes.defaults;
   module.readGlobal(global, record);
   const list = record.field(field) - 1;
-  const newList = list == NONE || isIntrinsic(global.name) ? list : withoutNoCallback(changes, list);
+  const newList = isIntrinsic(global.name)
+    ? list
+    : withAttributeRule(changes, list == NONE ? list : withoutNoCallback(changes, list));
   const needsSpace = defaults != null && defaults.differsForFunctions && record.length <= Field.FunctionAddressSpace;
   if (newList == list && !needsSpace) return global;
   record.setField(field, newList + 1);

@@ -6,6 +6,7 @@ import { refusalOf } from '../formats/bitcode-file.js';
 import { compiledCore } from './compiled.js';
 import { bind, type ModuleFacts } from './exports.generated.js';
 import { errorOf, OUT_OF_MEMORY } from './fault.js';
+import { type AttributeRule, editOperands } from './function-attributes.js';
 import { type Handle, Heap, type HeapExports, type RawExports } from './heap.js';
 
 export type Source = Handle<'Source'>;
@@ -34,6 +35,8 @@ export class Core {
   /** The functions of `assembly/exports/`. They take and return plain data, and handles. */
   readonly call: ReturnType<typeof bind>;
   collections = 0;
+  /** That of the link that is being prepared. */
+  attributeRule: AttributeRule | undefined;
   readonly #runtime: Runtime;
   readonly #files = new Map<number, string>();
   readonly #sectionReaders = new Map<number, (section: number) => Source>();
@@ -48,8 +51,9 @@ export class Core {
       throw errorOf({ fault, first, second, nameOfFile, file: nameOfFile(id), block, symbol, producer });
     };
     const readSection = (library: number, section: number) => this.#sectionReaders.get(library)?.(section);
+    const editAttributes = (operands: number) => heap.newInts(editOperands(this.attributeRule, heap.ints(operands)));
     const { exports } = this.#guarded(() =>
-      instantiateSync(compiledCore(), { fault: { raise }, library: { readSection } }),
+      instantiateSync(compiledCore(), { fault: { raise }, library: { readSection }, changes: { editAttributes } }),
     )();
     this.#runtime = exports as unknown as Runtime;
     const heap = new Heap(this.#runtime);

@@ -6,6 +6,7 @@ import type { Facts } from '../formats/index-file.js';
 import { Core, type Source } from './core.js';
 import { Editor, formatListing, type ListedRecord } from './editing.js';
 import type { FlagNode, Rivalry, Selected, Signature, UndefinedUse } from './exports.generated.js';
+import type { AttributeRule } from './function-attributes.js';
 import { conventionText, nodeText, operandsOfNode, typeText } from './ir-text.js';
 import type { LoadedLibrary } from './loaded-library.js';
 import type { OpenLibrary } from './open-library.js';
@@ -17,7 +18,7 @@ export interface Selection {
   readonly imported: string[];
   readonly undefinedUses: readonly UndefinedUse[];
   /** Matches every reference with its definition. */
-  prepare(internalizes: boolean): PreparedLink;
+  prepare(internalizes: boolean, attributeRule?: AttributeRule): PreparedLink;
 }
 
 export interface PreparedLink {
@@ -31,8 +32,8 @@ export interface PreparedLink {
   readonly rivalries: readonly Rivalry[];
   /** Those that the inputs share by name. */
   variables(): LinkedVariable[];
-  /** Gives each variable a constant of its own type, which refers to nothing. */
-  initialize(constants: ReadonlyMap<LinkedVariable, ListedRecord>): void;
+  /** Gives each variable a constant of its own type, which refers to nothing. Declarations may become internal. */
+  initialize(constants: ReadonlyMap<LinkedVariable, ListedRecord>, internalizes: boolean): void;
   write(): Buffer;
 }
 
@@ -41,6 +42,9 @@ export interface LinkedVariable {
   readonly slot: number;
   /** Its value id in `open()`, the input that it comes from, which is only for reading. */
   readonly value: number;
+  readonly isImported: boolean;
+  /** Used, and defined by nothing. */
+  readonly isUndefined: boolean;
   open(): Editor;
 }
 
@@ -96,13 +100,19 @@ export class Linker {
       unknown: unknown === NONE ? undefined : names[unknown],
       imported,
       undefinedUses,
-      prepare: (internalizes) => this.#prepare(selected, internalizes),
+      prepare: (internalizes, attributeRule) => this.#prepare(selected, internalizes, attributeRule),
     };
   }
 
-  #prepare({ selection }: Selected, internalizes: boolean): PreparedLink {
+  #prepare({ selection }: Selected, internalizes: boolean, attributeRule: AttributeRule | undefined): PreparedLink {
     const { core } = this;
-    const { copier, changesNothing, signatures, flags } = core.call.prepareLink(selection, internalizes);
+    core.attributeRule = attributeRule;
+    const { copier, changesNothing, signatures, flags } = core.call.prepareLink(
+      selection,
+      internalizes,
+      attributeRule?.key ?? '',
+    );
+    core.attributeRule = undefined;
     const signatureText = ({ source, library, type, convention }: Signature) => ({
       library,
       file: core.factsOf(source).file,
@@ -127,11 +137,12 @@ export class Linker {
         core.call
           .linkedVariables(selection, copier)
           .map(({ source, ...rest }) => ({ ...rest, open: () => new Editor(core, source) })),
-      initialize: (constants) =>
+      initialize: (constants, hides) =>
         core.call.initializeVariables(
           copier,
           Array.from(constants.keys(), ({ slot }) => slot),
           formatListing([...constants.values()]),
+          hides,
         ),
       write: () => core.call.writeLink(copier),
     };

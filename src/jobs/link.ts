@@ -14,6 +14,11 @@ import type { Package } from './package.js';
 export interface LinkOptions extends LinkSettings, FlagSettings, ReadOptions {
   /** In order. One that is given twice, under any name, counts once. */
   readonly libraries: readonly (Package | Input)[];
+  /**
+   * Do what clang does with device libraries: internalize, give the imports the attributes that the kernel was compiled
+   * with, and define ROCm's `__oclc_*` constants to match.
+   */
+  readonly asBuiltins?: boolean;
   /** First point calls that state an error budget at the variant that fits, as `resolveAccuracy` does. */
   readonly accuracy?: boolean;
   /** The variants for `accuracy`, or a JSON file of them. Default: IGC's. */
@@ -26,6 +31,7 @@ export interface LinkOptions extends LinkSettings, FlagSettings, ReadOptions {
 export const LINK_OPTIONS: KnownOptions<LinkOptions> = {
   libraries: true,
   internalize: 'boolean',
+  asBuiltins: 'boolean',
   require: true,
   noUndefined: 'boolean',
   allowUndefined: true,

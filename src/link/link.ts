@@ -4,6 +4,7 @@ import { printable, someOf } from '../base/names.js';
 import { globExpression } from '../base/patterns.js';
 import { pointerSizeOf, pointerWidthOf, viewOf } from '../base/target.js';
 import type { Editor } from '../core/editing.js';
+import type { AttributeRule } from '../core/function-attributes.js';
 import { Linker, type PreparedLink } from '../core/linker.js';
 import type { OpenLibrary } from '../core/open-library.js';
 import { conflictsOf, judge, targetConflicts } from './conflicts.js';
@@ -39,6 +40,8 @@ export function checkUndefined(file: string, left: readonly UndefinedSymbol[], s
 /** @internal What passes do inside a link, so that no module is written and scanned again. Each says if it changed anything. */
 export interface LinkHooks {
   readonly editKernel?: (kernel: Editor) => boolean;
+  /** Asked for after `editKernel`. */
+  readonly attributeRule?: () => AttributeRule | undefined;
   readonly finishLink?: (link: PreparedLink) => boolean;
 }
 
@@ -47,7 +50,7 @@ export function linkKernel(
   file: ByteSource,
   libraries: readonly OpenLibrary[],
   settings: LinkSettings,
-  { editKernel, finishLink }: LinkHooks = {},
+  { editKernel, attributeRule, finishLink }: LinkHooks = {},
 ): LinkResult {
   const allowsMismatch = settings.allowMismatch ?? false;
   return Linker.run(libraries, file, (linker) => {
@@ -65,7 +68,7 @@ export function linkKernel(
     }
     const names = namesOf(selection);
     checkUndefined(file.name, names.undefined, settings);
-    const link = selection.prepare(settings.internalize ?? false);
+    const link = selection.prepare(settings.internalize ?? false, attributeRule?.());
     warnings.push(...judge(conflictsOf(link), allowsMismatch, warnings));
     for (const { name, winner, losers } of link.rivalries) {
       warnings.push(

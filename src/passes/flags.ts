@@ -74,7 +74,12 @@ export function setFlags(module: Module, values: ReadonlyMap<string, FlagValue>)
 }
 
 /** @internal The same in a link that is about to be written. Returns the names of the globals. */
-export function setLinkedFlags(link: PreparedLink, values: ReadonlyMap<string, FlagValue>, file: string): string[] {
+export function setLinkedFlags(
+  link: PreparedLink,
+  values: ReadonlyMap<string, FlagValue>,
+  file: string,
+  internalizes: boolean,
+): string[] {
   const variables = new Map(link.variables().map((variable) => [variable.name, variable]));
   const constants = new Map<LinkedVariable, ListedRecord>();
   for (const [flag, value] of values) {
@@ -84,6 +89,6 @@ export function setLinkedFlags(link: PreparedLink, values: ReadonlyMap<string, F
       constants.set(linked, { block: Block.Constants, code, operands: fields as Plain[] });
     }
   }
-  link.initialize(constants);
+  link.initialize(constants, internalizes);
   return Array.from(constants.keys(), ({ name }) => name);
 }

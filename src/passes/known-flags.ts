@@ -1,10 +1,10 @@
 // Which globals are flags, and which values each takes.
 import { IGC_FLAGS } from './igc-flags.js';
+import { isaNumberOf, ROCM_FLAGS, ROCM_PREFIX, type RocmFlagKind } from './rocm-flags.js';
 
 export const IGC_PREFIX = '__bif_flag_';
 /** Before December 2023. Other globals start like this too, so only the listed names count. */
 export const OLD_IGC_PREFIX = '__';
-const ROCM_PREFIX = '__oclc_';
 
 export interface FlagKind {
   readonly isFloat: boolean;
@@ -51,32 +51,24 @@ export const KINDS = {
 
 const ISA_NUMBER = wholeKind(6000, 99999);
 
-const ROCM_FLAGS: Readonly<Record<string, FlagKind>> = {
-  __oclc_ISA_version: {
+const ROCM_KINDS: Readonly<Record<RocmFlagKind, FlagKind>> = {
+  isa: {
     isFloat: false,
     accepts: 'a processor such as gfx90a, or its number (1000 x major + 100 x minor + stepping) such as 9010',
-    parse(value) {
-      const parts = /^gfx(\d{1,2})(\d)([\da-f])$/.exec(textOf(value));
-      return ISA_NUMBER.parse(
-        parts ? 1000 * Number(parts[1]) + 100 * Number(parts[2]) + parseInt(parts[3], 16) : value,
-      );
-    },
+    parse: (value) => ISA_NUMBER.parse(isaNumberOf(textOf(value)) ?? value),
   },
-  __oclc_ABI_version: {
+  abi: {
     isFloat: false,
     accepts: '400, 500 or 600',
     parse: (value) => (/^[456]00$/.test(textOf(value)) ? Number(value) : undefined),
   },
-  __oclc_wavefrontsize64: KINDS.bool,
-  __oclc_finite_only_opt: KINDS.bool,
-  __oclc_daz_opt: KINDS.bool,
-  __oclc_unsafe_math_opt: KINDS.bool,
-  __oclc_correctly_rounded_sqrt32: KINDS.bool,
+  log2: wholeKind(5, 6),
+  bool: KINDS.bool,
 };
 
 export const KNOWN_FLAGS: ReadonlyMap<string, FlagKind> = new Map<string, FlagKind>([
   ...Object.entries(IGC_FLAGS).map(([flag, [kind]]) => [flag, KINDS[kind]] as const),
-  ...Object.entries(ROCM_FLAGS),
+  ...Object.entries(ROCM_FLAGS).map(([flag, [kind]]) => [flag, ROCM_KINDS[kind]] as const),
 ]);
 
 /**

@@ -1,4 +1,4 @@
-// A compiler's one step: pick the accuracy variants, link what is then needed, and resolve the flags.
+// A compiler's one step: pick the accuracy variants, link what is then needed, as builtins or not, and resolve the flags.
 import { type Diagnostic, usageError } from '../base/diagnostics.js';
 import type { ByteSource } from '../base/byte-source.js';
 import type { Editor } from '../core/editing.js';
@@ -10,11 +10,14 @@ import type { OpenLibrary } from '../core/open-library.js';
 import { type AccuracyResult, distinctWarnings } from './accuracy-report.js';
 import { rulesOf } from './accuracy-table.js';
 import { rewriteCalls } from './accuracy.js';
+import { Compilation } from './compilation.js';
+import { deriveFlags } from './derived-flags.js';
 import { flagsReadBy } from './flag-readers.js';
-import { type FlagPreset, flagValuesOf, type GivenFlags } from './flag-values.js';
+import { type FlagPreset, type FlagValue, flagValuesOf, type GivenFlags } from './flag-values.js';
 import { otherFlagsAmong, setLinkedFlags } from './flags.js';
 
 interface Settings extends LinkSettings, GivenFlags {
+  readonly asBuiltins?: boolean;
   readonly accuracy?: boolean;
   readonly table?: unknown;
   readonly flags?: FlagPreset;
@@ -34,34 +37,42 @@ function withAccuracy(file: string, linked: LinkResult, { rewrites, warnings }: 
 }
 
 export function linkWithPasses(file: ByteSource, libraries: readonly OpenLibrary[], settings: Settings): LinkResult {
-  const { accuracy, table, flags, set, values } = settings;
+  const { asBuiltins = false, accuracy, table, flags, set, values } = settings;
   if (table !== undefined && !accuracy) throw usageError('--table needs --accuracy');
   const setsFlags = (flags ?? set ?? values) !== undefined;
-  if (!accuracy && !setsFlags) return linkKernel(file, libraries, settings);
+  if (!asBuiltins && !accuracy && !setsFlags) return linkKernel(file, libraries, settings);
 
   // A setting is right if any library has the flag, whether or not this kernel reaches it.
   const otherFlags = () =>
     otherFlagsAmong([...moduleOf(file).variables, ...libraries.flatMap(flagsReadBy).map(({ variable }) => variable)]);
-  const flagValues = setsFlags && flagValuesOf(flags ?? 'vc', settings, otherFlags);
+  const given = setsFlags ? flagValuesOf(flags ?? 'vc', settings, otherFlags) : new Map<string, FlagValue>();
+  let compilation: Compilation | undefined;
   let rewritten: Rewritten | undefined;
   let resolved: string[] = [];
+  let notes: Diagnostic[] = [];
   const editKernel = (editor: Editor) => {
     const kernel = new Module(editor);
+    if (asBuiltins) compilation = new Compilation(kernel);
+    if (!accuracy) return false;
     rewritten = rewriteCalls(kernel, file, rulesOf(table));
     kernel.store.globals.save();
     return rewritten.rewrites.length > 0;
   };
-  const finishLink = (link: PreparedLink) =>
-    !!flagValues && (resolved = setLinkedFlags(link, flagValues, file.name)).length > 0;
+  const finishLink = (link: PreparedLink) => {
+    const derived = compilation && deriveFlags(compilation, link.variables(), given);
+    notes = derived?.notes ?? [];
+    resolved = setLinkedFlags(link, derived?.values ?? given, file.name, asBuiltins);
+    return resolved.length > 0;
+  };
   // The flags are undefined until they are resolved.
   let linked = linkKernel(
     file,
     libraries,
-    { ...settings, noUndefined: false },
-    { editKernel: accuracy ? editKernel : undefined, finishLink },
+    { ...settings, internalize: asBuiltins || settings.internalize, noUndefined: false },
+    { editKernel: accuracy || asBuiltins ? editKernel : undefined, attributeRule: () => compilation, finishLink },
   );
   if (rewritten) linked = withAccuracy(file.name, linked, rewritten);
-  const warnings = linked.warnings.filter(
+  const warnings = [...linked.warnings, ...notes].filter(
     ({ code, symbol = '' }) => code !== 'duplicate-definition' || !resolved.includes(symbol),
   );
   linked = { ...linked, warnings, undefined: linked.undefined.filter(({ name }) => !resolved.includes(name)) };

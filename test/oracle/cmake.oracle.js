@@ -132,7 +132,7 @@ load(0, None, None)
 report(call("bifpack_open_memory", content, c_size_t(len(content)), None, byref(package)))
 load(4, None, None)
 load(0, strings(b"sine"), None)
-load(1, strings(b"_Z3sinf"), strings(b"__bif_flag_FastRelaxedMath=1"))
+load(2, strings(b"_Z3sinf"), strings(b"__bif_flag_FastRelaxedMath=1"))
 c.bifpack_close(package)
 print(call("LLVMPrintModuleToString", module, gives=c_char_p).decode())`;
 

@@ -51,10 +51,11 @@ inline llvm::Expected<ImportResult> importBuiltins(llvm::Module &program, llvm::
   ImportResult result;
   detail::Linker linker(program, packages, view, compilation ? &*compilation : nullptr);
   if (llvm::Error error = linker.run(options.required).moveInto(result.definitions)) return error;
+  const size_t importCount = result.definitions.size();
   if (llvm::Error error = constants.define(program, result.definitions)) return error;
-  for (llvm::GlobalValue *global : result.definitions)
-    if ((options.internalize || options.asBuiltins) && !linker.kept.contains(global->getName()))
-      detail::internalize(*global);
+  const size_t internalCount = options.asBuiltins ? result.definitions.size() : options.internalize ? importCount : 0;
+  for (size_t at = 0; at < internalCount; ++at)
+    if (!linker.kept.contains(result.definitions[at]->getName())) detail::internalize(*result.definitions[at]);
   for (const llvm::GlobalValue &global : program.global_values())
     if (detail::isUndefined(global) && !detail::isIntrinsic(global)) result.undefined.push_back(global.getName().str());
   llvm::sort(result.undefined);

@@ -34,6 +34,10 @@ export default defineCommand({
     output: { type: 'string', alias: 'o', describe: MODULE_OPTIONS.output.describe },
     'out-dir': { type: 'string', describe: 'Link each kernel on its own, and write it here under its file name' },
     internalize: { type: 'boolean', describe: 'Give what is imported internal linkage' },
+    'as-builtins': {
+      type: 'boolean',
+      describe: "As clang does: internalize, pass on the kernel's attributes, set ROCm's constants",
+    },
     require: { type: 'string', array: true, describe: 'Import these names too' },
     'no-undefined': { type: 'boolean', describe: 'Fail if a name stays undefined' },
     'allow-undefined': { type: 'string', array: true, describe: 'Globs of names that --no-undefined lets pass' },
@@ -52,10 +56,7 @@ export default defineCommand({
       'Pick math variants, link, and set the flags',
     ],
     ['a.bc b.bc --library opencl.bifbc --out-dir linked', 'Link many kernels in one process'],
-    [
-      "kernel.bc --library opencl.bc ocml.bc ockl.bc -o linked.bc --no-undefined --allow-undefined '__oclc_*'",
-      'Link ROCm',
-    ],
+    ['kernel.bc --library opencl.bc ocml.bc ockl.bc -o linked.bc --as-builtins', "Link ROCm for the kernel's GPU"],
   ],
   run({ kernels, library, output, outDir, json, llvmDis, ...flags }, files) {
     if (flags.allowUndefined && !flags.noUndefined) throw usageError('--allow-undefined needs --no-undefined');

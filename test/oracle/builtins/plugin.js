@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import t from 'tap';
+import { execute, PLAIN_ENV } from '../../support/cli.js';
+import { assemble } from '../../support/llvm.js';
+import { save, savePackage } from '../loader/harness.js';
+import { pluginFor, tryClang } from './support.js';
+
+const TARGET = 'target triple = "amdgcn-amd-amdhsa"\n';
+const SOURCE = save('int first(void); kernel void k(global int *out) { *out = first(); }', 'cl');
+
+for (const llvm of [15, 22]) {
+  const packText = (text) => savePackage(assemble(TARGET + text, llvm));
+  const first = packText(`declare i32 @second()
+    define i32 @first() { %v = call i32 @second()  ret i32 %v }`);
+  const second = packText(`@__oclc_correctly_rounded_sqrt32 = external addrspace(4) constant i32
+    define i32 @second() { %v = load i32, ptr addrspace(4) @__oclc_correctly_rounded_sqrt32  ret i32 %v }`);
+  const both = `${second}:${first}`;
+  const compile = (env, ...options) => {
+    const target = ['-target', 'amdgcn-amd-amdhsa', '-mcpu=gfx900', '-nogpulib'];
+    return tryClang(llvm, [...target, `-fpass-plugin=${pluginFor(llvm)}`, ...options, '-S', '-emit-llvm', SOURCE], env);
+  };
+  const kernel = save(
+    assemble(`${TARGET}declare i32 @first()\ndefine i32 @k() { %v = call i32 @first()  ret i32 %v }`, llvm),
+  );
+  const opt = (passes, env = {}) =>
+    execute(`opt-${llvm}`, [`-load-pass-plugin=${pluginFor(llvm)}`, `-passes=${passes}`, '-S', kernel], {
+      env: { ...PLAIN_ENV, ...env },
+    });
+
+  t.test(`clang ${llvm} imports from a list of packages, at -O0 too`, async (t) => {
+    const plain = compile({ BIFPACK_LIBRARY: both }, '-O0', '-Werror');
+    t.match(plain, { status: 0, stdout: /^define internal i32 @second/m });
+    t.match(plain.stderr, /^note: bifpack: .* __oclc_correctly_rounded_sqrt32, so it is clang's default, 0\n$/);
+    const set = compile({ BIFPACK_LIBRARY: `${both}:`, BIFPACK_SET: '__oclc_correctly_rounded_sqrt32 = 1,' }, '-O2');
+    t.match(set, { status: 0, stdout: /store i32 1,/ });
+    t.equal(set.stderr, '');
+  });
+
+  t.test(`opt ${llvm} runs the pass where it is named`, async (t) => {
+    const setting = 'set=__oclc_correctly_rounded_sqrt32=1';
+    t.match(opt(`bifpack<library=${both};${setting}>,default<O2>`), { status: 0, stdout: /ret i32 1\n/ });
+    t.match(opt(`bifpack<library=${first}>`, { BIFPACK_LIBRARY: both }).stdout, /^declare i32 @second/m);
+    t.match(opt('bifpack', { BIFPACK_LIBRARY: both }).stdout, /^define internal i32 @second/m);
+    t.match(opt('default<O2>', { BIFPACK_LIBRARY: both }).stdout, /ret i32 0\n/);
+    t.match(opt('bifpack<libary=a>'), { status: 1, stderr: /error: bifpack: there is no parameter "libary=a"/ });
+  });
+
+  t.test(`clang ${llvm} reports the plugin's errors as its own`, async (t) => {
+    const flagged = (behaviour) =>
+      packText(`define i32 @first() { ret i32 1 }
+        !llvm.module.flags = !{!0}
+        !0 = !{i32 ${behaviour}, !"${behaviour === 1 ? 'wchar_size' : 'Dwarf Version'}", i32 2}`);
+    const causes = [
+      ['', /no package is named; set BIFPACK_LIBRARY/],
+      ['missing.bifbc', /cannot read missing.bifbc: No such file/],
+      [kernel, /not a package/],
+      [save(readFileSync(first).subarray(0, -1), 'bifbc'), /truncated/],
+      [flagged(1), /wchar_size.*conflicting values/],
+    ];
+    for (const [library, cause] of causes) {
+      const { status, stderr } = compile({ BIFPACK_LIBRARY: library }, '-O2');
+      t.match({ status, stderr }, { status: 1, stderr: new RegExp(`^error: bifpack: .*${cause.source}`) });
+    }
+    t.match(compile({ BIFPACK_LIBRARY: flagged(2) }, '-g'), {
+      status: 0,
+      stderr: /^warning: bifpack: .*Dwarf Version/,
+    });
+  });
+
+  t.test(`clang ${llvm} keeps a device's library out of the host's code`, async (t) => {
+    const host = save('int first(void); int main(void) { return first(); }', 'c');
+    const args = ['-target', 'x86_64-linux-gnu', `-fpass-plugin=${pluginFor(llvm)}`, '-S', '-emit-llvm', host];
+    t.match(tryClang(llvm, args, { BIFPACK_LIBRARY: both }), { status: 0, stdout: /^declare i32 @first/m });
+  });
+}
