@@ -1,5 +1,6 @@
-// The link's use of the copy routine's hook. Builtins get the compilation's attributes here. Also, LLVM upgrades each input before it links them, and we write them into one
+// The link's use of the copy routine's hook. LLVM upgrades each input before it links them, and we write them into one
 // module as they are. So where the reader would then decide otherwise, a stand-in spells out what the source meant.
+// A stand-in also gives a builtin the attributes of the kernel's compilation.
 import { GlobalKind, Space } from '../../src/abi/bitcode';
 import { NONE } from '../base/fault';
 import { firstOf, secondOf } from '../base/list';

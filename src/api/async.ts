@@ -42,7 +42,7 @@ export function packAsync(
 }
 
 /** `packToFiles` in a worker thread. After an abort the outputs are all old or all new. */
-export function packToFilesAsync(job: PackJob & TaskOptions): Promise<PackReport> {
+export function packToFilesAsync(job: PackJob<string | URL> & TaskOptions): Promise<PackReport> {
   return inWorker(job, (rest) => callOf('packToFiles', rest));
 }
 

@@ -26,7 +26,7 @@ export function pack(mains: Input | readonly Input[], options: PackOptions = {})
 }
 
 /** Does what the `pack` command does. The outputs are replaced only once all of them are whole. */
-export function packToFiles(job: PackJob): PackReport {
+export function packToFiles(job: PackJob<string | URL>): PackReport {
   return withFiles((files) => packFilesJob(files, job));
 }
 

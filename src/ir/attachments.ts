@@ -3,6 +3,7 @@ import type { Reference } from '../core/editing.js';
 import type { Metadata } from './metadata.js';
 import { checkName, misuse } from './misuse.js';
 import type { Field, Store } from './store.js';
+import { INSPECT } from './value.js';
 
 /** The metadata attached to an instruction or global. A global may have several nodes of one kind. */
 export class Attachments {
@@ -37,6 +38,11 @@ export class Attachments {
 
   entries(): (readonly [kind: string, node: Metadata])[] {
     return [...this.#entries];
+  }
+
+  /** @internal */
+  [INSPECT](): object {
+    return this.entries();
   }
 
   /** @internal Takes a record's kinds and nodes, by turns. */

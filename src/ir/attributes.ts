@@ -5,6 +5,7 @@ import { ATTRIBUTE_KINDS } from './attribute-kinds.js';
 import { checkName, checkWhole, misuse } from './misuse.js';
 import type { Field, Store } from './store.js';
 import type { Type } from './type.js';
+import { INSPECT } from './value.js';
 
 /** What an attribute is on: the function, its result, or the parameter of that index. */
 export type AttributePlace = 'function' | 'return' | number;
@@ -82,6 +83,13 @@ export class Attributes {
   without(place: AttributePlace, name: string): Attributes {
     const kept = this.entries.filter((entry) => entry.place !== place || entry.attribute.name !== name);
     return new Attributes(this.store, kept);
+  }
+
+  /** @internal What `console.log` shows: the attributes of each place. */
+  [INSPECT](): object {
+    const spell = ({ name, isString, value }: Attribute) =>
+      isString ? `"${name}"${value ? `="${value}"` : ''}` : value === undefined ? name : `${name}(${value})`;
+    return Object.fromEntries(this.entries.map(({ place }) => [place, this.at(place).map(spell)]));
   }
 
   /** @internal */

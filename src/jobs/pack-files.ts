@@ -27,7 +27,7 @@ export interface PackContext {
 /** @internal */
 export function packFilesJob(
   files: Files,
-  job: PackJob,
+  job: PackJob<string | URL>,
   { listFolder, onSection, review }: PackContext = {},
 ): PackReport {
   const { inputs, output, header, depfile, emitPlan, ...options } = checkJob(job);

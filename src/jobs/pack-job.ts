@@ -1,21 +1,22 @@
 // Which files a pack reads and writes. This loads no core, so that `batch` can find a job up to date without one.
 import { basename } from 'node:path';
 import { usageError } from '../base/diagnostics.js';
+import { plainInput } from '../files/input.js';
 import { locate } from '../files/locate.js';
 import type { PackOptions } from './pack.js';
 
 /** A pack from paths to paths, as the `pack` command runs it. */
-export interface PackJob extends Omit<PackOptions, 'emitPlan'> {
+export interface PackJob<Path extends string | URL = string> extends Omit<PackOptions, 'emitPlan'> {
   /** The main modules: paths, and `@list` files of paths. */
-  readonly inputs: readonly string[];
+  readonly inputs: readonly Path[];
   /** The package to write. */
-  readonly output: string;
+  readonly output: Path;
   /** The header to write. */
-  readonly header?: string | undefined;
+  readonly header?: Path | undefined;
   /** A file to write for Make or Ninja, which lists every file that the pack read. */
-  readonly depfile?: string | undefined;
+  readonly depfile?: Path | undefined;
   /** A file to write the plan to, as `plan` reads it. */
-  readonly emitPlan?: string | undefined;
+  readonly emitPlan?: Path | undefined;
 }
 
 /**
@@ -34,17 +35,17 @@ export const INPUT_OPTIONS = [
 export const OUTPUT_OPTIONS = ['output', 'header', 'depfile', 'emitPlan'] as const satisfies readonly (keyof PackJob)[];
 
 /**
- * Checks what a job has beyond the options of `pack`.
+ * Checks what a job has beyond the options of `pack`, and makes paths of its URLs.
  * @internal
  */
-export function checkJob(job: PackJob): PackJob {
-  const isPath = (path: unknown) => typeof path === 'string' && path !== '';
+export function checkJob(job: PackJob<string | URL>): PackJob {
+  const isPath = (path: unknown) => (typeof path === 'string' && path !== '') || path instanceof URL;
   if (!Array.isArray(job?.inputs) || !job.inputs.every(isPath)) throw usageError('"inputs" must be an array of paths');
-  for (const option of OUTPUT_OPTIONS) {
-    const isLeftOut = job[option] === undefined && option !== 'output';
-    if (!isLeftOut && !isPath(job[option])) throw usageError(`"${option}" must be a path`);
-  }
-  return job;
+  const outputs = OUTPUT_OPTIONS.filter((option) => job[option] !== undefined || option === 'output').map((option) => {
+    if (!isPath(job[option])) throw usageError(`"${option}" must be a path`);
+    return [option, plainInput(job[option])];
+  });
+  return { ...job, ...Object.fromEntries(outputs), inputs: job.inputs.map(plainInput) } as PackJob;
 }
 
 /** @internal */

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import t from 'tap';
-import { BifpackError, link, linkAsync, openPackage, openPackageAsync, pack, readModule } from '../../dist/index.js';
+import { BifpackError, link, linkAsync, openPackage, openPackageAsync, pack, packToFiles, packToFilesAsync, readModule } from '../../dist/index.js';
 import { library } from '../support/batch.js';
 import { execute, ROOT, scratch } from '../support/cli.js';
 import { tinyModule } from '../support/tiny-bitcode.js';
@@ -110,6 +110,11 @@ t.test('an input may be a URL, an ArrayBuffer or a module', async (t) => {
   writeFileSync(libraryUrl, '');
   for (const kernel of [url, buffer, { name: 'k', bytes: buffer }, readModule(url)]) {
     t.same([opened.link(kernel).imported, (await served.link(kernel)).imported], [['f1'], ['f1']]);
+  }
+  for (const write of [packToFiles, packToFilesAsync]) {
+    const output = new URL(`${write.name}.bifbc`, url);
+    await write({ inputs: [url], output });
+    t.same(readFileSync(output), pack(KERNEL).package, write.name);
   }
   const edited = readModule(buffer);
   edited.getFunction('f1').name = 'f2';

@@ -107,6 +107,10 @@ t.test('console.log', async (t) => {
   t.equal(inspect(local('q')), '%q = call float @square(float %s)');
   t.equal(inspect(table), '@table = constant { i32, ptr } { i32 1, ptr @square }');
   t.equal(inspect(module.namedMetadata.get('notes')[0]), '!{ptr @square, !"pure"}');
+  const attributes = sin.attributes.with(0, 'align', 4).with('function', 'cold').withString('function', 'a', 'b');
+  t.equal(inspect(attributes), `{ '0': [ 'align(4)' ], function: [ 'cold', '"a"="b"' ] }`);
+  local('q').metadata.set('why', module.metadata.tuple(['test']));
+  t.match(inspect(local('q').metadata), `[ 'why', !{!"test"} ]`);
   t.equal(inspect(sin.valueType), 'float (float)');
   t.match(inspect(module), /triple: 'x86_64[^]*@gain = global float 2\.0/);
 });
