@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import t from 'tap';
 import { link } from '../../../dist/index.js';
-import { corpus, libdevice, rocmLibraries } from '../../support/llvm.js';
+import { corpus, libdevice, rocmLibraries, run } from '../../support/llvm.js';
 import { save, savePackage } from '../loader/harness.js';
 import { clang, pluginFor, sourcePath } from './support.js';
 
@@ -18,8 +18,8 @@ function instructionsOf(assembly) {
 
 const builtinBitcode = (path) => ['-Xclang', '-mlink-builtin-bitcode', '-Xclang', path];
 
-/** `own` makes clang link the libraries itself. `backEnd` is what compiling bitcode needs of `target`. */
-function assertSameCode(t, llvm, { source, target, backEnd = target, own, library }, options) {
+/** `own` makes clang link the libraries itself. `finish` compiles linked bitcode, where `target` does not suit that. */
+function assertSameCode(t, llvm, { source, target, finish, own, library }, options) {
   const common = [...target, ...options, sourcePath(source)];
   const expected = instructionsOf(clang(llvm, [...common, ...own, '-S']).stdout);
   t.ok(expected.length > 200, 'the builtins are in the assembly');
@@ -36,7 +36,8 @@ function assertSameCode(t, llvm, { source, target, backEnd = target, own, librar
     noUndefined: true,
     allowUndefined: ['__nvvm_reflect*'],
   });
-  const compiled = clang(llvm, [...backEnd, ...options, '-nogpulib', '-S', save(linked.bitcode)]);
+  const path = save(linked.bitcode);
+  const compiled = finish?.(path, options) ?? clang(llvm, [...target, ...options, '-nogpulib', '-S', path]);
   t.strictSame(instructionsOf(compiled.stdout), expected, 'with asBuiltins');
   return expected;
 }
@@ -54,12 +55,20 @@ for (const [llvm, folder, newest] of [
   [15, corpus('rocm'), 'gfx1010'],
   [22, rocmLibraries(), 'gfx11-generic'],
 ]) {
-  const library = savePackage(['opencl', 'ocml', 'ockl'].map((name) => join(folder, `${name}.bc`)));
+  const packOf = (language) => savePackage([language, 'ocml', 'ockl'].map((name) => join(folder, `${name}.bc`)));
+  const [library, own] = [packOf('opencl'), [`--rocm-device-lib-path=${folder}`]];
   for (const processor of ['gfx90a:xnack-', 'gfx1030', 'gfx1030 -mwavefrontsize64', newest]) {
     const target = ['-target', 'amdgcn-amd-amdhsa', ...`-mcpu=${processor}`.split(' '), '-cl-std=CL2.0', '-DWAVES'];
-    const own = [`--rocm-device-lib-path=${folder}`];
     testTarget(`ROCm for ${processor}`, llvm, { source: 'controls.cl', target, own, library }, OPENCL_FAST_MATH);
   }
+  const hip = {
+    source: 'controls.hip',
+    target: ['--cuda-device-only', '--offload-arch=gfx90a', '-nogpuinc', '--no-gpu-bundle-output'],
+    finish: (path, options) => clang(llvm, ['-target', 'amdgcn-amd-amdhsa', '-mcpu=gfx90a', '-nogpulib', ...options, '-S', path]),
+    own,
+    library: packOf('hip'),
+  };
+  testTarget('HIP', llvm, hip, ['-ffinite-math-only', '-fgpu-flush-denormals-to-zero']);
 }
 
 for (const [llvm, path] of [
@@ -83,7 +92,11 @@ for (const llvm of LIBDEVICE ? [15, 22] : []) {
       `--cuda-path=${join(dirname(LIBDEVICE), '../..')}`,
       ...version,
     ],
-    backEnd: ['-target', 'nvptx64-nvidia-cuda', '-march=sm_80', '-ffp-contract=fast', ...version],
+    // CUDA fuses a * b + c, and clang has no way to ask that for bitcode.
+    finish(path, options) {
+      const { stdout } = clang(llvm, ['-target', 'nvptx64-nvidia-cuda', '-march=sm_80', ...options, '-c', '-emit-llvm', path]);
+      return run('llc', llvm, ['-mcpu=sm_80', '-mattr=+ptx75', '-fp-contract=fast'], { input: Buffer.from(stdout, 'latin1') });
+    },
     own: [],
     library: savePackage(readFileSync(LIBDEVICE)),
   };

@@ -44,7 +44,7 @@ if (LIBDEVICE) {
   t.test('CUDA', async (t) => {
     const files = { 'kernel.cu': readFileSync(sourcePath('controls.cu')) };
     const read = runPage(t, 'cuda.md', 22, files, { CUDA_PATH: join(dirname(LIBDEVICE), '../..') });
-    for (const name of ['kernel.ptx', 'linked.ptx']) assertComplete(t, read(name), /ex2\.approx/);
+    for (const name of ['kernel.ptx', 'linked.ptx']) assertComplete(t, read(name), /fma\.rn\.f64/);
   });
 }
 

@@ -37,11 +37,11 @@ for (const llvm of [15, 22]) {
   });
 
   t.test(`opt ${llvm} runs the pass where it is named`, async (t) => {
-    const setting = 'set=__oclc_correctly_rounded_sqrt32=1';
-    t.match(opt(`bifpack<library=${both};${setting}>,default<O2>`), { status: 0, stdout: /ret i32 1\n/ });
+    const setting = 'set=__oclc_correctly_rounded_sqrt32=0';
+    t.match(opt(`bifpack<library=${both};${setting}>,default<O2>`), { status: 0, stdout: /ret i32 0\n/ });
     t.match(opt(`bifpack<library=${first}>`, { BIFPACK_LIBRARY: both }).stdout, /^declare i32 @second/m);
     t.match(opt('bifpack', { BIFPACK_LIBRARY: both }).stdout, /^define internal i32 @second/m);
-    t.match(opt('default<O2>', { BIFPACK_LIBRARY: both }).stdout, /ret i32 0\n/);
+    t.match(opt('default<O2>', { BIFPACK_LIBRARY: both }).stdout, /ret i32 1\n/);
     t.match(opt('bifpack<libary=a>'), { status: 1, stderr: /error: bifpack: there is no parameter "libary=a"/ });
   });
 

@@ -205,8 +205,8 @@ for (const release of RELEASES.filter((release) => release >= 14)) {
       `${names.map((name) => `void ${name}(void);`).join('')} kernel void k() { ${names.join('();')}(); }`,
       'cl',
     );
-    // clang leaves these two out of its own functions, since every processor implies them or their absence.
-    const comparable = (text) => names.map((name) => attributesOf(text.replace(/,\+(gws|image-insts)/g, ''), name));
+    // clang leaves these out of its own functions, since the processor alone decides them.
+    const comparable = (text) => names.map((name) => attributesOf(text.replace(/,\+(gws|image-insts|vmem-to-lds-load-insts)/g, ''), name));
     for (const options of [
       '-O0',
       '-Oz -cl-denorms-are-zero',
