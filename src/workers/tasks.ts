@@ -18,7 +18,8 @@ export const TASKS = {
   pack: ({ files, report }: TaskContext, mains: Input | readonly Input[], options: PackOptions) =>
     packJob(files, mains, options, report),
 
-  packToFiles: ({ files, report }: TaskContext, job: PackJob<string | URL>) => packFilesJob(files, job, { onSection: report }),
+  packToFiles: ({ files, report }: TaskContext, job: PackJob<string | URL>) =>
+    packFilesJob(files, job, { onSection: report }),
 
   link({ files, report }: TaskContext, kernel: Input, options: LinkOptions) {
     report(0, 1);

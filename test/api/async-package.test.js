@@ -3,7 +3,17 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import t from 'tap';
-import { BifpackError, link, linkAsync, openPackage, openPackageAsync, pack, packToFiles, packToFilesAsync, readModule } from '../../dist/index.js';
+import {
+  BifpackError,
+  link,
+  linkAsync,
+  openPackage,
+  openPackageAsync,
+  pack,
+  packToFiles,
+  packToFilesAsync,
+  readModule,
+} from '../../dist/index.js';
 import { library } from '../support/batch.js';
 import { execute, ROOT, scratch } from '../support/cli.js';
 import { tinyModule } from '../support/tiny-bitcode.js';

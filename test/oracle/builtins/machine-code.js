@@ -64,7 +64,8 @@ for (const [llvm, folder, newest] of [
   const hip = {
     source: 'controls.hip',
     target: ['--cuda-device-only', '--offload-arch=gfx90a', '-nogpuinc', '--no-gpu-bundle-output'],
-    finish: (path, options) => clang(llvm, ['-target', 'amdgcn-amd-amdhsa', '-mcpu=gfx90a', '-nogpulib', ...options, '-S', path]),
+    finish: (path, options) =>
+      clang(llvm, ['-target', 'amdgcn-amd-amdhsa', '-mcpu=gfx90a', '-nogpulib', ...options, '-S', path]),
     own,
     library: packOf('hip'),
   };
@@ -94,8 +95,18 @@ for (const llvm of LIBDEVICE ? [15, 22] : []) {
     ],
     // CUDA fuses a * b + c, and clang has no way to ask that for bitcode.
     finish(path, options) {
-      const { stdout } = clang(llvm, ['-target', 'nvptx64-nvidia-cuda', '-march=sm_80', ...options, '-c', '-emit-llvm', path]);
-      return run('llc', llvm, ['-mcpu=sm_80', '-mattr=+ptx75', '-fp-contract=fast'], { input: Buffer.from(stdout, 'latin1') });
+      const { stdout } = clang(llvm, [
+        '-target',
+        'nvptx64-nvidia-cuda',
+        '-march=sm_80',
+        ...options,
+        '-c',
+        '-emit-llvm',
+        path,
+      ]);
+      return run('llc', llvm, ['-mcpu=sm_80', '-mattr=+ptx75', '-fp-contract=fast'], {
+        input: Buffer.from(stdout, 'latin1'),
+      });
     },
     own: [],
     library: savePackage(readFileSync(LIBDEVICE)),

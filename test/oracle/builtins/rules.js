@@ -206,7 +206,8 @@ for (const release of RELEASES.filter((release) => release >= 14)) {
       'cl',
     );
     // clang leaves these out of its own functions, since the processor alone decides them.
-    const comparable = (text) => names.map((name) => attributesOf(text.replace(/,\+(gws|image-insts|vmem-to-lds-load-insts)/g, ''), name));
+    const comparable = (text) =>
+      names.map((name) => attributesOf(text.replace(/,\+(gws|image-insts|vmem-to-lds-load-insts)/g, ''), name));
     for (const options of [
       '-O0',
       '-Oz -cl-denorms-are-zero',
