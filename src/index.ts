@@ -50,7 +50,18 @@ export { PayloadMapping } from './payload/mapping.js';
 export { type Platform, type PlatformProperties, PLATFORMS } from './payload/platforms.js';
 export { type CompareOptions } from './jobs/compare.js';
 export { type StrategyChoice } from './jobs/strategy.js';
-export type { Comparison, CostlySection, LoadFigures, Spread, StrategyResult } from './compare/report.js';
+export type {
+  Comparison,
+  CostlySection,
+  FailedCandidate,
+  Interval,
+  LoadFigures,
+  Measurement,
+  Provenance,
+  Regression,
+  Spread,
+  StrategyResult,
+} from './compare/report.js';
 export type { GraphSymbol, LibraryGraph, Plan, Strategy } from './strategy/custom.js';
 export type { SplitOptions, StrategyName } from './strategy/built-in.js';
 export type { Program } from './formats/workload.js';

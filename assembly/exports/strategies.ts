@@ -7,7 +7,7 @@ import { Graph } from '../graph/graph';
 import { CallGraphPlanner } from '../partition/call-graph';
 import { Demand } from '../partition/demand';
 import { Families, planFamilies } from '../partition/families';
-import { Loads } from '../partition/load-counter';
+import { countInputs, Loads } from '../partition/load-counter';
 import { Placement } from '../partition/placement';
 import { Plan } from '../partition/plan';
 import { planBySize, planPerFunction, planSequential } from '../partition/sequential';
@@ -104,4 +104,9 @@ export function loadsOf(
     definitions: loads.definitions,
     neededBytes: loads.neededBytes,
   };
+}
+
+/** By input, and then by `Count`. */
+export function countsOfInputs(graph: Graph): Ints {
+  return countInputs(graph);
 }

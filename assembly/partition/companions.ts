@@ -4,7 +4,7 @@ import { Ints, ints, List, pair, secondOf } from '../base/list';
 import { Marks } from '../base/marks';
 import { Graph } from '../graph/graph';
 import { canShare, Clusters } from './clusters';
-import { Demand, reals } from './demand';
+import { Demand } from './demand';
 
 /** Every pair is compared, so only the most used clusters take part. */
 const MOST_CLUSTERS = 1000;
@@ -16,8 +16,6 @@ export class Companions {
   private words: i32;
   /** By member: a bit for each program that loads it. */
   private programs: List<u64> = new List<u64>();
-  private partners: Ints = ints();
-  private savings: List<f64> = reals(0);
 
   constructor(
     private graph: Graph,
@@ -28,23 +26,25 @@ export class Companions {
     this.words = (demand.needs.count + 63) >> 6;
   }
 
+  /** Follows each member's best partner until that leads back, which takes a few searches for each merge. */
   merge(): void {
     const clusters = this.clusters;
     const mergedInto = ints(this.graph.count, NONE);
     this.findMembers();
-    for (let member = 0; member < this.members.length; member++) this.findPartner(member);
-    for (let kept = this.bestMember(); kept != NONE; kept = this.bestMember()) {
-      const other = this.partners[kept];
-      clusters.chances[this.members[kept]] = this.chanceOfEither(kept, other);
-      clusters.weights[this.members[kept]] += clusters.weights[this.members[other]];
-      for (let word = 0; word < this.words; word++) {
-        this.programs[kept * this.words + word] |= this.programs[other * this.words + word];
-      }
-      mergedInto[this.members[other]] = this.members[kept];
-      this.members[other] = NONE;
-      for (let member = 0; member < this.members.length; member++) {
-        if (this.partners[member] == kept || this.partners[member] == other || member == other)
-          this.findPartner(member);
+    const chain = ints();
+    const isChained = new List<bool>().grow(this.members.length, false);
+    for (let first = 0; first < this.members.length; first++) {
+      chain.push(first);
+      while (chain.length > 0) {
+        const member = chain.last;
+        const partner = this.members[member] == NONE ? NONE : this.partnerOf(member);
+        isChained[member] = partner != NONE;
+        if (partner == NONE) chain.pop();
+        else if (!isChained[partner]) chain.push(partner);
+        else {
+          mergedInto[this.members[member]] = this.members[partner];
+          this.join(partner, member);
+        }
       }
     }
     for (let symbol = 0; symbol < this.graph.count; symbol++) {
@@ -75,8 +75,6 @@ export class Companions {
       this.members.push(secondOf(ranked.pop()));
     }
     this.programs.grow(this.members.length * this.words, 0);
-    this.partners.grow(this.members.length, NONE);
-    this.savings.grow(this.members.length, 0);
     for (let program = 0; program < needs.count; program++) {
       for (let at = needs.start(program); at < needs.end(program); at++) {
         const member = memberOf[clusters.of[needs.items[at]]];
@@ -96,13 +94,22 @@ export class Companions {
     return first + second - min(both, min(first, second));
   }
 
-  private findPartner(member: i32): void {
+  private join(kept: i32, other: i32): void {
+    this.clusters.chances[this.members[kept]] = this.chanceOfEither(kept, other);
+    this.clusters.weights[this.members[kept]] += this.clusters.weights[this.members[other]];
+    for (let word = 0; word < this.words; word++) {
+      this.programs[kept * this.words + word] |= this.programs[other * this.words + word];
+    }
+    this.members[other] = NONE;
+  }
+
+  private partnerOf(member: i32): i32 {
     const cluster = this.members[member];
     const chances = this.clusters.chances;
     const weights = this.clusters.weights;
-    this.partners[member] = NONE;
-    this.savings[member] = 0;
-    for (let other = 0; cluster != NONE && other < this.members.length; other++) {
+    let best = NONE;
+    let bestSaving = 0.0;
+    for (let other = 0; other < this.members.length; other++) {
       const candidate = this.members[other];
       if (other == member || candidate == NONE) continue;
       const apart =
@@ -110,16 +117,9 @@ export class Companions {
         chances[candidate] * (this.sectionTime + weights[candidate]);
       const saving =
         apart - this.chanceOfEither(member, other) * (this.sectionTime + weights[cluster] + weights[candidate]);
-      if (saving <= this.savings[member] || !canShare(this.graph, cluster, candidate)) continue;
-      this.partners[member] = other;
-      this.savings[member] = saving;
-    }
-  }
-
-  private bestMember(): i32 {
-    let best = NONE;
-    for (let member = 0; member < this.members.length; member++) {
-      if (this.savings[member] > (best == NONE ? 0 : this.savings[best])) best = member;
+      if (saving <= bestSaving || !canShare(this.graph, cluster, candidate)) continue;
+      best = other;
+      bestSaving = saving;
     }
     return best;
   }

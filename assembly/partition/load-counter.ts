@@ -5,6 +5,7 @@ import { NONE } from '../base/fault';
 import { firstOf, Ints, ints, secondOf } from '../base/list';
 import { Marks } from '../base/marks';
 import { Rows } from '../base/rows';
+import { Record } from '../bitstream/record';
 import { sectionEdges } from '../graph/dictionary';
 import { Graph } from '../graph/graph';
 import { Reach } from '../graph/reach';
@@ -65,6 +66,30 @@ export class SectionCounter {
       }
     }
   }
+}
+
+/** `Count.Length` numbers for each input of the graph: what a loader parses to open it as it stands. */
+export function countInputs(graph: Graph): Ints {
+  const inputs = graph.inputs;
+  const counts = ints(inputs.sources.length * Count.Length);
+  const record = new Record();
+  for (let input = 0; input < inputs.sources.length; input++) {
+    const module = inputs.sources[input].module;
+    const first = input * Count.Length;
+    counts[first + Count.Sections] = 1;
+    counts[first + Count.Globals] = module.globals.length;
+    counts[first + Count.Types] = module.types.count;
+    for (let group = 0; group < module.attributeGroups.length; group++) {
+      if (module.attributeGroups[group] == 0) continue;
+      module.readAttributeGroup(group, record);
+      counts[first + Count.AttributeBytes] += record.length;
+    }
+  }
+  for (let node = 0; node < inputs.count; node++) {
+    if (inputs.globalOf(node).kind != GlobalKind.Variable) continue;
+    counts[inputs.inputOf[node] * Count.Length + Count.VariableBytes] += inputs.sizes[node];
+  }
+  return counts;
 }
 
 /** What each of some programs makes a compiler load. */

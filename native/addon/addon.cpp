@@ -24,12 +24,6 @@ public:
     return {static_cast<const char *>(data), size};
   }
 
-  int number(napi_value value) {
-    int32_t result = 0;
-    check(napi_get_value_int32(env, value, &result));
-    return result;
-  }
-
   std::vector<napi_value> elements(napi_value array) {
     uint32_t length = 0;
     check(napi_get_array_length(env, array, &length));
@@ -44,55 +38,28 @@ public:
     return result;
   }
 
-  std::vector<int> numbers(napi_value array) {
-    std::vector<int> result;
-    for (napi_value element : elements(array)) result.push_back(number(element));
-    return result;
-  }
-
 private:
   napi_env env;
 
   void check(napi_status status) { hasFailed |= status != napi_ok; }
 };
 
-/// Takes the package, the pointer size, each program's names, and each program's sections or an empty array.
-llvm::Expected<std::vector<double>> timeAll(napi_env env, const napi_value (&arguments)[4]) {
+/// Takes the bytes of each section to load, and the names of the builtins to import.
+llvm::Expected<double> timeOne(napi_env env, const napi_value (&arguments)[2]) {
   Reader reader(env);
-  const llvm::StringRef bytes = reader.bytes(arguments[0]);
-  const unsigned pointerSize = reader.number(arguments[1]);
-  std::vector<std::vector<std::string>> programs;
-  std::vector<std::optional<std::vector<int>>> sections;
-  for (napi_value program : reader.elements(arguments[2])) programs.push_back(reader.names(program));
-  for (napi_value ids : reader.elements(arguments[3])) sections.push_back(reader.numbers(ids));
-  if (reader.hasFailed) return failure("an argument has the wrong type");
-  sections.resize(programs.size());
-
-  llvm::Expected<bifpack::Package> package = bifpack::Package::open({bytes, "the package"});
-  if (!package) return package.takeError();
-  std::vector<double> times(programs.size());
-  for (size_t at = 0; at < programs.size(); ++at)
-    if (llvm::Error error =
-            bifpack::addon::timeImport(*package, pointerSize, programs[at], sections[at]).moveInto(times[at]))
-      return error;
-  return times;
+  std::vector<llvm::MemoryBufferRef> sections;
+  for (napi_value section : reader.elements(arguments[0])) sections.emplace_back(reader.bytes(section), "a section");
+  const std::vector<std::string> builtins = reader.names(arguments[1]);
+  if (reader.hasFailed || sections.empty()) return failure("an argument has the wrong type");
+  return bifpack::addon::timeImport(sections, builtins);
 }
 
 napi_value measure(napi_env env, napi_callback_info call) {
-  napi_value arguments[4], result = nullptr;
+  napi_value arguments[2], result = nullptr;
   size_t count = std::size(arguments);
   napi_get_cb_info(env, call, &count, arguments, nullptr, nullptr);
-  llvm::Expected<std::vector<double>> times = timeAll(env, arguments);
-  if (!times) {
-    napi_throw_error(env, nullptr, llvm::toString(times.takeError()).c_str());
-    return nullptr;
-  }
-  napi_create_array_with_length(env, times->size(), &result);
-  for (uint32_t at = 0; at < times->size(); ++at) {
-    napi_value time = nullptr;
-    napi_create_double(env, (*times)[at], &time);
-    napi_set_element(env, result, at, time);
-  }
+  if (llvm::Expected<double> time = timeOne(env, arguments)) napi_create_double(env, *time, &result);
+  else napi_throw_error(env, nullptr, llvm::toString(time.takeError()).c_str());
   return result;
 }
 

@@ -1,19 +1,16 @@
-// Times one program's import from a package.
+// Times one program's import from its sections.
 #ifndef BIFPACK_ADDON_TIMING_HPP
 #define BIFPACK_ADDON_TIMING_HPP
 
 #include "contract.hpp"
 
-#include <bifpack/package.hpp>
-
 #include <limits>
-#include <optional>
-#include <set>
 #include <time.h>
 
 namespace bifpack::addon {
 
-constexpr int Repeats = 3;
+/// The first run fills the processor's caches, which the previous import left with other things.
+constexpr int Repeats = 2;
 
 /// The process's clock would also count V8's compiler and collector threads.
 inline double threadMilliseconds() {
@@ -22,22 +19,8 @@ inline double threadMilliseconds() {
   return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
 }
 
-/// `listed`, if given, takes the place of the dictionary's answer. Names that are not builtins are ignored.
-inline llvm::Expected<double> timeImport(const Package &package, unsigned pointerSize,
-                                         llvm::ArrayRef<std::string> names,
-                                         const std::optional<std::vector<int>> &listed) {
-  std::set<int> ids{package.entrySection(pointerSize)};
-  std::vector<std::string> builtins;
-  for (const std::string &name : names) {
-    const std::vector<int> answer = package.lookup(name, pointerSize);
-    if (!answer.empty()) builtins.push_back(name);
-    if (!listed) ids.insert(answer.begin(), answer.end());
-  }
-  if (listed) ids.insert(listed->begin(), listed->end());
-  std::vector<llvm::MemoryBufferRef> sections;
-  for (int id : ids)
-    if (llvm::Error error = package.section(id).moveInto(sections.emplace_back())) return error;
-
+inline llvm::Expected<double> timeImport(llvm::ArrayRef<llvm::MemoryBufferRef> sections,
+                                         llvm::ArrayRef<std::string> builtins) {
   double fastest = std::numeric_limits<double>::infinity();
   for (int repeat = 0; repeat < Repeats; ++repeat) {
     // A compiler has its context before the import and keeps it afterwards, so neither end is timed.

@@ -75,6 +75,22 @@ export const hideDash = (word: string) => (word === '-' ? DASH : word);
 const showDash = (value: unknown): unknown =>
   Array.isArray(value) ? value.map(showDash) : value === DASH ? '-' : value;
 
+/** A hidden flag. */
+export const END_OF_LIST = '\0end';
+
+/** To the parsers a list runs to the next flag. One of numbers gets a flag after its last, so that a file can follow. */
+export function endNumberLists(command: Command | undefined, words: readonly string[]): string[] {
+  let [isInList, hasEnded] = [false, false];
+  return words.flatMap((word) => {
+    const spec = command?.options[/^--([^=]+)/.exec(word)?.[1] ?? ''];
+    const isNumber = word !== '' && !Number.isNaN(Number(word));
+    const endsList = isInList && !isNumber;
+    hasEnded ||= word === '--';
+    isInList = !hasEnded && ((isInList && isNumber) || (spec?.type === 'number' && spec.array === true));
+    return endsList ? [`--${END_OF_LIST}=true`, word] : word;
+  });
+}
+
 /** A command has little to do after its write, so a signal can wait until that is done. */
 function untilTheEnd(write: () => void): void {
   const release = holdSignals();

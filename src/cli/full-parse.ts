@@ -1,7 +1,7 @@
 import yargs, { type Argv, type FallbackCompletionFunction } from 'yargs';
 import { VERSION } from '../built.js';
 import { usageError } from '../base/diagnostics.js';
-import { type Command, hideDash, PARSER_CONFIGURATION, runCommand } from './command.js';
+import { type Command, END_OF_LIST, endNumberLists, hideDash, PARSER_CONFIGURATION, runCommand } from './command.js';
 import { complaintAbout } from './quick-parse.js';
 import { print } from './terminal.js';
 
@@ -53,6 +53,7 @@ export async function fullParse(
     .scriptName(program)
     .version(VERSION)
     .alias('help', 'h')
+    .option(END_OF_LIST, { type: 'boolean', hidden: true })
     .locale('en')
     .parserConfiguration(PARSER_CONFIGURATION)
     .wrap(Math.min(120, process.stdout.columns ?? 120))
@@ -78,7 +79,7 @@ export async function fullParse(
   }
   let output = '';
   const { help, _: positionals } = await parser.parseAsync(
-    [...words],
+    endNumberLists(Object.hasOwn(commands, words[0]) ? commands[words[0]] : commands.$0, words),
     {},
     (_error, _values, text) => void (output = text),
   );

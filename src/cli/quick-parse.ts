@@ -1,7 +1,7 @@
 // Loading yargs takes longer than most commands run. So a command line that is plainly right goes through yargs' parser
 // alone, and yargs itself is loaded for help, completion and anything in doubt.
 import parse from 'yargs-parser';
-import { type Command, type OptionSpec, PARSER_CONFIGURATION } from './command.js';
+import { type Command, END_OF_LIST, endNumberLists, type OptionSpec, PARSER_CONFIGURATION } from './command.js';
 
 /** What is wrong with an option's value beyond what yargs checks, if anything. */
 export function complaintAbout(name: string, spec: OptionSpec, parsed: Record<string, unknown>): string | undefined {
@@ -22,14 +22,15 @@ function isAcceptable(name: string, spec: OptionSpec, parsed: Record<string, unk
 export function quickParse(command: Command, words: readonly string[]): Record<string, unknown> | undefined {
   const options = Object.entries(command.options);
   const named = (test: (spec: OptionSpec) => unknown) => options.filter(([, spec]) => test(spec)).map(([name]) => name);
-  const { _: rest, ...parsed }: Record<string, unknown> & { _: unknown[] } = parse([...words], {
+  const { _: rest, ...parsed }: Record<string, unknown> & { _: unknown[] } = parse(endNumberLists(command, words), {
     string: named(({ type }) => type === 'string'),
     number: named(({ type }) => type === 'number'),
-    boolean: named(({ type }) => type === 'boolean'),
+    boolean: [END_OF_LIST, ...named(({ type }) => type === 'boolean')],
     array: named(({ array }) => array),
     alias: Object.fromEntries(options.flatMap(([name, { alias }]) => (alias ? [[name, alias]] : []))),
     configuration: { ...PARSER_CONFIGURATION, 'camel-case-expansion': false, 'strip-aliased': true },
   });
+  Reflect.deleteProperty(parsed, END_OF_LIST);
   if (!Object.keys(parsed).every((name) => Object.hasOwn(command.options, name))) return undefined;
   if (!options.every(([name, spec]) => isAcceptable(name, spec, parsed))) return undefined;
   for (const [name, { array, optional }] of Object.entries(command.positionals)) {

@@ -1,124 +1,126 @@
 import { Planner } from '../core/planner.js';
 import { clashWarnings } from '../pack/pack.js';
+import { BifpackError, type Diagnostic } from '../base/diagnostics.js';
 import { type PointerSize, viewOf } from '../base/target.js';
-import { LOADERS, type HeaderStyle, writeHeader } from '../header/header.js';
+import { LOADERS, type HeaderStyle } from '../header/header.js';
 import { type LibraryFiles, ScannedLibrary } from '../core/scanned-library.js';
-import { splitAndWrite, type WrittenPackage } from '../pack/write-package.js';
-import {
-  type Choice,
-  type ResolvedWorkload,
-  resolveWorkload,
-  splitByCustom,
-  type Workload,
-} from '../strategy/choice.js';
-import { splitBy, type SplitOptions } from '../strategy/built-in.js';
-import { costliestSections, figuresOf, type Score } from './figures.js';
-import type { Comparison, StrategyResult } from './report.js';
-import { eachBuiltinAlone, type Measurer, Trial } from './trial.js';
-
-export interface Entrant {
-  readonly strategy: Choice;
-  readonly split: SplitOptions;
-}
+import { type ResolvedWorkload, resolveWorkload, type Workload } from '../strategy/choice.js';
+import { Contest, type Entrant, type Entry, labelOf } from './contest.js';
+import { costOf, figuresOf, isOnFrontier } from './figures.js';
+import { measureEntries, type Measuring } from './measure.js';
+import type { Comparison, FailedCandidate } from './report.js';
+import { eachBuiltinAlone, Trial } from './trial.js';
 
 export interface CompareSettings {
   readonly entrants: readonly Entrant[];
   readonly workload: Workload | undefined;
+  readonly testWorkload: Workload | undefined;
   readonly pointerSize: PointerSize;
   readonly header: HeaderStyle;
   readonly stripDebug: boolean;
   readonly discardValueNames: boolean;
-  readonly measurer: Measurer | undefined;
-  /** Called before each strategy, and once more at the end. It may throw to stop the work. */
+  readonly measuring: Measuring | undefined;
+  /** Called before each candidate, and once more at the end. It may throw to stop the work. */
   readonly onStrategy?: ((done: number, total: number) => void) | undefined;
 }
 
-const FOLDS = 4;
-const UNSPLIT: Entrant = { strategy: 'sequential', split: { sectionSize: 2 ** 31 - 1 } };
+export type Findings = Omit<Comparison, 'provenance'> & { readonly producers: readonly string[] };
 
-class Contest {
-  readonly trial: Trial;
+function overlapWarnings(learnt: ResolvedWorkload, tested: ResolvedWorkload, file: string): Diagnostic[] {
+  const seen = new Set(learnt.programs.map((program) => JSON.stringify(program)));
+  const count = tested.programs.filter((program) => seen.has(JSON.stringify(program))).length;
+  const message = `${file}: ${count} of its ${tested.programs.length} programs are in --workload too, which flatters the strategies that learn`;
+  return count > 0 ? [{ code: 'test-overlaps', message, file }] : [];
+}
 
-  constructor(
-    private readonly planner: Planner,
-    private readonly workload: ResolvedWorkload,
-    private readonly settings: CompareSettings,
-    private readonly scanMs: number,
-  ) {
-    const calls = settings.workload ? workload.calls : eachBuiltinAlone(planner, viewOf(settings.pointerSize));
-    this.trial = new Trial(planner, calls, settings.pointerSize, settings.measurer);
+/** Keeps the candidates that can be scored, under labels of their own, and the reasons of the others. */
+class Field {
+  readonly failures: FailedCandidate[] = [];
+  readonly #labels = new Set(['unsplit', 'floor']);
+  #firstError: BifpackError | undefined;
+
+  enter(contest: Contest, entrant: Entrant): Entry[] {
+    try {
+      const entry = contest.enter(entrant);
+      return [{ ...entry, result: { ...entry.result, label: this.#unique(entry.result.label) } }];
+    } catch (error) {
+      if (!(error instanceof BifpackError)) throw error;
+      return this.fail(this.#unique(labelOf(entrant)), error);
+    }
   }
 
-  run(entrant: Entrant): { result: StrategyResult; written: WrittenPackage } {
-    const { planner, trial, workload } = this;
-    const { strategy, split: options } = entrant;
-    const start = performance.now();
-    const written = splitAndWrite(planner, entrant, workload);
-    const headerBytes = writeHeader(written, this.settings.header).length;
-    const packMs = this.scanMs + performance.now() - start;
-
-    const loads = trial.loadsOf(written, trial.all);
-    // A user's strategy is handed the workload, so it may well learn from it.
-    const learns =
-      workload.calls.length > 0 && (typeof strategy !== 'string' || strategy === 'profile' || strategy === 'auto');
-    const scores = learns ? this.#crossValidate(entrant) : trial.score(written, trial.all, loads, written);
-    const name = typeof strategy === 'string' ? strategy : strategy.origin;
-    const result = {
-      label: [typeof strategy === 'string' ? written.label : name, options.sectionSize].join(' ').trim(),
-      strategy: name,
-      sectionSize: options.sectionSize ?? null,
-      sections: written.extents.length,
-      packageBytes: written.size,
-      headerBytes,
-      packMs,
-      isCrossValidated: learns,
-      load: figuresOf(scores),
-      costliestSections: costliestSections(written, loads),
-    };
-    return { result, written };
+  fail(label: string, error: BifpackError): [] {
+    const { code, message, file, symbol } = error;
+    this.#firstError ??= error;
+    this.failures.push({ label, code, message, ...(file && { file }), ...(symbol && { symbol }) });
+    return [];
   }
 
-  #crossValidate({ strategy, split: options }: Entrant): Score[] {
-    const { planner, trial, workload } = this;
-    return Array.from({ length: Math.min(FOLDS, trial.all.length) }, (_, fold) => {
-      const isLearnt = (_: unknown, program: number) => program % FOLDS !== fold;
-      const split =
-        typeof strategy === 'string'
-          ? splitBy(planner, strategy, options, workload.calls.filter(isLearnt))
-          : splitByCustom(planner.library, strategy, workload.programs.filter(isLearnt));
-      const unseen = trial.all.filter((program) => program % FOLDS === fold);
-      return trial.score(split, unseen, trial.loadsOf(split, unseen));
-    }).flat();
+  /** With no candidate left there is no comparison. */
+  checkSomeAreLeft(count: number): void {
+    if (count === 0) throw this.#firstError;
+  }
+
+  #unique(wanted: string): string {
+    let label = wanted;
+    for (let count = 2; this.#labels.has(label); count++) label = `${wanted} #${count}`;
+    this.#labels.add(label);
+    return label;
   }
 }
 
-export function compareStrategies(files: LibraryFiles, settings: CompareSettings): Comparison {
-  const { entrants, pointerSize, header, measurer, onStrategy } = settings;
-  const start = performance.now();
+export function compareStrategies(files: LibraryFiles, settings: CompareSettings): Findings {
+  const { entrants, pointerSize, header, measuring, testWorkload, onStrategy } = settings;
+  const [start, view] = [performance.now(), viewOf(pointerSize)];
   const library = new ScannedLibrary(files, settings.stripDebug, LOADERS[header.format]);
   const planner = new Planner(library, !settings.discardValueNames, LOADERS[header.format]);
-  const workload = resolveWorkload(library, settings.workload, viewOf(pointerSize));
-  const contest = new Contest(planner, workload, settings, performance.now() - start);
-  const strategies = entrants.map((entrant, done) => {
+  const workload = resolveWorkload(library, settings.workload, view);
+  const scanMs = performance.now() - start;
+  const tested = testWorkload && resolveWorkload(library, testWorkload, view);
+  const calls = tested?.calls ?? (settings.workload ? workload.calls : eachBuiltinAlone(planner, view));
+  const trial = new Trial(planner, calls, pointerSize, measuring !== undefined);
+  const contest = new Contest(planner, trial, workload, tested !== undefined, header, scanMs);
+
+  const field = new Field();
+  const entries = entrants.flatMap((entrant, done) => {
     onStrategy?.(done, entrants.length);
-    return contest.run(entrant).result;
+    return field.enter(contest, entrant);
   });
-  const unsplit = contest.run(UNSPLIT);
-  const floor = figuresOf(contest.trial.floors(unsplit.written));
+  field.checkSomeAreLeft(entries.length);
+  const { unsplit, floors } = contest.references();
+  const floorImports = floors.flatMap(({ timed }) => timed ?? []);
+  entries.push(unsplit);
+  const measured = measuring && measureEntries(measuring, entries, figuresOf(floors), floorImports);
+  const scored = entries.flatMap((entry, at) => {
+    const outcome = measured?.outcomes[at] ?? entry.result;
+    if (!(outcome instanceof BifpackError)) return outcome;
+    if (entry === unsplit) throw outcome;
+    return field.fail(entry.result.label, outcome);
+  });
+  const results = scored.map((result) => ({ ...result, isOnFrontier: isOnFrontier(result, scored) }));
+  const strategies = results.slice(0, -1);
+  field.checkSomeAreLeft(strategies.length);
   onStrategy?.(entrants.length, entrants.length);
-  const costOf = ({ load }: StrategyResult) => (load.measuredMs ?? load.estimatedMs).mean;
   return {
     inputs: [...files.mains, files.size32, files.size64].flatMap((file) => file?.name ?? []),
     inputBytes: library.inputBytes,
+    producers: library.facts.producers,
     pointerSize,
     headerFormat: header.format,
     workload: settings.workload?.name ?? null,
-    programs: contest.trial.all.length,
-    ...(measurer && { measurement: { llvm: measurer.llvmVersion, programs: contest.trial.measured.size } }),
+    testWorkload: testWorkload?.name ?? null,
+    programs: calls.length,
+    ...(measured && { measurement: measured.measurement }),
     strategies,
-    unsplit: { ...unsplit.result, label: 'unsplit', strategy: 'unsplit', sectionSize: null },
-    floor,
-    best: strategies.reduce((best, next) => (costOf(next) < costOf(best) ? next : best)).label,
-    warnings: [...clashWarnings(library), ...workload.warnings],
+    failures: field.failures,
+    unsplit: results[strategies.length],
+    floor: measured?.floor ?? figuresOf(floors),
+    best: strategies.reduce((best, next) => (costOf(next.load) < costOf(best.load) ? next : best)).label,
+    warnings: [
+      ...clashWarnings(library),
+      ...workload.warnings,
+      ...(tested ? [...tested.warnings, ...overlapWarnings(workload, tested, testWorkload.name)] : []),
+      ...(measured?.warnings ?? []),
+    ],
   };
 }

@@ -1,57 +1,81 @@
-import type { WrittenPackage } from '../pack/write-package.js';
+import type { Catalog } from '../core/catalog.js';
 import type { LoadCounts } from '../core/planner.js';
-import type { CostlySection, LoadFigures, Spread } from './report.js';
+import type { CostlySection, LoadFigures, Spread, StrategyResult } from './report.js';
+import { intervalOf, meanOf, ratioOf } from './statistics.js';
+import type { Series, TimedImport } from './timing.js';
 
 const COSTLIEST_SECTIONS = 8;
 const LARGEST_DEFINITIONS = 5;
 
-/** One program's load, with what only written sections or a real LLVM can say. */
+/** One program's load. */
 export interface Score extends LoadCounts {
   readonly estimatedMs: number;
   readonly bytes: number;
-  readonly measuredMs?: number | undefined;
+  /** Only for a program that will be timed. */
+  readonly timed?: TimedImport | undefined;
 }
 
-function percentile(sorted: Float64Array, percent: number): number {
-  return sorted[Math.max(0, Math.ceil((percent / 100) * sorted.length) - 1)];
+function percentilesOf(values: readonly number[]): number[] {
+  const sorted = Float64Array.from(values).sort();
+  return Array.from({ length: 21 }, (_, step) => sorted[Math.max(0, Math.ceil((step * sorted.length) / 20) - 1)]);
 }
 
 function spreadOf(values: readonly number[]): Spread {
-  const sorted = Float64Array.from(values).sort();
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-  return { mean, median: percentile(sorted, 50), p95: percentile(sorted, 95) };
+  const percentiles = percentilesOf(values);
+  return { mean: meanOf(values), median: percentiles[10], p95: percentiles[19] };
 }
 
 export function figuresOf(scores: readonly Score[]): LoadFigures {
   const estimates = scores.map(({ estimatedMs }) => estimatedMs);
-  const sorted = Float64Array.from(estimates).sort();
-  const measured = scores.flatMap(({ measuredMs }) => measuredMs ?? []);
   return {
     sections: spreadOf(scores.map(({ sections }) => Math.max(1, sections.length))),
     symbols: spreadOf(scores.map(({ definitions }) => definitions)),
     bytes: spreadOf(scores.map(({ bytes }) => bytes)),
     estimatedMs: spreadOf(estimates),
-    ...(measured.length > 0 && { measuredMs: spreadOf(measured) }),
-    percentilesMs: Array.from({ length: 21 }, (_, step) => percentile(sorted, step * 5)),
+    percentilesMs: percentilesOf(estimates),
   };
 }
 
-export function costliestSections({ catalog, extents }: WrittenPackage, loads: readonly LoadCounts[]): CostlySection[] {
-  const counts = new Int32Array(extents.length);
+export function withMeasurements(load: LoadFigures, { rounds, programMs }: Series, floor: Series): LoadFigures {
+  return {
+    ...load,
+    measuredMs: { ...spreadOf(programMs), ...intervalOf(rounds) },
+    measuredOverFloor: ratioOf(rounds, floor.rounds),
+    measuredPercentilesMs: percentilesOf(programMs),
+  };
+}
+
+/** The mean time: measured if it was, and otherwise estimated. */
+export function costOf({ measuredMs, estimatedMs }: LoadFigures): number {
+  return (measuredMs ?? estimatedMs).mean;
+}
+
+type Trade = Pick<StrategyResult, 'label' | 'packageBytes' | 'load' | 'tiedWith'>;
+
+export function isOnFrontier(one: Trade, all: readonly Trade[]): boolean {
+  return !all.some(({ label, packageBytes, load }) => {
+    const [bytes, time] = [one.packageBytes - packageBytes, costOf(one.load) - costOf(load)];
+    return bytes >= 0 && time >= 0 && (bytes > 0 || (time > 0 && !one.tiedWith?.includes(label)));
+  });
+}
+
+export function costliestSections(
+  catalog: Catalog,
+  sizeOf: (section: number) => number,
+  loads: readonly LoadCounts[],
+): CostlySection[] {
+  const counts = new Int32Array(catalog.sectionCount);
   for (const { sections } of loads) for (const id of sections) counts[id]++;
-  const costOf = (id: number) => counts[id] * extents[id].size;
-  const ids = Array.from(counts.keys()).filter((id) => counts[id] > 0);
-  return ids
-    .sort((a, b) => costOf(b) - costOf(a))
+  return Array.from(counts.keys())
+    .flatMap((id) => (counts[id] > 0 ? { id, bytes: sizeOf(id), loadedBy: counts[id] / loads.length } : []))
+    .sort((a, b) => b.loadedBy * b.bytes - a.loadedBy * a.bytes)
     .slice(0, COSTLIEST_SECTIONS)
-    .map((id) => {
-      const defined = Array.from(catalog.definitionsIn(id));
+    .map((section) => {
+      const defined = Array.from(catalog.definitionsIn(section.id));
       const largest = defined.sort((a, b) => catalog.bytes(b) - catalog.bytes(a)).slice(0, LARGEST_DEFINITIONS);
       return {
-        id,
-        bytes: extents[id].size,
+        ...section,
         definitions: defined.length,
-        loadedBy: counts[id] / loads.length,
         largest: largest.map((symbol) => ({ name: catalog.name(symbol), bytes: catalog.bytes(symbol) })),
       };
     });

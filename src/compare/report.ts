@@ -9,6 +9,13 @@ export interface Spread {
   readonly p95: number;
 }
 
+/** A measured figure, with its 95% confidence interval. */
+export interface Interval {
+  readonly mean: number;
+  readonly low: number;
+  readonly high: number;
+}
+
 /** What programs load. */
 export interface LoadFigures {
   readonly sections: Spread;
@@ -16,10 +23,14 @@ export interface LoadFigures {
   readonly symbols: Spread;
   readonly bytes: Spread;
   readonly estimatedMs: Spread;
-  /** Only when it was measured. */
-  readonly measuredMs?: Spread;
+  /** Only when it was measured. The interval is that of the mean. */
+  readonly measuredMs?: Spread & Interval;
+  /** Only when it was measured: against the floor's time in the same rounds, so that the machine's speed cancels out. */
+  readonly measuredOverFloor?: Interval;
   /** The estimated time at every fifth percentile, from 0 to 100. */
   readonly percentilesMs: readonly number[];
+  /** The same of the measured time. */
+  readonly measuredPercentilesMs?: readonly number[];
 }
 
 /** A section that programs spend much on. */
@@ -29,25 +40,75 @@ export interface CostlySection {
   readonly definitions: number;
   /** The share of programs that load it. */
   readonly loadedBy: number;
+  /** Only when it was measured: the time to open and link it, with none of its bodies. */
+  readonly measuredMs?: number;
   /** Its largest definitions. */
   readonly largest: readonly { readonly name: string; readonly bytes: number }[];
 }
 
+/** How one candidate did: a strategy at one setting, a plan or a package. */
 export interface StrategyResult {
   /** Unique in the report, such as `sequential 1000` or `auto: profile`. */
   readonly label: string;
+  /** The strategy's name, or that of the file. */
   readonly strategy: string;
+  readonly kind: 'strategy' | 'plan' | 'package';
   readonly sectionSize: number | null;
+  readonly sectionBytes: number | null;
+  readonly sizeLimit: number | null;
   readonly sections: number;
   readonly packageBytes: number;
+  /** 0 for a given package. */
   readonly headerBytes: number;
-  /** The shared scan, planning, and writing the package and header in memory. */
+  /** The shared scan, planning, and writing the package and header in memory. 0 for a given package. */
   readonly packMs: number;
-  /** Whether it learns, and each program was therefore scored on a split that learnt only from others. */
+  /** Whether it learns, and each program was therefore scored on a split that learnt only from the workload's others. */
   readonly isCrossValidated: boolean;
+  /** Whether nothing else in the report is as small and as quick to load, and better in one of the two. */
+  readonly isOnFrontier: boolean;
+  /** Only when it was measured: the labels of those that the measurements cannot tell from it. */
+  readonly tiedWith?: readonly string[];
   readonly load: LoadFigures;
-  /** By the share of programs that load them times their size. */
+  /** By the share of programs that load them times their size, or times their time if that was measured. */
   readonly costliestSections: readonly CostlySection[];
+}
+
+/** A candidate that could not be scored. */
+export interface FailedCandidate extends Diagnostic {
+  readonly label: string;
+}
+
+/** A figure that is worse than the baseline's by more than is allowed. */
+export interface Regression {
+  readonly label: string;
+  /** `failure` is a candidate that the baseline scored and that now fails. */
+  readonly figure: 'packageBytes' | 'estimatedMs' | 'measuredOverFloor' | 'failure';
+  readonly message: string;
+}
+
+/** What it takes to repeat a comparison. */
+export interface Provenance {
+  /** Null if it did not come from a command line. */
+  readonly command: readonly string[] | null;
+  readonly bifpack: string;
+  /** The LLVM that measured, if any did. */
+  readonly llvm: string | null;
+  /** What wrote the library's modules. */
+  readonly producers: readonly string[];
+  readonly processor: string;
+  /** The estimate's nanoseconds for one of each thing that it counts. */
+  readonly weights: Readonly<Record<string, number>>;
+  /** Every file that was read. */
+  readonly inputs: readonly { readonly name: string; readonly bytes: number; readonly sha256: string }[];
+}
+
+export interface Measurement {
+  readonly llvm: string;
+  /** How many of the programs were timed. */
+  readonly programs: number;
+  readonly rounds: number;
+  /** Whether time ran out before the intervals were tight. */
+  readonly isNoisy: boolean;
 }
 
 export interface Comparison {
@@ -56,17 +117,24 @@ export interface Comparison {
   readonly pointerSize: PointerSize;
   /** With `igc-graph`, programs load what that loader would. */
   readonly headerFormat: HeaderFormat;
-  /** Null if there was none, and each builtin alone stood for a program. */
+  /** What strategies learnt from. If this and `testWorkload` are null, each builtin alone stood for a program. */
   readonly workload: string | null;
+  /** What the candidates were scored on, if that was not `workload`. */
+  readonly testWorkload: string | null;
   readonly programs: number;
-  /** Only when times were measured: the LLVM that did it, and how many of the programs it timed. */
-  readonly measurement?: { readonly llvm: string; readonly programs: number };
+  /** Only when times were measured. */
+  readonly measurement?: Measurement;
+  /** Every candidate that could be scored. */
   readonly strategies: readonly StrategyResult[];
+  readonly failures: readonly FailedCandidate[];
   /** The main modules as one section. */
   readonly unsplit: StrategyResult;
   /** For each program, a module with exactly what it needs. No split beats it. */
   readonly floor: LoadFigures;
-  /** The label of the strategy with the lowest mean: measured if it was, and otherwise estimated. */
+  /** The label of the candidate with the lowest mean: measured if it was, and otherwise estimated. It may be tied. */
   readonly best: string;
+  /** Only with a baseline. */
+  readonly regressions?: readonly Regression[];
+  readonly provenance: Provenance;
   readonly warnings: readonly Diagnostic[];
 }

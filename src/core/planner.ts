@@ -1,7 +1,7 @@
 import { type BlindSplit, Count } from '../abi/load-cost.js';
 import { Loader, NONE, type View } from '../abi/symbols.js';
 import { Catalog } from './catalog.js';
-import type { Binning, DemandPlan, SectionBatch, SizeEstimate } from './exports.generated.js';
+import type { Binning, DemandPlan, LoadTables, SectionBatch, SizeEstimate } from './exports.generated.js';
 import type { Handle } from './heap.js';
 import type { ScannedLibrary } from './scanned-library.js';
 
@@ -18,6 +18,16 @@ export interface LoadCounts {
   readonly sections: Int32Array;
   readonly definitions: number;
   readonly neededBytes: number;
+}
+
+/** For this folder alone. */
+export function loadsIn(tables: LoadTables): LoadCounts[] {
+  return Array.from(tables.definitions, (definitions, program) => ({
+    counts: tables.counts.subarray(program * Count.Length, (program + 1) * Count.Length),
+    sections: tables.sections[program],
+    definitions,
+    neededBytes: tables.neededBytes[program],
+  }));
 }
 
 /** Below this, the garbage of a plan is less than Node's own memory. */
@@ -64,13 +74,7 @@ export class Planner {
   /** Without a plan: the floor, where each program has a module of exactly what it needs. */
   loads(plan: Binning | undefined, calls: Calls, view: View): LoadCounts[] {
     const { core, graph } = this.library;
-    const tables = core.call.loadsOf(graph, plan && this.#place(plan), calls, view, this.closesOverSections);
-    return Array.from(tables.definitions, (definitions, program) => ({
-      counts: tables.counts.subarray(program * Count.Length, (program + 1) * Count.Length),
-      sections: tables.sections[program],
-      definitions,
-      neededBytes: tables.neededBytes[program],
-    }));
+    return loadsIn(core.call.loadsOf(graph, plan && this.#place(plan), calls, view, this.closesOverSections));
   }
 
   /** Writes only these sections, to learn their sizes. */

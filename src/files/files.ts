@@ -49,6 +49,8 @@ export class Files {
   readonly notes: Diagnostic[] = [];
   /** Whether an output goes to stdout, which can then carry nothing else. */
   takesStdout = false;
+  /** Is shown each input as it was given, before anything is made of it. */
+  onRead: ((source: ByteSource) => void) | undefined;
   #hasReadStdin = false;
   /** By the identity of a file that exists, and by where a path leads. */
   readonly #outputs = new Map<string, string>();
@@ -98,17 +100,9 @@ export class Files {
   }
 
   bytes(given: Input, fallbackName: string, mostPiped: number = Limit.TextBytes): ByteSource {
-    const input = plainInput(given);
-    if (typeof input === 'string') return withFile('read', input, () => this.#openPath(input, mostPiped));
-    if (input instanceof Uint8Array) return sourceOfBytes(fallbackName, input);
-    const { name = fallbackName, bytes: inner } = (input ?? {}) as { name?: unknown; bytes?: unknown };
-    const bytes = plainInput(inner);
-    if (bytes instanceof Uint8Array && typeof name === 'string') return sourceOfBytes(name, bytes);
-    throw fileError(
-      'usage',
-      fallbackName,
-      'an input must be a path, a URL, a Uint8Array, an ArrayBuffer, a Module or { name, bytes }',
-    );
+    const source = this.#sourceOf(given, fallbackName, mostPiped);
+    this.onRead?.(source);
+    return source;
   }
 
   text(input: Input, fallbackName: string): { name: string; text: string } {
@@ -153,6 +147,20 @@ export class Files {
   /** Nothing that was opened can be read afterwards. */
   close(): void {
     for (const file of this.#descriptors.splice(0)) closeSync(file);
+  }
+
+  #sourceOf(given: Input, fallbackName: string, mostPiped: number): ByteSource {
+    const input = plainInput(given);
+    if (typeof input === 'string') return withFile('read', input, () => this.#openPath(input, mostPiped));
+    if (input instanceof Uint8Array) return sourceOfBytes(fallbackName, input);
+    const { name = fallbackName, bytes: inner } = (input ?? {}) as { name?: unknown; bytes?: unknown };
+    const bytes = plainInput(inner);
+    if (bytes instanceof Uint8Array && typeof name === 'string') return sourceOfBytes(name, bytes);
+    throw fileError(
+      'usage',
+      fallbackName,
+      'an input must be a path, a URL, a Uint8Array, an ArrayBuffer, a Module or { name, bytes }',
+    );
   }
 
   #openPath(path: string, mostPiped: number): ByteSource {

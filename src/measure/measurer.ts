@@ -1,14 +1,14 @@
 // Times real imports in the user's LLVM, through the addon in native/addon.
 import { rmSync } from 'node:fs';
-import { BifpackError, usageError } from '../base/diagnostics.js';
+import { BifpackError } from '../base/diagnostics.js';
 import { encodeName } from '../base/names.js';
-import type { Measurer, SectionLists } from '../compare/trial.js';
+import type { Measurer } from '../compare/timing.js';
 import { buildNative } from './build-native.js';
 import { findLlvm } from './toolchain.js';
 
 interface Addon {
   readonly llvmVersion: string;
-  measure(packageBytes: Uint8Array, pointerSize: number, programs: Uint8Array[][], sections: SectionLists): number[];
+  measure(sections: readonly Uint8Array[], builtins: readonly Uint8Array[]): number;
 }
 
 function openAddon(path: string): Addon {
@@ -29,13 +29,9 @@ export function loadMeasurer(options: { readonly llvmConfig?: string | undefined
   const addon = openAddon(buildNative('addon', findLlvm(options.llvmConfig)));
   return {
     llvmVersion: addon.llvmVersion,
-    measure(packageBytes, pointerSize, programs, sections) {
-      if (sections && sections.length !== programs.length) {
-        throw usageError(`there are ${programs.length} programs, and ${sections.length} lists of sections`);
-      }
-      const names = programs.map((program) => program.map(encodeName));
+    measure({ sections, builtins }) {
       try {
-        return addon.measure(packageBytes, pointerSize, names, sections ?? []);
+        return addon.measure(sections, builtins.map(encodeName));
       } catch (error) {
         const cause = (error as Error).message;
         throw new BifpackError('measure-failed', `LLVM ${addon.llvmVersion} cannot measure this library: ${cause}`);

@@ -41,7 +41,7 @@ const FUNCTIONS = {
   openPackage: [[LIBRARY, {}], READ],
   compare: [
     [LIBRARY, { strategy: 'size' }],
-    [...SPLIT, ...VIEW, 'llvmConfig'],
+    [...SPLIT, ...VIEW, 'llvmConfig', 'plan', 'package', 'testWorkload', 'baseline', 'maxRegression', 'measureTime'],
   ],
   recordWorkload: [[KERNEL, {}], READ],
   resolveFlags: [

@@ -21,23 +21,29 @@ function readTable() {
   return Array.from(document.querySelectorAll('tbody tr'), (row) => Array.from(row.cells, (cell) => cell.textContent));
 }
 
-/** Reads each dot off the axes, as a person would: between the two nearest numbered grid lines. */
+/** Reads each dot of the scatter plots off the axes, as a person would: between the two nearest numbered grid lines. */
 function readDots() {
-  const plot = document.querySelector('svg');
-  const ticksOf = (anchor, coordinate) =>
-    Array.from(plot.querySelectorAll(`path + text[text-anchor=${anchor}]:not(.label)`), (text) => ({
-      at: text.previousElementSibling.getBBox()[coordinate],
-      value: Number(text.textContent.replaceAll(',', '')),
+  const plots = [...document.querySelectorAll('svg')].slice(0, 2);
+  return plots.map((plot) => {
+    const ticksOf = (anchor, coordinate) =>
+      Array.from(plot.querySelectorAll(`path + text[text-anchor=${anchor}]:not(.label)`), (text) => ({
+        at: text.previousElementSibling.getBBox()[coordinate],
+        value: Number(text.textContent.replaceAll(',', '')),
+      }));
+    const valueAt = (ticks, at, isLinear) => {
+      const [a, b] = ticks.toSorted((one, other) => Math.abs(one.at - at) - Math.abs(other.at - at));
+      const part = (at - a.at) / (b.at - a.at);
+      return isLinear ? a.value + (b.value - a.value) * part : a.value * (b.value / a.value) ** part;
+    };
+    const unit = { MB: 1e6, kB: 1e3 }[/Package size, (..)/.exec(plot.textContent)?.[1]];
+    return Array.from(plot.querySelectorAll('circle'), (dot) => ({
+      tip: dot.textContent,
+      across: valueAt(ticksOf('middle', 'x'), dot.cx.baseVal.value, unit) * (unit ?? 1),
+      time: valueAt(ticksOf('end', 'y'), dot.cy.baseVal.value),
+      isFilled: dot.getAttribute('fill') !== '#fff',
+      hasInterval: dot.previousElementSibling.matches('.interval'),
     }));
-  const valueAt = (ticks, at) => {
-    const [a, b] = ticks.toSorted((one, other) => Math.abs(one.at - at) - Math.abs(other.at - at));
-    return a.value * (b.value / a.value) ** ((at - a.at) / (b.at - a.at));
-  };
-  return Array.from(plot.querySelectorAll('circle'), (dot) => ({
-    tip: dot.textContent,
-    sections: valueAt(ticksOf('middle', 'x'), dot.cx.baseVal.value),
-    time: valueAt(ticksOf('end', 'y'), dot.cy.baseVal.value),
-  }));
+  });
 }
 
 function findClashes() {
@@ -59,21 +65,23 @@ async function assertShows(t, path, report, figure) {
   const results = [...report.strategies, report.unsplit];
   const rows = await page.evaluate(readTable);
   t.strictSame(
-    rows.map((cells) => [cells[0], cells.at(-4)]),
+    rows.map((cells) => [cells[0], cells.at(-4).split(' ')[0]]),
     [...results, { label: 'floor', load: report.floor }].map(({ label, load }) => [
       label,
       load[figure].mean.toFixed(2),
     ]),
     'the table',
   );
-  const dots = await page.evaluate(readDots);
-  for (const { label, sections, load } of results) {
-    const dot = dots.find(({ tip }) => tip.startsWith(`${label}: `));
-    const errors = [dot.sections / sections, dot.time / load[figure].mean].map((ratio) => Math.abs(ratio - 1));
-    t.ok(Math.max(...errors) < 0.01, `${label} lies where the axes say`, { dot, errors });
+  const plots = await page.evaluate(readDots);
+  for (const { label, packageBytes, sections, load, isOnFrontier } of results) {
+    const dots = plots.map((plot) => plot.find(({ tip }) => tip.startsWith(`${label}: `)));
+    const ratios = dots.flatMap((dot, at) => [dot.across / [packageBytes, sections][at], dot.time / load[figure].mean]);
+    t.ok(Math.max(...ratios.map((ratio) => Math.abs(ratio - 1))) < 0.01, `${label} lies where the axes say`, { dots });
+    t.match(dots[0], { isFilled: isOnFrontier, hasInterval: figure === 'measuredMs' });
   }
+  t.ok(await page.evaluate(() => document.querySelector('table').offsetWidth <= document.body.clientWidth));
   t.strictSame(await page.evaluate(findClashes), [], 'no text is cut off or covered');
-  t.equal(await page.evaluate(() => document.querySelectorAll('svg').length), 2 + report.strategies.length);
+  t.equal(await page.evaluate(() => document.querySelectorAll('svg').length), 3 + report.strategies.length);
   t.strictSame([page.requests.length, page.log], [1, []], 'it loads nothing else, and the browser has no complaint');
   return page;
 }
@@ -87,9 +95,11 @@ t.test('a real library', async (t) => {
   t.match(opened, report.strategies[0].costliestSections[0].largest[0].name);
 
   t.test('measured times take the place of estimates', async (t) => {
-    const measured = { ...structuredClone(report), measurement: { llvm: '14.0.6', programs: 9 } };
+    const measured = { ...structuredClone(report), measurement: { llvm: '14.0.6', programs: 9, rounds: 5 } };
     for (const load of [measured.floor, ...[...measured.strategies, measured.unsplit].map((result) => result.load)]) {
-      load.measuredMs = { ...load.estimatedMs, mean: 3 * load.estimatedMs.mean };
+      const mean = 3 * load.estimatedMs.mean;
+      load.measuredMs = { ...load.estimatedMs, mean, low: mean * 0.9, high: mean * 1.1 };
+      load.measuredOverFloor = { mean: 2, low: 1.9, high: 2.1 };
     }
     writeFileSync(join(cwd, 'measured.html'), renderHtml(measured));
     await assertShows(t, join(cwd, 'measured.html'), measured, 'measuredMs');
@@ -99,7 +109,7 @@ t.test('a real library', async (t) => {
     writeFileSync(join(cwd, 'report.json'), JSON.stringify(report));
     execute(process.execPath, [join(ROOT, 'scripts/plot-load-cost.js'), 'report.json', 'images/plot.svg'], { cwd });
     const plot = await open(join(cwd, 'images/plot.svg'));
-    t.strictSame(await plot.evaluate(readDots), await page.evaluate(readDots));
+    t.strictSame((await plot.evaluate(readDots))[0], (await page.evaluate(readDots))[0]);
   });
 });
 

@@ -3,11 +3,11 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import t from 'tap';
-import { pack } from '../../dist/index.js';
+import { compare, openPackage, pack } from '../../dist/index.js';
 import { loadMeasurer } from '../../dist/measure/measurer.js';
 import { execute, PLAIN_ENV, scratch } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
-import { assemble, run } from '../support/llvm.js';
+import { assemble, corpus, run } from '../support/llvm.js';
 
 const cache = scratch(t);
 const addons = join(cache, 'bifpack/addons');
@@ -19,8 +19,10 @@ const LOAD_14 = [
   `import('${MEASURER}').then((m) => console.log(m.loadMeasurer({ llvmConfig: 'llvm-config-14' }).llvmVersion))`,
 ];
 
-const packApart = (library) => pack(library, { strategy: 'sequential', sectionSize: 1 }).package;
-const sectionsOf = (bytes) => Array.from({ length: Buffer.from(bytes).readUInt32LE(16) / 24 - 1 }, (_, id) => id);
+function sectionsOf(library) {
+  const opened = openPackage(pack(library, { strategy: 'sequential', sectionSize: 1 }).package);
+  return opened.inspect().sections.map((_, id) => opened.section(id));
+}
 
 t.test('two processes build at once, and a third needs no compiler', async (t) => {
   const version = run('llvm-config', 14, ['--version']).stdout;
@@ -48,36 +50,40 @@ for (const llvm of [14, 22]) {
       [],
     ];
     for (const name of ['programs/library', 'programs/classes', 'records/globals']) {
-      const bytes = packApart(fixture(`${name}.${llvm}.bc`));
       // With every section loaded, tables and aliases hold functions that the program does not need.
-      for (const sections of [undefined, programs.map(() => sectionsOf(bytes))]) {
-        const times = measurer.measure(bytes, 64, programs, sections);
-        t.strictSame(
-          times.map((time) => time > 0 && Number.isFinite(time)),
-          [true, true, true, true],
-          name,
-        );
-      }
+      const sections = sectionsOf(fixture(`${name}.${llvm}.bc`));
+      const times = programs.map((builtins) => measurer.measure({ sections, builtins }));
+      t.ok(
+        times.every((time) => time > 0 && Number.isFinite(time)),
+        name,
+      );
     }
   });
 }
 
-t.test('what is linked follows the dictionary, or the given sections', async (t) => {
+// A conflict of flags shows that both sections were linked.
+const moduleOf = (name, value) =>
+  assemble(`define void @${name}() { ret void }\n!llvm.module.flags = !{!0}\n!0 = !{i32 1, !"abi", i32 ${value}}`, 14);
+
+t.test('every given section is linked', async (t) => {
   const { measure } = loadMeasurer({ llvmConfig: 'llvm-config-14' });
-  // A conflict of flags shows that both sections were linked.
-  const moduleOf = (name, value) =>
-    assemble(
-      `define void @${name}() { ret void }\n!llvm.module.flags = !{!0}\n!0 = !{i32 1, !"abi", i32 ${value}}`,
-      14,
-    );
-  const bytes = packApart([moduleOf('first', 1), moduleOf('second', 2)]);
+  const sections = [moduleOf('first', 1), moduleOf('second', 2)];
   const conflict = { code: 'measure-failed', message: /'abi': IDs have conflicting values/ };
-  t.equal(measure(bytes, 64, [['first']]).length, 1);
-  t.throws(() => measure(bytes, 64, [['first', 'second']]), conflict);
-  t.equal(measure(bytes, 32, [['first', 'second']], [[0]]).length, 1);
-  t.throws(() => measure(bytes, 64, [['first']], [[0, 1]]), conflict);
-  t.throws(() => measure(bytes, 64, [['first']], [[99]]), /there is no section 99/);
-  t.throws(() => measure(bytes, 64, [['first']], []), { code: 'usage' });
-  t.throws(() => measure(bytes.subarray(0, 100), 64, [[]]), /truncated/);
-  t.throws(() => measure(packApart(fixture('programs/library.22.bc')), 64, [['apply']]), /LLVM 14.* cannot measure/);
+  t.ok(measure({ sections: sections.slice(0, 1), builtins: ['first'] }) > 0);
+  t.throws(() => measure({ sections, builtins: ['first'] }), conflict);
+  for (const bad of [[], [sections[0].subarray(0, 100)], sectionsOf(fixture('programs/library.22.bc'))])
+    t.throws(() => measure({ sections: bad, builtins: ['apply'] }), /LLVM 14.* cannot measure/);
+});
+
+t.test('compare measures strategies and given packages alike', async (t) => {
+  const library = corpus('libclc-14/amdgcn--amdhsa.bc');
+  const workload = ['sin', 'exp', 'log'].map((name) => ({ name, calls: [`_Z3${name}f`, '_Z4fabsd'] }));
+  const given = { name: 'given', bytes: pack(library, { strategy: 'call-graph' }).package };
+  const options = { workload, strategy: 'call-graph', package: given, llvmConfig: 'llvm-config-14' };
+  const { strategies, unsplit, floor, provenance } = compare(library, { ...options, measure: true, measureTime: 1 });
+  t.match(provenance.llvm, /^14\./);
+  t.strictSame(strategies[0].tiedWith, ['given'], 'the same bytes are a tie');
+  t.ok(floor.measuredMs.mean < strategies[0].load.measuredMs.mean);
+  t.ok(strategies[0].load.measuredOverFloor.high < unsplit.load.measuredOverFloor.low);
+  t.ok(strategies[0].costliestSections.every(({ measuredMs }) => measuredMs > 0));
 });

@@ -94,6 +94,14 @@ t.test('profile joins what programs use together, and only that', async (t) => {
   t.throws(() => pack(WRAPPERS, { strategy: 'profile' }), { code: 'usage', message: /--workload/ });
 });
 
+t.test('rows of thousands of calls are planned too', async (t) => {
+  const library = tinyModule(series(8000, (at) => ({ name: wrapper(at) })));
+  const workload = series(30, (row) => ({ name: `p${row}`, calls: series(4000, (at) => wrapper(2 * at + (row % 2))) }));
+  const { strategies } = compare(library, { workload, strategy: ['profile', 'call-graph'], sizeLimit: 10 });
+  const [profile, blind] = strategies.map(({ load }) => load.estimatedMs.mean);
+  t.ok(profile < blind);
+});
+
 t.test('a chain a million deep, and one cycle through everything', async (t) => {
   for (const [count, last, options] of [
     [1e6, 'hardware', {}],

@@ -1,4 +1,4 @@
-// What the plots share: a frame, logarithmic axes and colours. Each plot is a whole SVG file, with no outside styles.
+// What the plots share: a frame, axes and colours. Each plot is a whole SVG file, with no outside styles.
 import type { Comparison, StrategyResult } from '../report.js';
 import { type Content, type Markup, markup } from './markup.js';
 
@@ -42,6 +42,24 @@ export function logScale(values: readonly number[], start: number, end: number):
   };
 }
 
+/** For values that lie close together. It need not start at zero, and has no value on an edge. */
+export function linearScale(values: readonly number[], start: number, end: number): Scale {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  // No step is finer than the three digits that a tick shows.
+  const finest = Math.max((most - least) / (MOST_TICKS - 4), most / 50);
+  const power = 10 ** Math.floor(Math.log10(finest));
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= finest) ?? 10);
+  const [first, last] = [Math.ceil(least / step) - 1, Math.floor(most / step) + 1];
+  return {
+    ticks: Array.from({ length: last - first + 1 }, (_, tick) => (first + tick) * step),
+    at: (value) => start + ((value / step - first) / (last - first)) * (end - start),
+  };
+}
+
+export function sourceOf({ measurement }: Comparison): string {
+  return measurement ? `measured in LLVM ${measurement.llvm}` : 'estimated';
+}
+
 export function numberText(value: number): string {
   return value.toLocaleString('en-US', value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
 }
@@ -55,9 +73,9 @@ export function shortened(text: string, length: number): string {
 export function bottomAxis(scale: Scale, top: number, bottom: number, title: string): Markup {
   const ticks = scale.ticks.map(
     (tick) => markup`<path d="M${scale.at(tick)} ${top}V${bottom}" stroke="${GRID}"/>
-<text x="${scale.at(tick)}" y="${bottom + 18}" text-anchor="middle" fill="${MUTED}">${numberText(tick)}</text>\n`,
+<text x="${scale.at(tick)}" y="${bottom + 21}" text-anchor="middle" fill="${MUTED}">${numberText(tick)}</text>\n`,
   );
-  return markup`${ticks}<text x="${WIDTH / 2}" y="${bottom + 40}" text-anchor="middle">${title}</text>\n`;
+  return markup`${ticks}<text x="${WIDTH / 2}" y="${bottom + 42}" text-anchor="middle">${title}</text>\n`;
 }
 
 export function frame(height: number, description: string, content: Content): Markup {

@@ -5,14 +5,15 @@ import type { CostlySection } from '../report.js';
 import { type Markup, markup } from './markup.js';
 import { frame, GRID, LETTER_WIDTH, MUTED, numberText, shortened, WIDTH } from './plot.js';
 
-const [LEFT, RIGHT, TOP] = [220, WIDTH - 190, 6];
+const [LEFT, RIGHT, TOP] = [220, WIDTH - 280, 6];
 const ROW_HEIGHT = 44;
 const BAR_HEIGHT = 16;
 const LONGEST_NAME = 44;
 const LONGEST_LINE = Math.floor((WIDTH - LEFT) / LETTER_WIDTH);
 
 function drawSection(section: CostlySection, y: number, length: number, colour: string): Markup {
-  const { id, bytes, definitions, loadedBy, largest } = section;
+  const { id, bytes, definitions, loadedBy, largest, measuredMs } = section;
+  const time = measuredMs !== undefined && `${numberText(measuredMs)} ms, `;
   // Definitions are measured in the input, where they may be larger than in the section.
   const total = Math.max(
     bytes,
@@ -28,14 +29,15 @@ function drawSection(section: CostlySection, y: number, length: number, colour: 
   return markup`<text x="${LEFT - 12}" y="${y + 12}" text-anchor="end">section ${id}</text>
 <text x="${LEFT - 12}" y="${y + 30}" text-anchor="end" font-size="11" fill="${MUTED}">loaded by ${numberText(100 * loadedBy)}% of programs</text>
 <rect x="${LEFT}" y="${y}" width="${length}" height="${BAR_HEIGHT}" fill="${GRID}"/>
-${parts}<text x="${LEFT + length + 8}" y="${y + 12}">${formatBytes(bytes)}, ${numberText(definitions)} ${definitions === 1 ? 'definition' : 'definitions'}</text>
+${parts}<text x="${LEFT + length + 8}" y="${y + 12}">${time}${formatBytes(bytes)}, ${numberText(definitions)} ${definitions === 1 ? 'definition' : 'definitions'}</text>
 <text x="${LEFT}" y="${y + 30}" font-family="monospace" font-size="11" fill="${MUTED}">${shortened(names, LONGEST_LINE)}</text>\n`;
 }
 
 export function sectionsPlot(sections: readonly CostlySection[], colour: string): Markup {
-  const largestBytes = Math.max(...sections.map(({ bytes }) => bytes));
+  const lengthOf = ({ measuredMs, bytes }: CostlySection) => measuredMs ?? bytes;
+  const longest = Math.max(Number.MIN_VALUE, ...sections.map(lengthOf));
   const rows = sections.map((section, row) =>
-    drawSection(section, TOP + row * ROW_HEIGHT, ((RIGHT - LEFT) * section.bytes) / largestBytes, colour),
+    drawSection(section, TOP + row * ROW_HEIGHT, ((RIGHT - LEFT) * lengthOf(section)) / longest, colour),
   );
   return frame(TOP + sections.length * ROW_HEIGHT, 'What fills the costliest sections', rows);
 }

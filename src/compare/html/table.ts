@@ -1,5 +1,6 @@
 import { formatBytes } from '../../base/sizes.js';
 import type { Comparison, LoadFigures, Spread, StrategyResult } from '../report.js';
+import { marginText } from '../verdict.js';
 import { type Markup, markup } from './markup.js';
 import { numberText } from './plot.js';
 
@@ -7,16 +8,20 @@ const PACKAGE_COLUMNS = ['sections', 'size', 'header', 'pack ms'];
 const LOAD_COLUMNS = ['sections', 'symbols', 'bytes'];
 const TIME_COLUMNS = ['mean', 'median', 'p95', '× floor'];
 
-function packageCells({ sections, packageBytes, headerBytes, packMs }: StrategyResult): string[] {
-  return [numberText(sections), formatBytes(packageBytes), formatBytes(headerBytes), numberText(packMs)];
+function packageCells({ kind, sections, packageBytes, headerBytes, packMs }: StrategyResult): string[] {
+  const making = kind === 'package' ? ['', ''] : [formatBytes(headerBytes), numberText(packMs)];
+  return [numberText(sections), formatBytes(packageBytes), ...making];
 }
 
-function timeCells(times: Spread | undefined, floor: Spread | undefined): string[] {
-  if (!times || !floor) return [];
-  return [
-    ...[times.mean, times.median, times.p95].map((time) => time.toFixed(2)),
-    (times.mean / floor.mean).toFixed(1),
-  ];
+const timeCells = ({ mean, median, p95 }: Spread) => [mean, median, p95].map((time) => time.toFixed(2));
+
+/** Beside measurements, only the mean of the estimate is left. */
+function timesOf({ estimatedMs, measuredMs, measuredOverFloor }: LoadFigures, floor: LoadFigures): string[] {
+  if (!measuredMs || !measuredOverFloor)
+    return [...timeCells(estimatedMs), (estimatedMs.mean / floor.estimatedMs.mean).toFixed(1)];
+  const [mean, ...rest] = timeCells(measuredMs);
+  const overFloor = `${measuredOverFloor.mean.toFixed(2)} ${marginText(measuredOverFloor)}`;
+  return [estimatedMs.mean.toFixed(2), `${mean} ${marginText(measuredMs)}`, ...rest, overFloor];
 }
 
 function loadCells(load: LoadFigures, floor: LoadFigures): string[] {
@@ -24,30 +29,38 @@ function loadCells(load: LoadFigures, floor: LoadFigures): string[] {
     numberText(load.sections.mean),
     numberText(load.symbols.mean),
     formatBytes(load.bytes.mean),
-    ...timeCells(load.estimatedMs, floor.estimatedMs),
-    ...timeCells(load.measuredMs, floor.measuredMs),
+    ...timesOf(load, floor),
   ];
 }
 
-export function table({ strategies, unsplit, floor, best, measurement }: Comparison): Markup {
+export function table({ strategies, failures, unsplit, floor, best, measurement }: Comparison): Markup {
   const groups = Object.entries({
     Package: PACKAGE_COLUMNS,
     'Mean load': LOAD_COLUMNS,
-    'Estimated ms': TIME_COLUMNS,
-    ...(measurement && { 'Measured ms': TIME_COLUMNS }),
+    ...(measurement ? { Estimate: ['mean'], 'Measured ms': TIME_COLUMNS } : { 'Estimated ms': TIME_COLUMNS }),
   });
   const row = (label: string, cells: readonly string[], isBest: boolean) =>
     markup`<tr${isBest && markup` class="best"`}><th scope="row">${label}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`;
+  const tied = strategies.find(({ label }) => label === best)?.tiedWith ?? [];
   const rows = [...strategies, unsplit].map((result) => {
     const label = `${result.label}${result.isCrossValidated ? ' *' : ''}`;
-    return row(label, [...packageCells(result), ...loadCells(result.load, floor)], result.label === best);
+    return row(
+      label,
+      [...packageCells(result), ...loadCells(result.load, floor)],
+      [best, ...tied].includes(result.label),
+    );
   });
+  const width = groups.flatMap(([, columns]) => columns).length;
+  const failed = failures.map(
+    ({ label, message }) =>
+      markup`<tr><th scope="row">${label}</th><td class="failed" colspan="${width}">failed: ${message}</td></tr>\n`,
+  );
   return markup`<table>
 <thead>
-<tr><th rowspan="2">Strategy</th>${groups.map(([name, columns]) => markup`<th colspan="${columns.length}">${name}</th>`)}</tr>
+<tr><th rowspan="2">Candidate</th>${groups.map(([name, columns]) => markup`<th colspan="${columns.length}">${name}</th>`)}</tr>
 <tr>${groups.map(([, columns]) => columns.map((name) => markup`<th scope="col">${name}</th>`))}</tr>
 </thead>
 <tbody>
-${rows}${row('floor', [...PACKAGE_COLUMNS.map(() => ''), ...loadCells(floor, floor)], false)}</tbody>
+${rows.slice(0, -1)}${failed}${rows.slice(-1)}${row('floor', [...PACKAGE_COLUMNS.map(() => ''), ...loadCells(floor, floor)], false)}</tbody>
 </table>`;
 }
