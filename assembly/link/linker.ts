@@ -78,10 +78,7 @@ export class Linker extends Output {
     const kernel = this.selection.kernel;
     if (kernel == null || this.stamps.length > 0 || copier.lists.flags.isChanged) return false;
     for (let at = 0; at < this.slots.length; at++) {
-      const slot = this.slots[at];
-      const global = slot.global;
-      const keepsPromises = slot.visibility == global.visibility && slot.unnamedAddress == global.unnamedAddress;
-      if (slot.source != kernel || slot.isStub || !keepsPromises || slot.isConstant != global.isConstant) return false;
+      if (this.slots[at].source != kernel || !isAsInSource(this.slots[at])) return false;
     }
     const hasTarget =
       sameBytes(this.triple, kernel.module.triple) && sameBytes(this.dataLayout, kernel.module.dataLayout);
@@ -263,6 +260,13 @@ export class Linker extends Output {
     if (slot.linkage == Linkage.Appending || this.selection.name(slot.name).slot == slot) return Claim.LinkedBy;
     return slot.source == this.selection.kernel && isLocal(slot.linkage) ? Claim.KernelLocal : Claim.Other;
   }
+}
+
+function isAsInSource(slot: Slot): bool {
+  const global = slot.global;
+  if (slot.isStub || slot.records != global) return false;
+  const keepsPromises = slot.visibility == global.visibility && slot.unnamedAddress == global.unnamedAddress;
+  return keepsPromises && slot.isConstant == global.isConstant;
 }
 
 function givesGlobals(turns: Turns): bool {
