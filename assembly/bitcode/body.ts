@@ -4,18 +4,21 @@
 //   metadata(cursor)               meets the body's metadata block, and must enter or skip it
 //   useLists(cursor)               optional: the same for its block of use-list orders
 //   record(block, record, cursor)  takes each record, after `walk`
-import { Block, Code, ConstantCode, MetadataCode, TypeCode } from '../../src/abi/bitcode';
+//   recipes(block)                 optional: a book for `followRecipes`, whose records do not come to `record`
+import { Block, Code, MetadataCode, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { fail, Place } from '../base/fault';
 import { Ints, ints } from '../base/list';
 import { Cursor, Step } from '../bitstream/cursor';
 import { Record } from '../bitstream/record';
 import { debugCallee, filterAttachments } from './filter';
+import { followRecipes } from './follow-recipes';
 import { Global } from './global';
 import { Module } from './module';
 import {
   attachmentPattern,
   BLOCK_NAME_PATTERN,
+  constantEffectOf,
   constantPattern,
   Effect,
   effectOf,
@@ -53,7 +56,11 @@ function readInnerBlock<V>(body: Global, block: i32, visitor: V): void {
   if (block != Block.Constants && block != Block.Names && block != Block.Attachments) fail(Fault.UnknownBlock, block);
   cursor.enter();
   visitor.enter(block);
-  while (cursor.nextRecord(record)) {
+  while (true) {
+    if (isDefined(visitor.recipes)) {
+      if (block == Block.Constants) followRecipes<V>(visitor.recipes(block), cursor, visitor);
+    }
+    if (!cursor.nextRecord(record)) break;
     let pattern: string;
     if (block == Block.Names) {
       if (record.code != Code.ValueName && record.code != Code.BlockName) fail(Fault.UnknownRecord, record.code);
@@ -67,7 +74,7 @@ function readInnerBlock<V>(body: Global, block: i32, visitor: V): void {
     }
     walk<V>(pattern, record, visitor);
     visitor.record(block, record, cursor);
-    if (block == Block.Constants && record.code != ConstantCode.SetType) visitor.nextValue++;
+    if (block == Block.Constants && constantEffectOf(record.code) == Effect.Value) visitor.nextValue++;
   }
   visitor.leave(block);
 }
@@ -84,7 +91,10 @@ export function readBody<V>(body: Global, visitor: V): i32 {
   hiddenInstructions.clear();
   visitor.nextValue = body.valueBase + module.types.parts.size(body.type) - 1;
   let instructions = 0;
-  for (let step = cursor.next(record); step != Step.End; step = cursor.next(record)) {
+  while (true) {
+    if (isDefined(visitor.recipes)) instructions += followRecipes<V>(visitor.recipes(Block.Function), cursor, visitor);
+    const step = cursor.next(record);
+    if (step == Step.End) break;
     if (step == Step.Block) {
       readInnerBlock<V>(body, cursor.block, visitor);
       continue;

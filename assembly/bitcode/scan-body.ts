@@ -8,6 +8,7 @@ import { Record } from '../bitstream/record';
 import { readBody } from './body';
 import { Global } from './global';
 import { Module } from './module';
+import { RecipeBook } from './recipes';
 import { Bounds, scanMetadata } from './scan-metadata';
 
 /** In `Module.uses`, this space marks a function whose block's address the body takes. */
@@ -16,6 +17,8 @@ export const BLOCK_ADDRESS_USE = Space.BasicBlock;
 const seen = new StaticArray<Marks>(Space.BasicBlock);
 for (let space = 0; space < seen.length; space++) seen[space] = new Marks();
 const metadataRecord = new Record();
+const instructionRecipes = new RecipeBook(Block.Function);
+const constantRecipes = new RecipeBook(Block.Constants);
 
 /** Checks a body's ids, and notes what it uses from outside itself. */
 class BodyScanner {
@@ -23,7 +26,7 @@ class BodyScanner {
   valueShift: i32 = 0;
   readsNames: bool = false;
   highestValue: i32 = NONE;
-  private valueBase: i32;
+  readonly valueBase: i32;
 
   constructor(
     readonly module: Module,
@@ -52,6 +55,10 @@ class BodyScanner {
 
   @inline private use(space: Space, id: i32): void {
     if (unchecked(seen[space]).add(id)) this.module.uses.push(pair(space, id));
+  }
+
+  @inline recipes(block: Block): RecipeBook {
+    return block == Block.Function ? instructionRecipes : constantRecipes;
   }
 
   metadata(cursor: Cursor): void {

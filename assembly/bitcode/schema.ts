@@ -267,6 +267,10 @@ export const enum Effect {
   Call,
 }
 
+export function constantEffectOf(code: i32): Effect {
+  return code == ConstantCode.SetType ? Effect.Nothing : Effect.Value;
+}
+
 // prettier-ignore
 export function effectOf(code: i32): Effect {
   switch (code) {

@@ -12,7 +12,7 @@ import { fail, NONE } from '../base/fault';
 import { decodeSigned, encodeSigned, Record } from '../bitstream/record';
 
 // prettier-ignore
-const enum Letter {
+export const enum Letter {
   Repeat = 42, Number = 46, Optional = 63,
   AbsoluteOrNone = 65, Blocks = 66, Call = 67, Attributes = 71, MetadataOrNone = 77, BundleOperand = 79,
   PhiPairs = 80, Range = 82, Types = 84, TypedValue = 86, WideInteger = 87,

@@ -45,7 +45,7 @@ export class Cursor {
   abbreviation: Span = 0;
   /** Of the block being read. */
   end: u64 = 0;
-  private idWidth: u64 = 2;
+  idWidth: u64 = 2;
   private abbreviations: Abbreviations = new Abbreviations();
   /** The definitions in force in every open block; the innermost block's start at `firstActive`. */
   private active: Ints = ints();

@@ -1,6 +1,6 @@
 import { Block, Code } from '../../src/abi/bitcode';
 import { Limit } from '../../src/abi/limits';
-import { checkLimit } from '../base/fault';
+import { checkLimit, NONE } from '../base/fault';
 import { Ints, ints, List } from '../base/list';
 import { lengthOf, startOf } from '../base/span';
 import { Encoding, encodingOf, fieldOf, StandardId, valueOf } from './abbreviation';
@@ -40,6 +40,21 @@ export class BlockFormat {
       }
     }
   }
+
+  /** The first abbreviation that could take a record of this code and length, or NONE. */
+  firstFor(code: i32, length: i32): i32 {
+    for (let candidates = this.candidates[code]; candidates != 0; candidates &= candidates - 1) {
+      const scalars = this.scalarCounts[ctz(candidates)];
+      const hasArray = this.abbreviations[ctz(candidates)].length == scalars + 3;
+      if (hasArray ? length >= scalars : length == scalars) return ctz(candidates);
+    }
+    return NONE;
+  }
+}
+
+/** The id of an unabbreviated record, and its code in one chunk or two. */
+export function unabbreviatedHead(code: u64, idWidth: u64): u64 {
+  return StandardId.Unabbreviated | (((code & 31) | (u64(code >= 32) << 5) | ((code >> 5) << 6)) << idWidth);
 }
 
 const TOP_LEVEL = new BlockFormat(-1);
@@ -134,11 +149,24 @@ export class Writer {
     for (; candidates != 0; candidates &= candidates - 1) {
       if (this.tryAbbreviated(ctz(candidates), record)) return;
     }
-    const code = u64(record.code);
-    // The id and a code of one chunk or two.
-    const isLong = u64(code >= 32);
-    const head = StandardId.Unabbreviated | (((code & 31) | (isLong << 5) | ((code >> 5) << 6)) << this.format.idWidth);
-    this.writeArray(head, this.format.idWidth + (u64(6) << isLong), record.operands, 0, SMALL_NUMBER);
+    const idWidth = this.format.idWidth;
+    const headBits = idWidth + (record.code < 32 ? 6 : 12);
+    this.writeArray(unabbreviatedHead(record.code, idWidth), headBits, record.operands, 0, SMALL_NUMBER);
+  }
+
+  /** Returns the bit address at which the caller may write up to `bytes` itself, until `takeBack`. */
+  @inline lend(bytes: i32): u64 {
+    const output = this.output;
+    output.reserve(output.length + bytes);
+    store<u8>(output.data + output.length, this.pending);
+    return (u64(output.data + output.length) << 3) + this.pendingBits;
+  }
+
+  /** Goes on from a bit address. What the caller wrote beyond it does not count. */
+  @inline takeBack(position: u64): void {
+    this.output.length = i32(usize(position >> 3) - this.output.data);
+    this.pendingBits = position & 7;
+    this.pending = u64(load<u8>(usize(position >> 3))) & ((u64(1) << (position & 7)) - 1);
   }
 
   /** Appends bits from anywhere in memory. */

@@ -5,6 +5,7 @@ import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
 import { NameCopier, readBody } from '../body';
 import { Module } from '../module';
+import { RecipeBook } from '../recipes';
 import { ATTACHMENTS, CONSTANTS, FUNCTION, USE_LISTS } from './formats';
 import { copyNames } from './names';
 import { Nodes } from './nodes';
@@ -13,11 +14,14 @@ import { Slot } from './slot';
 
 const mark = new Record();
 const order = new Record();
+const instructionRecipes = new RecipeBook(Block.Function, FUNCTION);
+const constantRecipes = new RecipeBook(Block.Constants, CONSTANTS);
 
 /** Encodes one function's body again, with the output's ids. */
 export class BodyCopier extends NameCopier {
   readonly module: Module;
   nextValue: i32 = 0;
+  readonly valueBase: i32;
   readonly valueShift: i32;
   private remap: Remap;
   private hasMetadata: bool = false;
@@ -25,7 +29,7 @@ export class BodyCopier extends NameCopier {
   private markNode: i32 = NONE;
 
   constructor(
-    private writer: Writer,
+    readonly writer: Writer,
     private nodes: Nodes,
     private slot: Slot,
     moduleValues: i32,
@@ -36,6 +40,7 @@ export class BodyCopier extends NameCopier {
     remap.enterBody(slot.records, moduleValues);
     this.module = slot.source.module;
     this.remap = remap;
+    this.valueBase = slot.records.valueBase;
     this.valueShift = remap.valueShift;
   }
 
@@ -59,6 +64,10 @@ export class BodyCopier extends NameCopier {
     this.writer.write(record);
   }
 
+  @inline recipes(block: Block): RecipeBook {
+    return block == Block.Function ? instructionRecipes : constantRecipes;
+  }
+
   enter(block: i32): void {
     this.writer.enter(block == Block.Constants ? CONSTANTS : ATTACHMENTS);
   }
@@ -72,7 +81,7 @@ export class BodyCopier extends NameCopier {
   }
 
   copyNames(cursor: Cursor): void {
-    copyNames(cursor, this.writer, this.slot.records.valueBase, this.nextValue, this.valueShift);
+    copyNames(cursor, this.writer, this.valueBase, this.nextValue, this.valueShift);
   }
 
   useLists(cursor: Cursor): void {
