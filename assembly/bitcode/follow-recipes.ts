@@ -2,13 +2,13 @@
 // other, and of any fault, for `decodeRecord`, `walk` and `Writer.write` to deal with.
 //
 // Beyond what `walk` needs, the visitor has `valueBase`, the body's first own value, and `writer` if it writes.
-import { Space, TypeCode } from '../../src/abi/bitcode';
+import { Space } from '../../src/abi/bitcode';
 import { CallFlag } from '../../src/abi/editing';
 import { StandardId } from '../bitstream/abbreviation';
 import { Cursor } from '../bitstream/cursor';
 import { Bits, PEEK_BITS } from '../bitstream/decode';
 import { decodeSigned, encodeSigned } from '../bitstream/record';
-import { TypeTable } from './module';
+import { Writer } from '../bitstream/writer';
 import { Action, CODE_COUNT, Entry, ID_COUNT, MAX_OPERANDS, Recipe, RecipeBook, Step } from './recipes';
 
 /** Enough for one record's steps, at a word for each, many times over. */
@@ -25,17 +25,9 @@ let instructions = 0;
 export function followRecipes<V>(book: RecipeBook, cursor: Cursor, visitor: V): i32 {
   instructions = 0;
   if (u64(1) << cursor.idWidth > u64(ID_COUNT)) return 0;
-  book.open(visitor.module.abbreviations);
+  book.open(cursor.abbreviations);
   for (let key = run<V>(book, cursor, visitor); key != NO_KEY; key = run<V>(book, cursor, visitor)) book.learn(key);
   return instructions;
-}
-
-class Output {
-  /** The bits from `position` on in its byte must be 0, and are so again afterwards. */
-  @inline static put(position: u64, bits: u64): void {
-    const address = usize(position >> 3);
-    store<u64>(address, u64(load<u8>(address)) | (bits << (position & 7)));
-  }
 }
 
 /** Returns the key of a shape that the book has yet to learn, if that is what stopped it. */
@@ -79,7 +71,7 @@ function run<V>(book: RecipeBook, cursor: Cursor, visitor: V): i32 {
     if (recipe.isDebug & stripsDebug) break;
     let addsValue = u32(recipe.addsValue);
     if (isDefined(visitor.writer)) {
-      Output.put(out, recipe.head);
+      Writer.put(out, recipe.head);
       out += recipe.headWidth;
     }
 
@@ -96,7 +88,7 @@ function run<V>(book: RecipeBook, cursor: Cursor, visitor: V): i32 {
         if (u32(distance - 1) < ownValues) {
           position += width;
           if (isDefined(visitor.writer)) {
-            Output.put(out, chunks);
+            Writer.put(out, chunks);
             out += width;
           }
           continue;
@@ -136,9 +128,9 @@ function run<V>(book: RecipeBook, cursor: Cursor, visitor: V): i32 {
           }
           id = -1;
         } else if (action == Action.FunctionType) {
-          const types = visitor.module.types;
-          if (!takesPlainValues(types, id, step.argument)) break;
-          addsValue = u32(types.codes[types.parts.item(id, 0)] != TypeCode.Void);
+          const callShapes = visitor.module.types.callShapes;
+          if (id >= callShapes.length || callShapes[id] >> 1 != step.argument) break;
+          addsValue = callShapes[id] & 1;
         } else if (action == Action.SignedRelative) {
           id = nextValue - i32(decodeSigned(value));
           if (id < 0 || value == 1) break;
@@ -168,7 +160,7 @@ function run<V>(book: RecipeBook, cursor: Cursor, visitor: V): i32 {
             value >>= writeWidth - 1;
           } while (value > step.writeMask);
         }
-        Output.put(out, chunks | (value << width));
+        Writer.put(out, chunks | (value << width));
         out += width + writeWidth;
       }
     }
@@ -183,14 +175,4 @@ function run<V>(book: RecipeBook, cursor: Cursor, visitor: V): i32 {
   visitor.nextValue = valueBase + i32(ownValues);
   instructions += passed;
   return missing;
-}
-
-/** Whether the type is a function's that takes so many arguments, none of them metadata or a label. */
-function takesPlainValues(types: TypeTable, type: i32, count: i32): bool {
-  if (type >= types.count || types.codes[type] != TypeCode.Function || types.parts.size(type) != count + 1) return false;
-  for (let part = 1; part <= count; part++) {
-    const code = types.codes[types.parts.item(type, part)];
-    if (code == TypeCode.Metadata || code == TypeCode.Label) return false;
-  }
-  return true;
 }

@@ -39,6 +39,8 @@ export class TypeTable {
   readonly names: List<Span> = new List<Span>();
   /** The types that each is made of. A function's result comes first. */
   readonly parts: Rows = new Rows();
+  /** Twice a function's number of parameters, plus 1 if it has a result. NONE unless all of them are plain values. */
+  readonly callShapes: Ints = ints();
   hasTypedPointers: bool = false;
 
   @inline get count(): i32 {

@@ -3,7 +3,6 @@
 import { Block, FunctionCode, Space } from '../../src/abi/bitcode';
 import { CallFlag } from '../../src/abi/editing';
 import { NONE } from '../base/fault';
-import { firstOf, secondOf } from '../base/list';
 import { lengthOf, Span, startOf } from '../base/span';
 import { Encoding, encodingOf, fieldOf, StandardId, valueOf } from '../bitstream/abbreviation';
 import { Abbreviations } from '../bitstream/cursor';
@@ -162,7 +161,8 @@ export class RecipeBook {
   }
 
   learn(key: i32): void {
-    const isKnown = key < ID_COUNT ? readShape(this.inherited(key)) : unabbreviatedShape(key - ID_COUNT);
+    const isKnown =
+      key < ID_COUNT ? readShape(this.abbreviations.inheritedBy(this.block, key)) : unabbreviatedShape(key - ID_COUNT);
     this.entries[key] = isKnown ? this.make() : Entry.None;
   }
 
@@ -172,16 +172,6 @@ export class RecipeBook {
       this.entries[id] = id < StandardId.FirstAbbreviation ? Entry.None : Entry.Unknown;
     }
     this.abbreviations = next;
-  }
-
-  /** A block's own abbreviations come after these, and differ from one block to the next. */
-  private inherited(id: i32): Span {
-    const inherited = this.abbreviations.inherited;
-    for (let at = 0; at < inherited.length; at++) {
-      if (firstOf(inherited[at]) != this.block || id-- != StandardId.FirstAbbreviation) continue;
-      return this.abbreviations.definitions.key(secondOf(inherited[at]));
-    }
-    return 0;
   }
 
   private make(): usize {
@@ -208,7 +198,7 @@ export class RecipeBook {
     return address;
   }
 
-  /** Writes as `Writer.write` does for a record that fits the first abbreviation of its shape. */
+  /** A recipe writes by the first abbreviation of its shape, and leaves a record that does not fit to `Writer.write`. */
   private setSteps(recipe: Recipe, first: i32, pattern: string): bool {
     const count = shape.length;
     if (!setActions(pattern, recipe.step(first), count)) return false;

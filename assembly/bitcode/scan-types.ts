@@ -1,10 +1,10 @@
 import { Space, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
-import { fail } from '../base/fault';
+import { fail, NONE } from '../base/fault';
 import { Span } from '../base/span';
 import { Cursor } from '../bitstream/cursor';
 import { Record } from '../bitstream/record';
-import { Module, PointerStyle } from './module';
+import { Module, PointerStyle, TypeTable } from './module';
 import { typePattern } from './schema';
 import { walk } from './walk';
 
@@ -18,6 +18,16 @@ class PartLister {
     this.module.types.parts.add(id);
     return id;
   }
+}
+
+function callShapeOf(types: TypeTable, type: i32): i32 {
+  if (types.codes[type] != TypeCode.Function) return NONE;
+  const parameters = types.parts.size(type) - 1;
+  for (let part = 1; part <= parameters; part++) {
+    const code = types.codes[types.parts.item(type, part)];
+    if (code == TypeCode.Metadata || code == TypeCode.Label) return NONE;
+  }
+  return parameters * 2 + i32(types.codes[types.parts.item(type, 0)] != TypeCode.Void);
 }
 
 /** Adds an entered block's types to the module's table. */
@@ -49,5 +59,6 @@ export function scanTypes(module: Module, cursor: Cursor, record: Record): void 
       if (part >= types.count || (part >= type && !types.isIdentified(part)))
         fail(Fault.BadReference, Space.Type, part);
     }
+    types.callShapes.push(callShapeOf(types, type));
   }
 }

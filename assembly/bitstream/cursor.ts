@@ -26,6 +26,17 @@ export class Abbreviations {
   /** From the block-info block: pairs of block id and definition. */
   readonly inherited: List<u64> = new List<u64>();
 
+  /** What an id means in every such block, or 0. A block's own abbreviations come after these. */
+  inheritedBy(block: i32, id: i32): Span {
+    const inherited = this.inherited;
+    for (let at = 0; at < inherited.length; at++) {
+      if (firstOf(inherited[at]) == block && id-- == StandardId.FirstAbbreviation) {
+        return this.definitions.key(secondOf(inherited[at]));
+      }
+    }
+    return 0;
+  }
+
   /** Decodes a record that a cursor has passed over, and returns its size in bits. */
   reread(locator: Locator, record: Record): i32 {
     const definition = i32(locator >> POSITION_BITS) - 1;
@@ -46,7 +57,7 @@ export class Cursor {
   /** Of the block being read. */
   end: u64 = 0;
   idWidth: u64 = 2;
-  private abbreviations: Abbreviations = new Abbreviations();
+  abbreviations: Abbreviations = new Abbreviations();
   /** The definitions in force in every open block; the innermost block's start at `firstActive`. */
   private active: Ints = ints();
   private firstActive: i32 = 0;

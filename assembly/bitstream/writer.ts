@@ -162,6 +162,12 @@ export class Writer {
     return (u64(output.data + output.length) << 3) + this.pendingBits;
   }
 
+  /** For the caller of `lend`. The bits from `position` on in its byte must be 0, and are so again after these. */
+  @inline static put(position: u64, bits: u64): void {
+    const address = usize(position >> 3);
+    store<u64>(address, u64(load<u8>(address)) | (bits << (position & 7)));
+  }
+
   /** Goes on from a bit address. What the caller wrote beyond it does not count. */
   @inline takeBack(position: u64): void {
     this.output.length = i32(usize(position >> 3) - this.output.data);

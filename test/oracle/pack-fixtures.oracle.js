@@ -2,6 +2,7 @@
 import t from 'tap';
 import { pack } from '../../dist/index.js';
 import { fixture, fixturesIn, releaseOf } from '../support/fixtures.js';
+import { assemble } from '../support/llvm.js';
 import { printModule } from '../support/printed-module.js';
 import { sectionsOf } from '../support/sections.js';
 
@@ -9,10 +10,10 @@ const FIXTURES = fixturesIn('records', 'programs');
 /** Each section costs a process, so only one release of each era is cut into single functions. */
 const FINELY_SPLIT = ['3.8', '14', '22'];
 
-function assertSameDefinitions(t, name, options, optFlags = []) {
+function assertSameDefinitions(t, name, options, optFlags = [], { bytes } = fixture(name)) {
   const version = releaseOf(name);
-  const input = printModule(fixture(name).bytes, version, optFlags);
-  const packed = pack(fixture(name), { strategy: 'sequential', ...options }).package;
+  const input = printModule(bytes, version, optFlags);
+  const packed = pack({ name, bytes }, { strategy: 'sequential', ...options }).package;
   const sections = sectionsOf(packed).map((section) => printModule(section, version));
   // Unnamed types are numbered afresh in each module, and print like unnamed values. check-package tells them apart.
   const blur = (text) => (input.types.has('0') ? text.replace(/%\d+/g, '%') : text);
@@ -33,6 +34,37 @@ t.test('each definition prints as before', async (t) => {
   for (const name of FIXTURES) {
     assertSameDefinitions(t, name, { sectionSize: 1000 });
     if (FINELY_SPLIT.includes(releaseOf(name))) assertSameDefinitions(t, name, { sectionSize: 1 });
+  }
+});
+
+t.test('records on both sides of each limit of the quick paths', async (t) => {
+  const range = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+  const calls = range(15, (count) => [
+    `call float @takes${count}(${range(count, () => 'float %x')})`,
+    `call fast float @takes${count}(${range(count, () => 'float 2.0')})`,
+  ]);
+  const names = [1, 31, 32, 1023, 1024].flatMap((length) =>
+    ['n', '-', '\\C3'].map((character) => `%"${character.repeat(length)}" = fneg float %x`),
+  );
+  // %x recedes until its distance has four chunks, and the ids of the names have three.
+  const chain = range(33_000, (at) => `%v${at + 1} = fadd float %v${at}, %x`);
+  const text = `
+    ${range(15, (count) => `declare float @takes${count}(${range(count, () => 'float')})`).join('\n')}
+    define void @first() { ret void }
+    define <2 x float> @edges(float %x, <2 x float> %pair) {
+      br label %defines
+    uses:
+      %forward = fmul float %v0, %v33000
+      %far = insertelement <2 x float> %pair, float %x, i32 1
+      ret <2 x float> %far
+    defines:
+      %v0 = fneg float %x
+      ${[...calls.flat(), ...names, ...chain].join('\n')}
+      %farther = insertelement <2 x float> %pair, float %x, i32 0
+      br label %uses
+    }`;
+  for (const version of [14, 22]) {
+    assertSameDefinitions(t, `edges.${version}.bc`, { sectionSize: 1 }, [], { bytes: assemble(text, version) });
   }
 });
 
