@@ -30,6 +30,15 @@ const LARGEST_ALLOCATION = 2 ** 14 + 1;
 /** Each use leaves a little garbage, and a collection costs as much as all that is loaded. */
 const USES_PER_COLLECTION = 16;
 
+/** Fresh pages cost a tenth of a pack, so the next one takes over the memory of the last, unless Node has freed it. */
+let spareMemory: WeakRef<WebAssembly.Memory> | undefined;
+
+function takeSpareMemory(): WebAssembly.Memory | undefined {
+  const memory = spareMemory?.deref();
+  spareMemory = undefined;
+  return memory;
+}
+
 /** One instance of the WASM core. Its objects live until `collect`, which frees all that no kept handle reaches. */
 export class Core {
   /** The functions of `assembly/exports/`. They take and return plain data, and handles. */
@@ -44,7 +53,7 @@ export class Core {
   #uses = 0;
   #isInUse = false;
 
-  constructor() {
+  constructor({ reusesMemory = false } = {}) {
     const raise = (fault: Fault, first: number, second: number, id: number, block: number, ...spans: bigint[]) => {
       const nameOfFile = (file: number) => this.#files.get(file);
       const [symbol, producer] = spans.map(heap.text);
@@ -53,7 +62,12 @@ export class Core {
     const readSection = (library: number, section: number) => this.#sectionReaders.get(library)?.(section);
     const editAttributes = (operands: number) => heap.newInts(editOperands(this.attributeRule, heap.ints(operands)));
     const { exports } = this.#guarded(() =>
-      instantiateSync(compiledCore(), { fault: { raise }, library: { readSection }, changes: { editAttributes } }),
+      instantiateSync(compiledCore(), {
+        env: { memory: (reusesMemory && takeSpareMemory()) || new WebAssembly.Memory({ initial: 1 }) },
+        fault: { raise },
+        library: { readSection },
+        changes: { editAttributes },
+      }),
     )();
     this.#runtime = exports as unknown as Runtime;
     const heap = new Heap(this.#runtime);
@@ -85,6 +99,11 @@ export class Core {
     } finally {
       this.#isInUse = false;
     }
+  }
+
+  /** Nothing that came from this core may be used afterwards, but for copies. */
+  giveUpMemory(): void {
+    spareMemory = new WeakRef(this.#runtime.memory as WebAssembly.Memory);
   }
 
   get memoryBytes(): number {

@@ -16,7 +16,7 @@ export interface LibraryFiles {
 /** A library's inputs, scanned once into a core of their own, for any number of strategies to split. */
 export class ScannedLibrary {
   /** These three are for the planner alone. */
-  readonly core = new Core();
+  readonly core = new Core({ reusesMemory: true });
   readonly graph: Handle<'Graph'>;
   readonly constraints: Handle<'Constraints'>;
   readonly facts: Facts;
@@ -65,6 +65,11 @@ export class ScannedLibrary {
   /** For each name, its definition in the view or NONE. */
   find(names: readonly string[], view: View): Int32Array {
     return this.core.call.findDefinitions(this.graph, names, view);
+  }
+
+  /** Ends the use of the library, and of all that was planned or written from it. */
+  close(): void {
+    this.core.giveUpMemory();
   }
 
   readonly #nameOf = (symbol: number) => this.core.call.symbolName(this.graph, symbol);

@@ -22,6 +22,8 @@ export interface OutputFile {
   readonly content: string | Uint8Array | Iterable<Uint8Array>;
   /** Whether the file has this content already, and can keep its date. */
   readonly isCurrent?: () => boolean;
+  /** Learns the `versionOf` the file with this content. */
+  readonly onVersion?: (version: string) => void;
 }
 
 /** Runs a write so that nothing which can be caught stops it halfway. */
@@ -68,7 +70,7 @@ function writeContent(path: string, flags: string, { content }: OutputFile): voi
 }
 
 /** What a rename keeps, and no other run's file has. */
-function versionOf(path: string): string {
+export function versionOf(path: string): string {
   const status = statusOf(path);
   return status ? `${identityOf(status)}:${status.size}:${status.mtimeNs}` : '';
 }
@@ -89,6 +91,7 @@ function replaceFiles(outputs: readonly OutputFile[]): string[] {
   try {
     const versions = outputs.map((output) => withFile('write', output.path, () => prepare(output)));
     for (const { path, temporary, target } of pending) withFile('write', path, () => renameSync(temporary, target));
+    outputs.forEach(({ onVersion }, at) => onVersion?.(versions[at]));
     return versions;
   } catch (error) {
     for (const { temporary } of pending) rmSync(temporary, { force: true });

@@ -6,7 +6,7 @@ import { filesWrittenBy } from './pack-job.js';
 import { BifpackError } from '../base/diagnostics.js';
 import { withFile } from '../files/system-error.js';
 import type { Files } from '../files/files.js';
-import type { OutputFile } from '../files/write.js';
+import { type OutputFile, versionOf } from '../files/write.js';
 import { type CacheEntry, type PlannedJob, readEntry, readsOf, writeEntry } from './cache.js';
 import { digestOfContent, type Fingerprint, fingerprintOf, isSettled, stampOf } from '../files/fingerprint.js';
 
@@ -50,17 +50,20 @@ export function stalenessJob(cacheDir: string, planned: PlannedJob): string | un
 function repack(files: Files, { job, listFolder }: PlannedJob): Omit<CacheEntry, 'reads'> {
   const paths = filesWrittenBy(job);
   for (const path of paths) withFile('write', path, () => mkdirSync(dirname(path), { recursive: true }));
-  const digests = new Map<string, string>();
-  const review = (output: OutputFile) => {
+  const placed = new Map<string, { version: string; digest: string }>();
+  const review = (output: OutputFile): OutputFile => {
     const digest = digestOfContent(output.content);
-    digests.set(output.path, digest);
-    return { ...output, isCurrent: () => fingerprintOf(output.path).digest === digest };
+    return {
+      ...output,
+      isCurrent: () => fingerprintOf(output.path).digest === digest,
+      onVersion: (version) => placed.set(output.path, { version, digest }),
+    };
   };
   const report = packFilesJob(files, job, { listFolder, review });
-  // Read back, since another run may have replaced an output already.
+  // Another run may have replaced an output already, so its version is checked after its stamp is taken.
   const writes = paths.map((path) => {
-    const found = fingerprintOf(path);
-    return found.digest === digests.get(path) ? found : { stamp: null, digest: null };
+    const [stamp, own] = [stampOf(path), placed.get(path)];
+    return own?.version === versionOf(path) ? { stamp, digest: own.digest } : { stamp: null, digest: null };
   });
   return { writes, report };
 }

@@ -47,6 +47,7 @@ export function packFilesJob(
       { path: output, content: packed.pieces },
     ];
     files.write(review ? outputs.map(review) : outputs);
+    packed.close();
     return { summary: packed.summary, warnings: packed.warnings };
   } finally {
     store.close();

@@ -118,6 +118,8 @@ export function packJob(
   options: PackOptions,
   onSection?: OnSection,
 ): PackResult {
-  const { pieces, ...rest } = packPieces(files, mains, options, true, onSection);
-  return { package: Buffer.concat([...pieces]), ...rest };
+  const { pieces, close, ...rest } = packPieces(files, mains, options, true, onSection);
+  const bytes = Buffer.concat([...pieces]);
+  close();
+  return { package: bytes, ...rest };
 }

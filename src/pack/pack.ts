@@ -36,6 +36,8 @@ export interface PackSummary {
 /** @internal */
 export interface Packed {
   readonly pieces: Iterable<Uint8Array>;
+  /** For when the pieces have been read. */
+  readonly close: () => void;
   /** Empty unless it was asked for. */
   readonly header: string;
   readonly plan?: Plan;
@@ -93,6 +95,7 @@ export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed
   const isForIgc = settings.writesHeader && header.format !== 'c';
   return {
     pieces: written.pieces,
+    close: () => library.close(),
     header: settings.writesHeader ? writeHeader(written, header) : '',
     ...(settings.describesPlan && { plan: describePlan(library, written.plan, written.label) }),
     summary: {
