@@ -1,9 +1,12 @@
-import { Table, View } from '../../src/abi/symbols';
+import { Part, Table, View } from '../../src/abi/symbols';
 import { Place } from '../base/fault';
-import { Ints, List } from '../base/list';
+import { Ints, ints, List } from '../base/list';
+import { Text } from '../base/text';
 import { Source } from '../bitcode/copy/source';
 import { Catalog } from '../graph/catalog';
+import { writePages } from '../graph/pages';
 import { Reach } from '../graph/reach';
+import { PagedCatalog } from '../link/paged-catalog';
 import { catalogOf, restoreMarked } from '../package/unindexed';
 import { graphOf } from './packing';
 
@@ -15,11 +18,44 @@ function moveList<T>(from: List<T>, to: List<T>): void {
 /** Refuses the tables if any number in them is out of range. */
 export function loadCatalog(tables: List<Ints>, text: List<u8>, fileId: i32, sectionCount: i32): Catalog {
   const catalog = new Catalog();
-  for (let table = 0; table < Table.Count; table++) moveList<i32>(tables[table], catalog.table(table));
+  for (let table = 0; table < tables.length; table++) moveList<i32>(tables[table], catalog.table(table));
   moveList<u8>(text, catalog.text.list);
   Place.set(fileId);
   catalog.validate(sectionCount);
   return catalog;
+}
+
+/** The core asks the host for a page, under `fileId`, when it first needs it. */
+export function openPages(lengths: Ints, fileId: i32, sectionCount: i32): PagedCatalog {
+  return PagedCatalog.open(lengths, fileId, sectionCount);
+}
+
+export function withAllPages(catalog: Catalog, fileId: i32): PagedCatalog {
+  return new PagedCatalog(catalog, fileId);
+}
+
+export function wholeCatalog(paged: PagedCatalog): Catalog {
+  return paged.whole();
+}
+
+class WrittenPages {
+  /** As `openPages` takes them. */
+  lengths!: Ints;
+  bytes!: List<u8>;
+  /** By `Part`, for each page. */
+  sizes!: Ints[];
+}
+
+export function pagesOf(catalog: Catalog): WrittenPages {
+  const lengths = ints();
+  for (let table = 0; table < Table.Count; table++) lengths.push(catalog.table(table).length);
+  lengths.push(catalog.text.length);
+  const pages = new Text();
+  // Names are about half of an index.
+  pages.list.reserve(catalog.text.length * 2);
+  const sizes = new Array<Ints>();
+  for (let part = 0; part < Part.Count; part++) sizes.push(writePages(catalog, part, pages));
+  return { lengths, bytes: pages.list, sizes };
 }
 
 export function catalogOfModules(sources: List<Source>, views: Ints, areSections: bool): Catalog {

@@ -8,16 +8,16 @@ import { objectBehind } from '../bitcode/copy/globals';
 import { Source } from '../bitcode/copy/source';
 import { Global } from '../bitcode/global';
 import { initialize } from '../edit/initializers';
-import { Catalog } from '../graph/catalog';
 import { auditSection } from '../link/audit';
 import { Library } from '../link/library';
 import { Linker } from '../link/linker';
 import { findMismatches } from '../link/mismatches';
+import { PagedCatalog } from '../link/paged-catalog';
 import { rivalsOf } from '../link/rivals';
 import { Selection } from '../link/selection';
 
 /** The library asks the host for a section, under `id`, unless that is among those `scanned` already. */
-export function newLibrary(catalog: Catalog, id: i32, identity: List<u8>, scanned: List<Source>): Library {
+export function newLibrary(catalog: PagedCatalog, id: i32, identity: List<u8>, scanned: List<Source>): Library {
   const library = new Library(catalog, id);
   library.identity.add(identity.bytes);
   for (let section = 0; section < scanned.length; section++) library.adopt(section, scanned[section]);
@@ -31,7 +31,7 @@ class IndexFault {
 }
 
 export function audit(library: Library, section: i32): IndexFault[] {
-  const pairs = auditSection(library.catalog, section, library.section(section));
+  const pairs = auditSection(library.catalog.whole(), section, library.section(section));
   const faults = new Array<IndexFault>();
   for (let at = 0; at < pairs.length; at += 2) faults.push({ symbol: pairs[at], omitted: pairs[at + 1] });
   return faults;

@@ -1,3 +1,4 @@
+import { GlobalKind } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { SymbolFlag, Table, View } from '../../src/abi/symbols';
 import { fail, NONE } from '../base/fault';
@@ -8,6 +9,20 @@ import { Text } from '../base/text';
 import { Dictionary } from './dictionary';
 import { Graph } from './graph';
 import { Symbols } from './symbols';
+
+/** A few bits of a name's hash, which spare a search the pages of other names. */
+export function hintOf(hash: u64): i32 {
+  return i32(hash >> 32) & 63;
+}
+
+export function holdsOffsets(table: Table): bool {
+  return (
+    table == Table.MemberOffsets ||
+    table == Table.EdgeOffsets ||
+    table == Table.ListOffsets ||
+    table == Table.NameOffsets
+  );
+}
 
 /** A package's index in memory: all that can be known of it without reading a section. */
 export class Catalog extends Symbols {
@@ -26,6 +41,7 @@ export class Catalog extends Symbols {
   readonly roots: Ints = ints();
   /** An open-addressed table of the names that are not local. */
   readonly buckets: Ints = ints();
+  readonly hints: Ints = ints();
   /** For each view, by symbol: the list of the sections that hold what it reaches. */
   needs: Ints[] = [ints(), ints()];
   lists: Rows = new Rows();
@@ -45,7 +61,7 @@ export class Catalog extends Symbols {
 
   /** The symbol that a name means in a view, defined or not, or NONE. */
   find(name: Span, view: View): i32 {
-    const symbol = this.buckets[this.bucketOf(name)];
+    const symbol = this.buckets[this.bucketOf(name, fnv1a(name))];
     return symbol == NONE ? NONE : this.inView(symbol, view);
   }
 
@@ -56,11 +72,22 @@ export class Catalog extends Symbols {
     this.edges = graph.edges;
     this.roots.append(graph.rootsInOrder());
     this.buckets.grow(1 << (32 - clz(graph.count + (graph.count >> 2))), NONE);
+    this.hints.grow(this.buckets.length, 0);
     for (let symbol = 0; symbol < graph.count; symbol++) {
       this.flags.push((graph.flags[symbol] & SymbolFlag.Stored) | (isCopied[symbol] ? SymbolFlag.Copied : 0));
       this.nameOffsets.push(this.text.add(names[symbol]).length);
       this.originalLengths.push(lengthOf(graph.nameOf(symbol)));
-      if (!graph.isLocal(symbol)) this.buckets[this.bucketOf(names[symbol])] = symbol;
+      if (graph.isLocal(symbol)) continue;
+      const hash = fnv1a(names[symbol]);
+      const bucket = this.bucketOf(names[symbol], hash);
+      this.buckets[bucket] = symbol;
+      this.hints[bucket] = hintOf(hash);
+    }
+    for (let alias = 0; alias < graph.count; alias++) {
+      if (graph.kindOf(alias) != GlobalKind.Alias) continue;
+      for (let edge = this.edges.start(alias); edge < this.edges.end(alias); edge++) {
+        this.flags[this.edges.items[edge]] |= SymbolFlag.Aliased;
+      }
     }
   }
 
@@ -106,59 +133,95 @@ export class Catalog extends Symbols {
       case Table.NarrowNeeds:     return this.needs[0];
       case Table.WideNeeds:       return this.needs[1];
       case Table.ListOffsets:     return this.lists.offsets;
+      case Table.Hints:           return this.hints;
     }
     return this.lists.items;
   }
 
-  /** Checks tables that came from a file, so that nothing need check them again. */
+  /** Checks tables that came whole from a file, so that nothing need check them again. */
   validate(sectionCount: i32): void {
-    const symbols = this.count;
-    const lists = this.lists.count;
-    this.check(Table.EntrySections, 2, 0, sectionCount);
-    this.check(Table.SectionFlags, sectionCount, 0, i32.MAX_VALUE >> 4);
-    this.checkOffsets(Table.MemberOffsets, sectionCount, this.members.items.length);
-    this.check(Table.Members, NONE, NONE, symbols * 2);
-    this.checkOffsets(Table.NameOffsets, symbols, this.text.length);
-    this.check(Table.OriginalLengths, symbols, 0, i32.MAX_VALUE);
-    this.check(Table.Homes, symbols, NONE, sectionCount);
-    this.check(Table.Ordinals, symbols, NONE, i32.MAX_VALUE);
-    this.check(Table.Sizes, symbols, 0, i32.MAX_VALUE);
-    this.check(Table.Twins, symbols, NONE, symbols);
-    this.checkOffsets(Table.EdgeOffsets, symbols, this.edges.items.length);
-    this.check(Table.Edges, NONE, 0, symbols);
-    this.check(Table.Roots, NONE, 0, symbols);
-    this.check(Table.Buckets, NONE, NONE, symbols);
-    this.checkOffsets(Table.ListOffsets, max(lists, 1), this.lists.items.length);
-    this.check(Table.NarrowNeeds, symbols, 0, lists);
-    this.check(Table.WideNeeds, symbols, 0, lists);
-    this.check(Table.Lists, NONE, 0, sectionCount);
-    if (popcnt(this.buckets.length) != 1 || !this.buckets.includes(NONE)) fail(Fault.BadIndex, Table.Buckets);
-    for (let symbol = 0; symbol < symbols; symbol++) {
-      const home = this.homes[symbol];
-      const isPlaced = home != NONE && u32(this.ordinals[symbol]) < u32(this.members.size(home));
-      if (this.isDefined(symbol) && !isPlaced) fail(Fault.BadIndex, Table.Ordinals);
-      if (this.originalLengths[symbol] > lengthOf(this.packagedName(symbol)))
-        fail(Fault.BadIndex, Table.OriginalLengths);
+    this.checkLengths(sectionCount);
+    for (let table = 0; table < Table.Count; table++) {
+      if (!this.admits(table, this.table(table))) fail(Fault.BadIndex, table);
+    }
+    if (!this.areSound(0, this.count)) fail(Fault.BadIndex, Table.SymbolFlags);
+    this.checkAcrossPages();
+  }
+
+  checkLengths(sectionCount: i32): void {
+    for (let table = 0; table < Table.Count; table++) {
+      if (!this.fits(table, this.table(table).length, sectionCount)) fail(Fault.BadIndex, table);
     }
   }
 
-  private check(table: Table, length: i32, lowest: i32, end: i32): void {
-    const list = this.table(table);
-    let isSound = length == NONE || list.length == length;
-    for (let at = 0; at < list.length; at++) if (list[at] < lowest || list[at] >= end) isSound = false;
-    if (!isSound) fail(Fault.BadIndex, table);
+  /** Whether these numbers, all of a table or a stretch of it, point only to what exists. */
+  admits(table: Table, numbers: Ints): bool {
+    const end = this.endOf(table);
+    const mayBeNone =
+      table == Table.Members ||
+      table == Table.Homes ||
+      table == Table.Ordinals ||
+      table == Table.Twins ||
+      table == Table.Buckets;
+    const ascends = holdsOffsets(table);
+    for (let at = 0, lowest = mayBeNone ? NONE : 0; at < numbers.length; at++) {
+      if (numbers[at] < lowest || numbers[at] >= end) return false;
+      if (ascends) lowest = numbers[at];
+    }
+    return true;
   }
 
-  private checkOffsets(table: Table, rows: i32, total: i32): void {
-    this.check(table, rows + 1, 0, total + 1);
-    const offsets = this.table(table);
-    for (let at = 0; at < rows; at++) if (offsets[at] > offsets[at + 1]) fail(Fault.BadIndex, table);
+  /** Whether the tables agree about each of these symbols. */
+  areSound(from: i32, to: i32): bool {
+    for (let symbol = from; symbol < to; symbol++) {
+      if (this.isDefined(symbol) && this.homes[symbol] == NONE) return false;
+      if (this.originalLengths[symbol] > lengthOf(this.packagedName(symbol))) return false;
+    }
+    return true;
   }
 
-  private bucketOf(name: Span): i32 {
+  checkAcrossPages(): void {
+    if (!this.buckets.includes(NONE)) fail(Fault.BadIndex, Table.Buckets);
+    for (let symbol = 0; symbol < this.count; symbol++) {
+      if (this.isDefined(symbol) && u32(this.ordinals[symbol]) >= u32(this.members.size(this.homes[symbol])))
+        fail(Fault.BadIndex, Table.Ordinals);
+    }
+  }
+
+  /** Every number of the table is below this. */
+  // prettier-ignore
+  endOf(table: Table): i32 {
+    switch (table) {
+      case Table.EntrySections: case Table.Homes: case Table.Lists:             return this.sectionCount;
+      case Table.Twins: case Table.Edges: case Table.Roots: case Table.Buckets: return this.count;
+      case Table.NarrowNeeds: case Table.WideNeeds:                             return this.lists.count;
+      case Table.MemberOffsets: case Table.EdgeOffsets: case Table.ListOffsets: return this.table(table + 1).length + 1;
+      case Table.NameOffsets:                                                   return this.text.length + 1;
+      case Table.Members:                                                       return this.count * 2;
+      case Table.SectionFlags:                                                  return i32.MAX_VALUE >> 4;
+    }
+    return i32.MAX_VALUE;
+  }
+
+  // prettier-ignore
+  private fits(table: Table, length: i32, sectionCount: i32): bool {
+    switch (table) {
+      case Table.EntrySections:                       return length == 2;
+      case Table.SectionFlags:                        return length == sectionCount;
+      case Table.MemberOffsets:                       return length == sectionCount + 1;
+      case Table.NameOffsets: case Table.EdgeOffsets: return length == this.count + 1;
+      case Table.ListOffsets:                         return length > 1;
+      case Table.Buckets:                             return popcnt(length) == 1;
+      case Table.Hints:                               return length == 0 || length == this.buckets.length;
+      case Table.Members: case Table.Edges: case Table.Roots: case Table.Lists: return true;
+    }
+    return length == this.count;
+  }
+
+  private bucketOf(name: Span, hash: u64): i32 {
     const buckets = this.buckets;
     const mask = buckets.length - 1;
-    let bucket = i32(fnv1a(name)) & mask;
+    let bucket = i32(hash) & mask;
     while (buckets[bucket] != NONE && !sameBytes(this.packagedName(buckets[bucket]), name))
       bucket = (bucket + 1) & mask;
     return bucket;

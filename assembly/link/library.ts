@@ -7,7 +7,7 @@ import { Text } from '../base/text';
 import { Source } from '../bitcode/copy/source';
 import { Global } from '../bitcode/global';
 import { SHARED_LIST, SharedNodes } from '../bitcode/shared-nodes';
-import { Catalog } from '../graph/catalog';
+import { PagedCatalog } from './paged-catalog';
 import { SectionComdats } from './section-comdats';
 
 /** The host reads and scans the section. It collects no garbage meanwhile. */
@@ -28,11 +28,12 @@ export class Library {
   private sections: Map<i32, Source> = new Map<i32, Source>();
   private comdats: Map<Source, SectionComdats> = new Map<Source, SectionComdats>();
   private knownAssemblies: Ints | null = null;
-  /** By `Symbols.keyOf` of what is not defined: a section that declares it. */
-  private declarers: Map<i32, i32> | null = null;
+  /** By symbol: the first section that declares it, among those before `searched`. */
+  private declarers: Map<i32, i32> = new Map<i32, i32>();
+  private searched: i32 = 0;
 
   constructor(
-    readonly catalog: Catalog,
+    readonly catalog: PagedCatalog,
     /** The host's number for it. */
     private id: i32,
   ) {}
@@ -48,7 +49,7 @@ export class Library {
 
   /** For a section that is scanned already. */
   adopt(id: i32, source: Source): void {
-    const members = this.catalog.members;
+    const members = this.catalog.membersWith(id);
     Place.set(source.module.id);
     if (members.size(id) != source.module.globals.length) fail(Fault.BadIndex, Table.Members);
     source.symbols = ints();
@@ -68,7 +69,7 @@ export class Library {
   firstSection(view: View): i32 {
     const catalog = this.catalog;
     for (let section = 0; section < catalog.sectionCount; section++) {
-      if (catalog.sectionFlags[section] & view && catalog.members.size(section) > 0) return section;
+      if (catalog.sectionFlags[section] & view && catalog.memberCount(section) > 0) return section;
     }
     return this.entrySection(view);
   }
@@ -85,13 +86,15 @@ export class Library {
   }
 
   sourceOf(symbol: i32): Source {
-    return this.section(this.catalog.homes[symbol]);
+    return this.section(this.catalog.homeOf(symbol));
   }
 
   globalOf(symbol: i32): Global {
     const module = this.sourceOf(symbol).module;
-    const global = module.global(this.catalog.ordinals[symbol]);
+    const ordinal = this.catalog.ordinalOf(symbol);
     Place.set(module.id);
+    if (u32(ordinal) >= u32(module.globals.length)) fail(Fault.BadIndex, Table.Ordinals);
+    const global = module.global(ordinal);
     if (!global.isDefinition || global.kind != this.catalog.kindOf(symbol)) fail(Fault.BadIndex, Table.Ordinals);
     return global;
   }
@@ -100,13 +103,12 @@ export class Library {
   mentionOf(symbol: i32): Mention | null {
     const catalog = this.catalog;
     if (catalog.isDefined(symbol)) return new Mention(this.sourceOf(symbol), this.globalOf(symbol));
-    if (this.declarers == null) this.declarers = declarersOf(catalog);
-    const key = catalog.keyOf(symbol);
-    return this.declarers!.has(key) ? this.mentionIn(this.section(this.declarers!.get(key)), symbol) : null;
+    const section = this.declarerOf(symbol);
+    return section == NONE ? null : this.mentionIn(this.section(section), symbol);
   }
 
   mentionIn(source: Source, symbol: i32): Mention | null {
-    const twin = this.catalog.twins[symbol];
+    const twin = this.catalog.twinOf(symbol);
     for (let index = 0; index < source.symbols.length; index++) {
       const member = source.symbols[index];
       if (member == symbol || (member == twin && twin != NONE)) return new Mention(source, source.module.global(index));
@@ -132,18 +134,21 @@ export class Library {
     }
     return source.fingerprints.ofDefinition(this.globalOf(symbol));
   }
-}
 
-function declarersOf(catalog: Catalog): Map<i32, i32> {
-  const declarers = new Map<i32, i32>();
-  const members = catalog.members;
-  for (let section = members.count - 1; section >= 0; section--) {
-    for (let at = members.start(section); at < members.end(section); at++) {
-      const member = members.items[at];
-      if (member == NONE || member & 1) continue;
-      const symbol = member >> 1;
-      if (!catalog.isDefined(symbol) || catalog.twins[symbol] != NONE) declarers.set(catalog.keyOf(symbol), section);
+  /** The first section that declares the symbol or its twin, or NONE. It reads no further in the index than that. */
+  private declarerOf(symbol: i32): i32 {
+    const declarers = this.declarers;
+    const twin = this.catalog.twinOf(symbol);
+    for (; !declarers.has(symbol) && !declarers.has(twin); this.searched++) {
+      const section = this.searched;
+      if (section == this.catalog.sectionCount) return NONE;
+      const members = this.catalog.membersWith(section);
+      for (let at = members.start(section); at < members.end(section); at++) {
+        const member = members.items[at];
+        if (!(member & 1) && !declarers.has(member >> 1)) declarers.set(member >> 1, section);
+      }
     }
+    const own = declarers.has(symbol) ? declarers.get(symbol) : i32.MAX_VALUE;
+    return declarers.has(twin) ? min(own, declarers.get(twin)) : own;
   }
-  return declarers;
 }

@@ -271,7 +271,7 @@ function isAsInSource(slot: Slot): bool {
 
 function givesGlobals(turns: Turns): bool {
   for (let at = 0; at < turns.sections.length; at++)
-    if (turns.library.catalog.members.size(turns.sections[at]) > 0) return true;
+    if (turns.library.catalog.memberCount(turns.sections[at]) > 0) return true;
   return false;
 }
 

@@ -9,7 +9,7 @@ import { Global } from '../bitcode/global';
 import { Module } from '../bitcode/module';
 import { References } from '../bitcode/references';
 import { scanBodies } from '../bitcode/scan-body';
-import { Catalog } from '../graph/catalog';
+import { PagedCatalog } from './paged-catalog';
 
 /** An alias is in the comdat of what it points to. */
 export function comdatOf(module: Module, global: Global): i32 {
@@ -27,7 +27,7 @@ export class SectionComdats {
 
   constructor(
     private source: Source,
-    catalog: Catalog,
+    catalog: PagedCatalog,
   ) {
     const module = source.module;
     const members = new List<u64>();

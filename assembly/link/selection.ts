@@ -249,10 +249,11 @@ export class Selection {
     const catalog = library.catalog;
     const mention = library.mentionOf(user.symbol)!;
     const source = mention.source;
-    turns.sections.push(catalog.homes[user.symbol]);
+    turns.sections.push(catalog.homeOf(user.symbol));
     const neighbour = this.joinComdat(turns, user, mention);
-    for (let edge = catalog.edges.start(user.symbol); edge < catalog.edges.end(user.symbol); edge++) {
-      const symbol = catalog.inView(catalog.edges.items[edge], this.view);
+    const edges = catalog.edgesWith(user.symbol);
+    for (let edge = edges.start(user.symbol); edge < edges.end(user.symbol); edge++) {
+      const symbol = catalog.inView(edges.items[edge], this.view);
       if (symbol == NONE || (neighbour != NONE && catalog.keyOf(symbol) == catalog.keyOf(neighbour))) continue;
       const own = this.follow(turns, source, symbol, catalog.originalName(user.symbol));
       if (!mention.global.isIndirect || user.target || !catalog.isDefined(symbol)) continue;
@@ -325,7 +326,7 @@ export class Selection {
       const root = catalog.roots[at];
       if (!catalog.has(root, this.view) || !catalog.isDefined(root)) continue;
       const mention = library.mentionOf(root)!;
-      turns.sections.push(catalog.homes[root]);
+      turns.sections.push(catalog.homeOf(root));
       if (catalog.linkageOf(root) != Linkage.Appending) turns.kept.push(mention);
       this.follow(turns, mention.source, root, 0);
     }
@@ -337,7 +338,7 @@ export class Selection {
 
   private takeArray(turns: Turns, symbol: i32): void {
     const array = turns.library.mentionOf(symbol)!;
-    turns.sections.push(turns.library.catalog.homes[symbol]);
+    turns.sections.push(turns.library.catalog.homeOf(symbol));
     // A section holds one array for the symbols of several inputs.
     for (let at = 0; at < turns.shares.length; at++) if (turns.shares[at].global == array.global) return;
     const source = array.source;

@@ -17,6 +17,8 @@ export const enum SymbolFlag {
   Local = 1 << 3,
   /** Several sections may define it. */
   Copied = 1 << 4,
+  /** An alias refers to it. Format 1 does not say. */
+  Aliased = 1 << 5,
   KindShift = 8,
   LinkageShift = 10,
   VisibilityShift = 15,
@@ -47,7 +49,7 @@ export const enum SectionFlag {
   OriginShift = 3,
 }
 
-/** The index's tables of 32-bit numbers, in the order that it stores them. */
+/** The index's tables of 32-bit numbers, in the order in which it gives their lengths. */
 export const enum Table {
   /** The ids of `Module32Idx` and `Module64Idx`. */
   EntrySections,
@@ -69,5 +71,17 @@ export const enum Table {
   WideNeeds,
   ListOffsets,
   Lists,
+  /** Format 1 lacks it. */
+  Hints,
+  Count,
+}
+
+/** The tables that are read together, and so share their pages. */
+export const enum Part {
+  Outline,
+  Members,
+  Symbols,
+  Lists,
+  Buckets,
   Count,
 }

@@ -18,13 +18,18 @@ export const MAINS_POSITIONAL = {
   inputs: { array: true, describe: 'The main modules: bitcode, .ll, .a archives of bitcode, or @list files of paths' },
 } as const;
 
-export const LIBRARY_OPTIONS = {
+export const SIZE_MODULE_OPTIONS = {
   size32: { type: 'string', describe: 'The module for programs with 32-bit pointers' },
   size64: { type: 'string', describe: 'The module for programs with 64-bit pointers' },
+} as const;
+
+export const READING_OPTIONS = {
   'strip-debug': { type: 'boolean', describe: 'Leave out debug information' },
   'discard-value-names': { type: 'boolean', describe: 'Leave out the names of local values' },
   ...LLVM_AS_OPTION,
 } as const;
+
+export const LIBRARY_OPTIONS = { ...SIZE_MODULE_OPTIONS, ...READING_OPTIONS } as const;
 
 export const PACKAGE_POSITIONAL = { file: { describe: 'A package, an archive of bitcode, or a module' } } as const;
 

@@ -1,6 +1,6 @@
 import { NONE, Table, View } from '../abi/symbols.js';
 import { decodeName } from '../base/names.js';
-import type { StoredCatalog } from '../formats/index-file.js';
+import type { CatalogPages, StoredCatalog } from '../formats/package-index.js';
 import type { Core } from './core.js';
 import type { LookupText, Reached, SectionGraph } from './exports.generated.js';
 import type { Handle } from './heap.js';
@@ -12,7 +12,7 @@ export class Catalog extends Symbols {
   constructor(
     private readonly core: Core,
     private readonly handle: () => Handle<'Catalog'>,
-    readonly stored: StoredCatalog = core.call.storeCatalog(handle()),
+    private readonly stored: StoredCatalog = core.call.storeCatalog(handle()),
   ) {
     const { tables, text } = stored;
     const columns = {
@@ -65,6 +65,13 @@ export class Catalog extends Symbols {
 
   reach(starts: readonly number[], view: View): Reached {
     return this.core.use(() => this.core.call.reachFrom(this.handle(), starts, view));
+  }
+
+  /** As an index stores it. */
+  pages(): CatalogPages {
+    const { lengths, bytes, sizes } = this.core.use(() => this.core.call.pagesOf(this.handle()));
+    let end = 0;
+    return { lengths, parts: sizes.map((part) => Array.from(part, (size) => bytes.subarray(end, (end += size)))) };
   }
 
   /** The tables of the `igc` and `c` headers. */

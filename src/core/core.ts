@@ -1,5 +1,6 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import type { Fault } from '../abi/faults.js';
+import type { Part } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
 import { BifpackError } from '../base/diagnostics.js';
 import { refusalOf } from '../formats/bitcode-file.js';
@@ -22,6 +23,12 @@ export interface ScanOptions {
   /** Whether `!igc_bif` attachments are hidden. */
   readonly dropsMarks?: boolean;
   readonly isEdited?: boolean;
+}
+
+/** What the core asks of a library's file. */
+export interface LibraryReader {
+  section(id: number): Source;
+  page(part: Part, page: number): Uint8Array;
 }
 
 const REFUSED_MEMORY = /Out of memory|allocation failed|could not allocate/;
@@ -48,7 +55,7 @@ export class Core {
   attributeRule: AttributeRule | undefined;
   readonly #runtime: Runtime;
   readonly #files = new Map<number, string>();
-  readonly #sectionReaders = new Map<number, (section: number) => Source>();
+  readonly #readers = new Map<number, LibraryReader>();
   #nextFile = 0;
   #uses = 0;
   #isInUse = false;
@@ -59,13 +66,16 @@ export class Core {
       const [symbol, producer] = spans.map(heap.text);
       throw errorOf({ fault, first, second, nameOfFile, file: nameOfFile(id), block, symbol, producer });
     };
-    const readSection = (library: number, section: number) => this.#sectionReaders.get(library)?.(section);
+    const readSection = (library: number, section: number) => this.#readers.get(library)?.section(section);
+    const readPage = (library: number, part: Part, page: number) =>
+      heap.newBytes(this.#readers.get(library)?.page(part, page) ?? '');
     const editAttributes = (operands: number) => heap.newInts(editOperands(this.attributeRule, heap.ints(operands)));
     const { exports } = this.#guarded(() =>
       instantiateSync(compiledCore(), {
         env: { memory: (reusesMemory && takeSpareMemory()) || new WebAssembly.Memory({ initial: 1 }) },
         fault: { raise },
         library: { readSection },
+        'paged-catalog': { readPage },
         changes: { editAttributes },
       }),
     )();
@@ -116,15 +126,15 @@ export class Core {
     return this.#nextFile++;
   }
 
-  /** Returns the number under which a library in the core asks for its sections. */
-  addLibrary(name: string, readSection: (section: number) => Source): number {
+  /** Returns the number under which a library in the core asks for its sections and pages. */
+  addLibrary(name: string, reader: LibraryReader): number {
     const id = this.addFile(name);
-    this.#sectionReaders.set(id, readSection);
+    this.#readers.set(id, reader);
     return id;
   }
 
   removeLibrary(id: number): void {
-    this.#sectionReaders.delete(id);
+    this.#readers.delete(id);
   }
 
   /** Scans a bare bit stream. */

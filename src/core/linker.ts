@@ -2,7 +2,7 @@ import { NONE, type View } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
 import type { Target } from '../base/target.js';
 import { bitcodeOf } from '../formats/bitcode-file.js';
-import type { Facts } from '../formats/index-file.js';
+import type { Facts } from '../formats/facts.js';
 import { Core, type Source } from './core.js';
 import { Editor, formatListing, type ListedRecord } from './editing.js';
 import type { FlagNode, Rivalry, Selected, Signature, UndefinedUse } from './exports.generated.js';

@@ -3,7 +3,9 @@ import { type ByteSource, read } from '../base/byte-source.js';
 import { pointerWidthOf } from '../base/target.js';
 import { bitcodeOf } from '../formats/bitcode-file.js';
 import { checkedSection, type Contents, sectionIds } from '../formats/contents.js';
-import { type Facts, factsOf, idOf } from '../formats/index-file.js';
+import { type Facts, factsOf } from '../formats/facts.js';
+import { idOf } from '../formats/index-file.js';
+import type { PagedTables } from '../formats/package-index.js';
 import { Catalog } from './catalog.js';
 import type { Core, Source } from './core.js';
 import type { Handle } from './heap.js';
@@ -16,30 +18,47 @@ function guessViews(widths: readonly (number | undefined)[]): View[] {
   return widths.map((_, id) => (id < narrowStart ? View.Both : id < wideStart ? View.Narrow : View.Wide));
 }
 
-/** A library inside one core. With an index, a section is read only when something needs it. */
+/** A library inside one core. With an index, a section or a page is read only when something needs it. */
 export class LoadedLibrary {
-  readonly catalog: Catalog;
   readonly facts: Facts;
   readonly handle: Handle<'Library'>;
   readonly #id: number;
+  readonly #paged: Handle<'PagedCatalog'>;
+  #catalog: Catalog | undefined;
 
   constructor(
     readonly core: Core,
-    contents: Contents,
+    private readonly contents: Contents,
     private readonly stripsDebug: boolean,
   ) {
     const { file, sectionCount, index, kind } = contents;
-    this.#id = core.addLibrary(file.name, (id) => this.#scan(checkedSection(contents, id)));
+    const stored = index?.catalog;
+    this.#id = core.addLibrary(file.name, {
+      section: (id) => this.#scan(checkedSection(contents, id)),
+      page: (part, page) => (stored as PagedTables).page(part, page),
+    });
     const sources = index ? [] : sectionIds(contents).map((id) => this.#scan(contents.section(id)));
     const modules = sources.map((source) => core.factsOf(source));
     const views = kind === 'bitcode' ? modules.map(() => View.Both) : guessViews(modules.map(pointerWidthOf));
-    const catalog = index
-      ? core.call.loadCatalog(index.catalog.tables, index.catalog.text, this.#id, sectionCount)
-      : core.call.catalogOfModules(sources, views, kind !== 'bitcode');
+    if (stored && 'page' in stored) this.#paged = core.call.openPages(stored.lengths, this.#id, sectionCount);
+    else {
+      const catalog = stored
+        ? core.call.loadCatalog(stored.tables, stored.text, this.#id, sectionCount)
+        : core.call.catalogOfModules(sources, views, kind !== 'bitcode');
+      this.#paged = core.call.withAllPages(catalog, this.#id);
+    }
     this.facts = index?.facts ?? factsOf(modules, views);
-    this.catalog = new Catalog(core, () => catalog, index?.catalog);
     const identity = index?.id ?? idOf([read(file)]);
-    this.handle = core.keep(core.call.newLibrary(catalog, this.#id, identity, sources));
+    this.handle = core.keep(core.call.newLibrary(this.#paged, this.#id, identity, sources));
+  }
+
+  /** Reads and checks all of the index, which a link does not. */
+  get catalog(): Catalog {
+    if (this.#catalog) return this.#catalog;
+    const stored = this.contents.index?.catalog;
+    const load = () => this.core.call.wholeCatalog(this.#paged);
+    const whole = stored && 'page' in stored ? stored.inOneRead(load) : load();
+    return (this.#catalog = new Catalog(this.core, () => whole));
   }
 
   release(): void {

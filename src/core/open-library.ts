@@ -1,6 +1,6 @@
 import { BifpackError } from '../base/diagnostics.js';
 import type { Contents } from '../formats/contents.js';
-import type { Facts } from '../formats/index-file.js';
+import type { Facts } from '../formats/facts.js';
 import type { Catalog } from './catalog.js';
 import { Core } from './core.js';
 import type { IndexFault } from './exports.generated.js';
@@ -27,7 +27,7 @@ export class OpenLibrary {
     return this.#contents;
   }
 
-  /** Refuses a damaged index, or without one, a damaged section. */
+  /** Reads the whole index and refuses a damaged one, or without an index, a damaged section. */
   get catalog(): Catalog {
     return this.loadInto(this).catalog;
   }

@@ -2,7 +2,7 @@ import { Loader, NONE, View } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
 import { usageError } from '../base/diagnostics.js';
 import { modulesOf } from '../formats/archive.js';
-import { type Facts, factsOf } from '../formats/index-file.js';
+import { type Facts, factsOf } from '../formats/facts.js';
 import { Core } from './core.js';
 import type { Handle } from './heap.js';
 import { Symbols } from './symbols.js';

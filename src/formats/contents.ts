@@ -1,17 +1,19 @@
-import { crc32 } from 'node:zlib';
 import { type ByteSource, read, slice, sourceOfBytes } from '../base/byte-source.js';
 import { fileError, usageError } from '../base/diagnostics.js';
 import { shown } from '../base/options.js';
 import { modulesOf } from './archive.js';
 import { formatOf } from './bitcode-file.js';
 import { readTable } from './container.js';
-import { type Index, readIndex } from './index-file.js';
+import { crc32, inflate } from './deflate.js';
+import { readIndex } from './index-file.js';
+import type { Index } from './package-index.js';
 
 /** A package, an archive or a lone module, as sections. */
 export interface Contents {
   readonly file: ByteSource;
   readonly kind: 'package' | 'package without an index' | 'bitcode';
   readonly sectionCount: number;
+  /** As it is stored, which may be deflated. */
   section(id: number): ByteSource;
   readonly index: Index | undefined;
 }
@@ -22,8 +24,7 @@ export function readContents(file: ByteSource): Contents {
     return { file, kind: 'bitcode', sectionCount: modules.length, section: (id) => modules[id], index: undefined };
   }
   const extents = readTable(file);
-  const last = extents[extents.length - 1];
-  const index = readIndex(file, last.offset + last.size, extents.length);
+  const index = readIndex(file, extents);
   const section = (id: number) => slice(file, extents[id].offset, extents[id].size, `${file.name}(section ${id})`);
   return { file, kind: index ? 'package' : 'package without an index', sectionCount: extents.length, section, index };
 }
@@ -44,11 +45,18 @@ export function checkSection({ file, sectionCount }: Contents, id: number): void
   throw fileError('unknown-section', file.name, `there is no section ${id}; the last is ${sectionCount - 1}`);
 }
 
+/** The size of a section's bitcode. */
+export function sectionSize({ section, index }: Contents, id: number): number {
+  return index?.compression?.sizes[id] ?? section(id).size;
+}
+
 export function readSection({ section, index }: Contents, id: number): Buffer {
-  const bytes = read(section(id));
-  if (index && crc32(bytes) !== index.checksums[id]) {
-    throw fileError('damaged-package', section(id).name, 'the section fails its checksum');
-  }
+  const damaged = (cause: string) => fileError('damaged-package', section(id).name, `the section ${cause}`);
+  const stored = read(section(id));
+  if (index && crc32(stored) !== index.checksums[id]) throw damaged('fails its checksum');
+  if (!index?.compression) return stored;
+  const bytes = inflate(stored, index.compression.sizes[id], index.compression.preset);
+  if (!bytes) throw damaged('cannot be inflated');
   return bytes;
 }
 

@@ -1,52 +1,37 @@
 // The index that follows the last section. docs/formats.md describes its bytes.
-import { crc32 } from 'node:zlib';
-import { Table, View } from '../abi/symbols.js';
-import type { Target } from '../base/target.js';
+import { Table } from '../abi/symbols.js';
+import { type ByteSource, read, slice } from '../base/byte-source.js';
 import { fileError } from '../base/diagnostics.js';
-import { type ByteSource, read } from '../base/byte-source.js';
+import type { Extent } from './container.js';
+import { crc32, GREATEST_GROWTH, WINDOW_BYTES } from './deflate.js';
+import { parseFacts } from './facts.js';
+import { readFormat1 } from './index-format-1.js';
+import { ID_BYTES, PartReader, type StoredPage, writeParts } from './index-parts.js';
+import { type CatalogPages, type Compression, damagedIndex, type Index } from './package-index.js';
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const MAGIC = 'BIFINDEX';
-const ID_BYTES = 8;
-/** The index's size, its checksum, the version and the magic number. */
+/** The index's size, its directory's checksum, the version and the magic number. */
 const FOOTER_BYTES = 20;
-/** The package's id, the facts, the sections' checksums and the names come before the tables. */
-const LEADING_PARTS = 4;
 
-/** What is known of a package beyond its symbols. */
-export interface Facts {
-  readonly producers: readonly string[];
-  /** Those of the two entry sections. */
-  readonly targets: { readonly 32: Target; readonly 64: Target };
-  readonly hasSizeModule: { readonly 32: boolean; readonly 64: boolean };
-  readonly strategy?: string;
+const TAGS = { facts: 'FACT', checksums: 'SUMS', lengths: 'LENS', preset: 'DICT', sizes: 'SIZE' } as const;
+/** By `Part`. */
+const TABLE_TAGS = ['OUTL', 'MEMB', 'SYMS', 'LIST', 'HASH'];
+
+export interface IndexContent extends Pick<Index, 'facts' | 'checksums'> {
+  readonly catalog: CatalogPages;
+  readonly compression?: Compression & {
+    /** Returns the page itself where deflating is not worth it. */
+    shrink(page: Uint8Array): Uint8Array;
+  };
 }
 
-/** A catalog's tables, in the order of `Table`, and its names. */
-export interface StoredCatalog {
-  readonly tables: readonly Int32Array[];
-  readonly text: Buffer;
-}
-
-export interface Index {
-  /** Sixteen hexadecimal digits that change whenever anything in the package does. */
+export interface WrittenIndex {
   readonly id: string;
-  readonly facts: Facts;
-  readonly checksums: Uint32Array;
-  readonly catalog: StoredCatalog;
-}
-
-/** @param views for each module, those that it serves */
-export function factsOf(modules: readonly (Target & { readonly producer: string })[], views: readonly View[]): Facts {
-  const targetFor = (view: View) => {
-    const { triple, dataLayout } = modules[Math.max(0, views.indexOf(view))];
-    return { triple, dataLayout };
-  };
-  return {
-    producers: [...new Set(modules.map(({ producer }) => producer))],
-    targets: { 32: targetFor(View.Narrow), 64: targetFor(View.Wide) },
-    hasSizeModule: { 32: views.includes(View.Narrow), 64: views.includes(View.Wide) },
-  };
+  readonly pieces: Uint8Array[];
+  readonly size: number;
+  /** From the start of the index. */
+  readonly presetOffset: number | undefined;
 }
 
 function bytesOf(numbers: Int32Array | Uint32Array): Uint8Array {
@@ -59,72 +44,77 @@ export function idOf(parts: readonly Uint8Array[]): string {
   return hash.digest('hex').slice(0, ID_BYTES * 2);
 }
 
-export function writeIndex({ facts, checksums, catalog }: Omit<Index, 'id'>): { id: string; pieces: Uint8Array[] } {
-  const content = [
-    Buffer.from(JSON.stringify(facts)),
-    bytesOf(checksums),
-    catalog.text,
-    ...catalog.tables.map(bytesOf),
-  ];
-  const id = idOf(content);
-  const parts = [Buffer.from(id, 'hex'), ...content];
-  const directory = bytesOf(Uint32Array.of(parts.length, ...parts.map((part) => part.length)));
-  const padded = [directory, ...parts].flatMap((part) => [part, new Uint8Array(-part.length & 3)]);
-  const pieces = padded.filter((piece) => piece.length > 0);
-  const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  const checksum = pieces.reduce((sum, piece) => crc32(piece, sum), 0);
-  return { id, pieces: [...pieces, bytesOf(Uint32Array.of(size, checksum, FORMAT_VERSION)), Buffer.from(MAGIC)] };
+export function writeIndex({ facts, checksums, catalog, compression }: IndexContent): WrittenIndex {
+  const asItIs = (bytes: Uint8Array) => [{ bytes, size: bytes.length }];
+  const parts = new Map<string, StoredPage[]>([
+    [TAGS.facts, asItIs(Buffer.from(JSON.stringify(facts)))],
+    [TAGS.lengths, asItIs(bytesOf(catalog.lengths))],
+    [TAGS.checksums, asItIs(bytesOf(checksums))],
+  ]);
+  if (compression)
+    parts.set(TAGS.sizes, asItIs(bytesOf(compression.sizes))).set(TAGS.preset, asItIs(compression.preset));
+  const stored = (page: Uint8Array) => ({ bytes: compression?.shrink(page) ?? page, size: page.length });
+  catalog.parts.forEach((pages, part) => parts.set(TABLE_TAGS[part], pages.map(stored)));
+  const { bytes, directoryBytes, starts } = writeParts(parts);
+  const id = idOf([bytes.subarray(ID_BYTES)]);
+  bytes.write(id, 'hex');
+  const footer = Uint32Array.of(bytes.length, crc32(bytes.subarray(0, directoryBytes)), FORMAT_VERSION);
+  const pieces = [bytes, bytesOf(footer), Buffer.from(MAGIC)];
+  return { id, pieces, size: bytes.length + FOOTER_BYTES, presetOffset: starts.get(TAGS.preset) };
 }
 
-function parseFacts(json: Buffer): Facts | undefined {
-  try {
-    const facts = JSON.parse(json.toString()) as Facts;
-    const texts = [
-      ...facts.producers,
-      ...[facts.targets[32], facts.targets[64]].flatMap((to) => [to.triple, to.dataLayout]),
-    ];
-    const isSound = [...texts, facts.strategy ?? ''].every((text) => typeof text === 'string');
-    return isSound && Array.isArray(facts.producers) && facts.hasSizeModule ? facts : undefined;
-  } catch {
-    return undefined;
-  }
+function readFormat2(index: ByteSource, checksum: number, start: number, sections: readonly Extent[]): Index {
+  const parts = new PartReader(index, checksum, [...Object.values(TAGS), ...TABLE_TAGS]);
+  const wrong = () => damagedIndex(index, 'does not describe these sections');
+  const numbersIn = (tag: string, count: number) => {
+    const bytes = parts.page(tag);
+    if (bytes.length !== 4 * count) throw wrong();
+    return new Uint32Array(bytes.buffer);
+  };
+  const facts = parseFacts(parts.page(TAGS.facts));
+  const checksums = numbersIn(TAGS.checksums, sections.length);
+  const lengths = numbersIn(TAGS.lengths, Table.Count + 1);
+  const compression = parts.has(TAGS.preset)
+    ? {
+        preset: parts.page(TAGS.preset),
+        presetExtent: { ...parts.extentOf(TAGS.preset), offset: start + parts.extentOf(TAGS.preset).offset },
+        sizes: numbersIn(TAGS.sizes, sections.length),
+      }
+    : undefined;
+  // Only now, so that none of the above can be deflated.
+  parts.preset = compression?.preset;
+  // An entry takes a byte at least, so no file can ask for much more memory than it fills.
+  const entries = lengths.reduce((sum, length) => sum + length);
+  if (!facts || entries > Math.min(index.size * (compression ? GREATEST_GROWTH : 1), 2 ** 30)) throw wrong();
+  if (compression && compression.preset.length > WINDOW_BYTES) throw wrong();
+  return {
+    version: FORMAT_VERSION,
+    id: parts.id,
+    facts,
+    checksums,
+    compression,
+    catalog: {
+      lengths: new Int32Array(lengths.buffer),
+      page: (part, page) => parts.page(TABLE_TAGS[part], page),
+      inOneRead: (work) => parts.inOneRead(work),
+    },
+    checkOptionalParts: () => parts.checkUnknownParts(),
+  };
 }
 
 /** Returns nothing for a package that ends with its last section, as IGC's own do. */
-export function readIndex(file: ByteSource, sectionsEnd: number, sectionCount: number): Index | undefined {
-  const damaged = (cause: string) => fileError('damaged-package', file.name, `the package's index ${cause}`);
-  if (file.size - sectionsEnd < 4) return undefined;
-  const footer = read(file, Math.max(sectionsEnd, file.size - FOOTER_BYTES));
-  if (footer.toString('latin1', 12) !== MAGIC) throw damaged('is truncated or damaged');
-  const version = footer.readUInt32LE(8);
-  if (version !== FORMAT_VERSION) {
-    throw fileError(
-      'newer-package',
-      file.name,
-      `the package has format ${version}, and this bifpack reads ${FORMAT_VERSION}`,
-    );
+export function readIndex(file: ByteSource, sections: readonly Extent[]): Index | undefined {
+  const last = sections[sections.length - 1];
+  const start = last.offset + last.size;
+  if (file.size - start < 4) return undefined;
+  const footer = read(file, Math.max(start, file.size - FOOTER_BYTES));
+  if (footer.toString('latin1', 12) !== MAGIC) throw damagedIndex(file, 'is truncated or damaged');
+  const [size, checksum, version] = [0, 4, 8].map((at) => footer.readUInt32LE(at));
+  if (version < 1 || version > FORMAT_VERSION) {
+    const cause = `the package has format ${version}, and this bifpack reads 1 and ${FORMAT_VERSION}`;
+    throw fileError('newer-package', file.name, cause);
   }
-  if (sectionsEnd + footer.readUInt32LE(0) + FOOTER_BYTES !== file.size) throw damaged('has the wrong size');
-  const body = read(file, sectionsEnd, footer.readUInt32LE(0));
-  if (crc32(body) !== footer.readUInt32LE(4)) throw damaged('fails its checksum');
-
-  const partCount = LEADING_PARTS + Table.Count;
-  let offset = 4 * (partCount + 1);
-  if (body.length < offset || body.readUInt32LE(0) !== partCount) throw damaged('has a damaged directory');
-  const [id, json, checksums, text, ...tables] = Array.from({ length: partCount }, (_, part) => {
-    const start = offset;
-    const length = body.readUInt32LE(4 * (part + 1));
-    offset += Math.ceil(length / 4) * 4;
-    if (offset > body.length) throw damaged('has a damaged directory');
-    return body.subarray(start, start + length);
-  });
-  const facts = parseFacts(json);
-  if (!facts || checksums.length !== 4 * sectionCount) throw damaged('does not describe these sections');
-  const numbers = tables.map((table) => new Int32Array(table.buffer, table.byteOffset, table.length >> 2));
-  return {
-    id: id.toString('hex'),
-    facts,
-    checksums: new Uint32Array(checksums.buffer, checksums.byteOffset, sectionCount),
-    catalog: { tables: numbers, text },
-  };
+  if (start + size + FOOTER_BYTES !== file.size) throw damagedIndex(file, 'has the wrong size');
+  const index = slice(file, start, size);
+  return version === 1 ? readFormat1(index, checksum, sections.length) : readFormat2(index, checksum, start, sections);
 }

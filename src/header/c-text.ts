@@ -6,6 +6,7 @@ export interface HeaderSubject {
   readonly catalog: Catalog;
   readonly extents: readonly Extent[];
   readonly id: string;
+  readonly compression?: { readonly sizes: Uint32Array; readonly presetExtent: Extent } | undefined;
 }
 
 const NUMBERS_PER_LINE = 32;

@@ -37,7 +37,9 @@ export function packFilesJob(
   const mains = files.expand(inputs, listFolder);
   const store = new Spool();
   try {
-    const settings = { ...options, emitPlan: emitPlan !== undefined };
+    // A build that names no format expects IGC's header in its file, and must not get another by compressing.
+    const headerFormat = options.headerFormat ?? (header === undefined ? undefined : 'igc');
+    const settings = { ...options, headerFormat, emitPlan: emitPlan !== undefined };
     const packed = packPieces(files, mains, settings, header !== undefined, onSection, store);
     // The package comes last: a build that is killed between two renames then finds it stale, and packs again.
     const outputs = [

@@ -24,7 +24,9 @@ export interface LibraryOptions extends ReadOptions {
 
 /** The flags of the `pack` command, but for its outputs. */
 export interface PackOptions extends LibraryOptions, SplitOptions {
-  /** Default: `igc`. */
+  /** Deflate each section and the index. IGC's loaders cannot read such a package. */
+  readonly compress?: boolean;
+  /** Default: `igc`, or `c` with `compress`. */
   readonly headerFormat?: HeaderFormat;
   /** What the names in a `c` header start with. Default: `bifpack`. */
   readonly headerPrefix?: string;
@@ -55,6 +57,7 @@ const PACK_OPTIONS: KnownOptions<PackOptions> = {
   stripDebug: 'boolean',
   discardValueNames: 'boolean',
   llvmAs: 'string',
+  compress: 'boolean',
   headerFormat: true,
   headerPrefix: 'string',
   strategy: true,
@@ -93,7 +96,13 @@ export function packPieces(
     throw usageError('give a plan or a strategy, not both');
   const sized = options.sectionBytes !== undefined ? 'size' : options.sectionSize !== undefined ? 'sequential' : 'auto';
   const split = checkSplitOptions(options);
+  const header = headerStyle(options.headerFormat ?? (options.compress ? 'c' : undefined), options.headerPrefix);
+  if (options.compress && header.format !== 'c') {
+    const cause = `IGC's loaders cannot read a compressed package, so --compress cannot go with the ${header.format} header`;
+    throw usageError(`${cause}; give --header-format c`);
+  }
   const settings = {
+    compresses: options.compress ?? false,
     stripDebug: options.stripDebug ?? false,
     discardValueNames: options.discardValueNames ?? false,
     strategy:
@@ -102,7 +111,7 @@ export function packPieces(
         : choiceOfPlan(files, options.plan),
     split,
     workload: workloadOf(files, options.workload),
-    header: headerStyle(options.headerFormat, options.headerPrefix),
+    header,
     writesHeader,
     describesPlan: options.emitPlan ?? false,
     onSection,

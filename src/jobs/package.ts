@@ -124,7 +124,7 @@ export function openPackageJob(files: Files, input: Input, options: ReadOptions)
   const library = new OpenLibrary(
     readContents(typeof input === 'string' || input instanceof URL ? sourceOfBytes(file.name, read(file)) : file),
   );
-  // A damaged library is refused now, rather than by whichever call comes first.
-  void library.catalog;
+  // What every call needs is checked now. A section or a page of the index is checked when it is first read.
+  void library.facts;
   return packageOf(library, withFiles);
 }

@@ -16,6 +16,8 @@ export interface Extraction {
 }
 
 function chosenNames(library: OpenLibrary, { names, patterns }: Extraction, view: View): string[] {
+  // A program alone is served without reading the whole index.
+  if (names.length + patterns.length === 0) return [];
   const { catalog } = library;
   const named = names.flatMap((name) => findSymbols(library, name, view, (symbol) => catalog.isExported(symbol)));
   const matching = patterns.flatMap((pattern) => {

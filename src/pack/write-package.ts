@@ -1,7 +1,7 @@
-import { crc32 } from 'node:zlib';
 import type { Planner, SectionBatch } from '../core/planner.js';
 import { layOut, writeTable } from '../formats/container.js';
-import { writeIndex } from '../formats/index-file.js';
+import { crc32 } from '../formats/deflate.js';
+import { type IndexContent, writeIndex } from '../formats/index-file.js';
 import type { HeaderSubject } from '../header/c-text.js';
 import { type Split, type SplitOptions, splitWithinLimit } from '../strategy/built-in.js';
 import { type Choice, type ResolvedWorkload, splitByCustom } from '../strategy/choice.js';
@@ -24,6 +24,29 @@ export interface WrittenPackage extends HeaderSubject, Split {
   /** The file, in pieces. */
   readonly pieces: Iterable<Uint8Array>;
   readonly size: number;
+  /** The sections alone, in pieces that may end anywhere. */
+  readonly sections: Iterable<Uint8Array>;
+  readonly index: IndexContent;
+}
+
+/** Puts the table before the sections, and the index after them. */
+export function assemble(sections: Iterable<Uint8Array>, sizes: readonly number[], index: IndexContent) {
+  const extents = layOut(sizes);
+  const last = extents[extents.length - 1];
+  const indexStart = last.offset + last.size;
+  const { id, size, presetOffset = 0, ...written } = writeIndex(index);
+  const pieces = {
+    *[Symbol.iterator]() {
+      yield writeTable(extents);
+      yield* sections;
+      yield* written.pieces;
+    },
+  };
+  const compression = index.compression && {
+    sizes: index.compression.sizes,
+    presetExtent: { offset: indexStart + presetOffset, size: index.compression.preset.length },
+  };
+  return { extents, id, pieces, size: indexStart + size, sections, index, compression };
 }
 
 export function writePackage(planner: Planner, split: Split, { store, onSection }: WriteOptions = {}): WrittenPackage {
@@ -42,20 +65,9 @@ export function writePackage(planner: Planner, split: Split, { store, onSection 
   };
   store?.clear();
   const catalog = planner.write(split.plan, take, onSection);
-
-  const extents = layOut(sizes);
   const facts = { ...planner.library.facts, strategy: split.label };
-  const index = writeIndex({ facts, checksums: Uint32Array.from(checksums), catalog: catalog.stored });
-  const pieces = {
-    *[Symbol.iterator]() {
-      yield writeTable(extents);
-      yield* store ?? batches;
-      yield* index.pieces;
-    },
-  };
-  const last = extents[extents.length - 1];
-  const size = index.pieces.reduce((sum, piece) => sum + piece.length, last.offset + last.size);
-  return { ...split, catalog, extents, id: index.id, pieces, size };
+  const index = { facts, checksums: Uint32Array.from(checksums), catalog: catalog.pages() };
+  return { ...split, catalog, ...assemble(store ?? batches, sizes, index) };
 }
 
 /** Splits by a built-in strategy or a user's, and writes the package. */

@@ -1,8 +1,7 @@
 import { View } from '../abi/symbols.js';
 import { type PointerSize, viewOf } from '../base/target.js';
-import { FORMAT_VERSION } from '../formats/index-file.js';
 import type { OpenLibrary } from '../core/open-library.js';
-import { sectionIds } from '../formats/contents.js';
+import { sectionIds, sectionSize } from '../formats/contents.js';
 import { plainName } from '../base/demangle.js';
 import { globExpression } from '../base/patterns.js';
 import { infoOf, type SymbolInfo } from './symbols.js';
@@ -29,7 +28,10 @@ export interface Inspection {
   readonly formatVersion: number | null;
   readonly id: string | null;
   readonly strategy: string | null;
+  /** Of the file. The other sizes are those of bitcode, once inflated. */
   readonly bytes: number;
+  /** Only if it is. */
+  readonly compressed?: true;
   readonly producers: readonly string[];
   /** The view that the triple, layout, builtins, externals and closures belong to. */
   readonly pointerSize: PointerSize;
@@ -52,7 +54,7 @@ export function sectionInfo({ catalog, contents }: OpenLibrary, id: number): Sec
   return {
     id,
     role: views === View.Both ? 'main' : views === View.Narrow ? 'size32' : 'size64',
-    bytes: contents.section(id).size,
+    bytes: sectionSize(contents, id),
     definitions: catalog.definitionsIn(id).length,
   };
 }
@@ -66,15 +68,16 @@ export function inspect(library: OpenLibrary, pointerSize: PointerSize): Inspect
     .filter((symbol) => catalog.isBuiltin(symbol))
     .map((symbol) => {
       const ids = catalog.sectionsOf(symbol, view);
-      return { symbol, sections: ids.length, bytes: ids.reduce((sum, id) => sum + contents.section(id).size, 0) };
+      return { symbol, sections: ids.length, bytes: ids.reduce((sum, id) => sum + sectionSize(contents, id), 0) };
     })
     .sort((a, b) => b.bytes - a.bytes);
   return {
     kind: contents.kind,
-    formatVersion: contents.index ? FORMAT_VERSION : null,
+    formatVersion: contents.index?.version ?? null,
     id: contents.index?.id ?? null,
     strategy: facts.strategy ?? null,
     bytes: contents.file.size,
+    ...(contents.index?.compression && { compressed: true }),
     producers: [...facts.producers],
     pointerSize,
     triple: facts.targets[pointerSize].triple,

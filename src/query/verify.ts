@@ -45,7 +45,7 @@ function headerComplaint(library: OpenLibrary, text: string): string | undefined
   const title = readTitle(text);
   if (!title) return 'bifpack did not write this header, so it cannot be checked';
   if (title.id !== contents.index?.id) return `this is the header of package ${title.id}, not of ${library.name}`;
-  const subject = { catalog, extents: readTable(contents.file), id: title.id };
+  const subject = { catalog, extents: readTable(contents.file), id: title.id, compression: contents.index.compression };
   const words = (code: string) => code.trim().split(/\s+/).join(' ');
   const expected = writeHeader(subject, title);
   return words(text) === words(expected)
@@ -59,6 +59,7 @@ export function verify({ contents }: OpenLibrary, header: HeaderText | undefined
   const library = new OpenLibrary(contents);
   // Without an index, this scans every section and throws at the first that is not sound.
   const sections = library.catalog.sectionCount;
+  contents.index?.checkOptionalParts();
   const problems = contents.index ? sectionIds(contents).flatMap((id) => sectionProblems(library, id)) : [];
   const complaint = header && headerComplaint(library, header.text);
   if (complaint) problems.push({ code: 'wrong-header', message: `${header.name}: ${complaint}`, file: header.name });

@@ -14,9 +14,10 @@ import {
 } from '../../dist/index.js';
 import { exportedNames } from '../support/exported.js';
 import { fixture, fixturesIn, releaseOf } from '../support/fixtures.js';
+import { takeApart } from '../support/package-pieces.js';
 import { randomSplit } from '../support/random-split.js';
 import { Random } from '../support/random.js';
-import { mutateArchive, mutateBitcode, mutatePackage, takeApart } from './mutate.js';
+import { mutateArchive, mutateBitcode, mutatePackage } from './mutate.js';
 
 const SEEDS = fixturesIn('records', 'programs', 'kernels', 'payload').map(fixture);
 /** Those with aliases, comdats, appending globals, module flags, compile units and messages. */
@@ -41,7 +42,9 @@ function memoize(make) {
 
 const openSound = memoize((sound) => openPackage(sound));
 const packagesOf = memoize((sound) =>
-  [2, 1000].map((sectionSize) => takeApart(pack(sound, { strategy: 'sequential', sectionSize }).package)),
+  [{ sectionSize: 2 }, { sectionSize: 1000 }, { sectionSize: 2, compress: true }].map((options) =>
+    takeApart(pack(sound, options).package),
+  ),
 );
 
 /** Returns the result, or nothing if the input was properly refused. */

@@ -2,16 +2,15 @@
 import t from 'tap';
 import { link, openPackage, pack, readModule } from '../../dist/index.js';
 import { fixture } from '../support/fixtures.js';
+import { putTogether, takeApart, withTable } from '../support/package-pieces.js';
 import { blocksOf, readTree, writeTree } from '../support/record-tree.js';
 import { tinyModule } from '../support/tiny-bitcode.js';
-import { putTogether, takeApart } from './mutate.js';
 
 const BLOCK = { module: 8, constants: 11, metadata: 15, types: 17 };
 const METADATA = { string: 1, value: 2, tuple: 3, name: 4, distinct: 5, list: 10 };
 const CONSTANT = { integer: 4, aggregate: 7 };
 const MODULE = { variable: 7, alias: 14 };
 const [LINKAGE, APPENDING] = [5, 2];
-const PART = { symbolFlags: 8 };
 
 /** A fixture after `change`, which gets a function that lists the records of one kind. */
 function edited(name, change) {
@@ -19,13 +18,6 @@ function edited(name, change) {
   const itemsOf = (id) => blocksOf(tree).flatMap(({ block, items }) => (block === id ? items : []));
   change((block, code) => itemsOf(block).filter((item) => item.code === code));
   return writeTree(tree);
-}
-
-/** A fixture's package after `change`, which gets the numbers of one part of the index. */
-function withIndex(name, part, change) {
-  const pieces = takeApart(pack(fixture(name), { strategy: 'sequential' }).package);
-  const numbers = new Int32Array(new Uint8Array(pieces.parts[part]).buffer);
-  return putTogether({ ...pieces, parts: pieces.parts.with(part, Buffer.from(numbers.map(change).buffer)) });
 }
 
 t.test('an alias with appending linkage', async (t) => {
@@ -46,9 +38,8 @@ t.test('an alias of an appending variable', async (t) => {
 
 t.test('an index that calls a function an alias', async (t) => {
   const [KIND, ALIAS] = [3 << 8, 2 << 8];
-  const bytes = withIndex('programs/library.14.bc', PART.symbolFlags, (flags) =>
-    flags & KIND ? flags : flags | ALIAS,
-  );
+  const pieces = takeApart(pack(fixture('programs/library.14.bc'), { strategy: 'sequential' }).package);
+  const bytes = putTogether(withTable(pieces, 'SymbolFlags', (flags) => (flags & KIND ? flags : flags | ALIAS)));
   t.throws(() => openPackage(bytes).extract({ rfunc: '' }), { code: 'damaged-package' });
 });
 

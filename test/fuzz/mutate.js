@@ -1,7 +1,14 @@
 // Ways to damage a file. Each takes a `Random`, and leaves its input as it was.
-import { crc32 } from 'node:zlib';
-import { layOut, readTable, writeTable } from '../../dist/formats/container.js';
-import { sourceOfBytes } from '../../dist/base/byte-source.js';
+import { deflateRawSync } from 'node:zlib';
+import {
+  COLUMNS,
+  containerOf,
+  decodePage,
+  encodePage,
+  format1PartsOf,
+  putTogether,
+  putTogetherFormat1,
+} from '../support/package-pieces.js';
 import { blocksOf, readTree, writeTree } from '../support/record-tree.js';
 
 const EDGES = [0, 1, 2, 3, 63, 64, 255, 2 ** 16, 2 ** 24, 2 ** 28, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 2, 2 ** 32 - 1];
@@ -123,34 +130,6 @@ export function mutateArchive(random, modules) {
   return victim === members.length ? mutateBytes(random, archive) : archive;
 }
 
-const FOOTER_BYTES = 20;
-const [FACTS_PART, CHECKSUMS_PART] = [1, 2];
-
-/** The sections, the index's parts and the footer of a sound package. */
-export function takeApart(bytes) {
-  const extents = readTable(sourceOfBytes('package', bytes));
-  const index = bytes.subarray(extents.at(-1).offset + extents.at(-1).size);
-  let end = 4 * (index.readUInt32LE(0) + 1);
-  const parts = Array.from({ length: index.readUInt32LE(0) }, (_, part) => {
-    const [start, length] = [end, index.readUInt32LE(4 * (part + 1))];
-    end += length + (-length & 3);
-    return index.subarray(start, start + length);
-  });
-  const sections = extents.map(({ offset, size }) => bytes.subarray(offset, offset + size));
-  return { sections, parts, footer: index.subarray(-FOOTER_BYTES) };
-}
-
-/** The reverse, with every size and checksum made to fit, so that none of them gives the damage away. */
-export function putTogether({ sections, parts, footer }) {
-  const wordsOf = (numbers) => Buffer.from(Uint32Array.from(numbers).buffer);
-  const front = [writeTable(layOut(sections.map(({ length }) => length))), ...sections];
-  if (!parts) return Buffer.concat(front);
-  const sealed = parts.with(CHECKSUMS_PART, wordsOf(sections.map((section) => crc32(section))));
-  const directory = wordsOf([sealed.length, ...sealed.map(({ length }) => length)]);
-  const index = Buffer.concat([directory, ...sealed.flatMap((part) => [part, Buffer.alloc(-part.length & 3)])]);
-  return Buffer.concat([...front, index, wordsOf([index.length, crc32(index)]), footer.subarray(8)]);
-}
-
 function mutateNumbers(random, part) {
   if (part.length < 4 || random.oneIn(8))
     return random.oneIn(2) ? Buffer.concat([part], part.length + 4) : part.subarray(4);
@@ -166,23 +145,58 @@ function mutateJson(random, part) {
   return Buffer.from(JSON.stringify(JSON.parse(part), replace) ?? '');
 }
 
-export function mutatePackage(random, pieces) {
-  if (random.oneIn(10)) return mutateBytes(random, putTogether(pieces));
-  const [sections, parts] = [[...pieces.sections], [...pieces.parts]];
+function mutatePage(random, tag, page) {
+  if (tag === 'FACT') return mutateJson(random, page);
+  if (!(tag in COLUMNS)) return mutateNumbers(random, page);
+  if (random.oneIn(5)) return mutateBytes(random, page);
+  const decoded = decodePage(tag, page);
+  const table = random.pick(COLUMNS[tag]);
+  const { buffer } = new Uint8Array(mutateNumbers(random, Buffer.from(Int32Array.from(decoded[table]).buffer)));
+  return encodePage(tag, { ...decoded, [table]: [...new Int32Array(buffer)] });
+}
+
+function mutateSections(random, sound) {
+  const sections = [...sound];
   repeat(random, () => {
-    const [at, other, part] = [
-      random.below(sections.length),
-      random.below(sections.length),
-      random.below(parts.length),
-    ];
-    const changePart = () =>
-      (parts[part] = (part === FACTS_PART ? mutateJson : mutateNumbers)(random, pieces.parts[part]));
-    const changeSection = () => (sections[at] = mutateBitcode(random, pieces.sections[at]));
-    random.pick([
-      ...Array(5).fill(changePart),
-      ...Array(3).fill(changeSection),
-      () => (sections[at] = sections[other]),
-    ])();
+    const at = random.below(sections.length);
+    sections[at] = random.oneIn(4) ? random.pick(sound) : mutateBitcode(random, sound[at]);
   });
-  return putTogether({ ...pieces, sections, parts: random.oneIn(8) ? undefined : parts });
+  return sections;
+}
+
+function mutateFormat1(random, pieces) {
+  const FACTS_PART = 1;
+  const sound = format1PartsOf(pieces);
+  const parts = [...sound];
+  repeat(random, () => {
+    const part = random.below(parts.length);
+    parts[part] = (part === FACTS_PART ? mutateJson : mutateNumbers)(random, sound[part]);
+  });
+  return putTogetherFormat1(pieces, parts);
+}
+
+function mutatePages(random, pieces) {
+  const parts = { ...pieces.parts };
+  repeat(random, () => {
+    const tag = random.pick([...Object.keys(parts), 'SYMS', 'SYMS', 'SYMS', 'MEMB']);
+    const at = random.below(parts[tag].length);
+    if (at in parts[tag]) parts[tag] = parts[tag].with(at, mutatePage(random, tag, pieces.parts[tag][at]));
+  });
+  return putTogether({ ...pieces, parts });
+}
+
+/** Takes what `takeApart` gives. */
+export function mutatePackage(random, pieces) {
+  const deflateBadly = (bytes, dictionary) => {
+    const stream = deflateRawSync(bytes, { dictionary });
+    return random.oneIn(8) ? mutateBytes(random, stream) : stream;
+  };
+  return random.pick([
+    () => mutateBytes(random, putTogether(pieces)),
+    () => containerOf(mutateSections(random, pieces.sections)),
+    () => (pieces.parts.DICT ? putTogether(pieces, deflateBadly) : mutateFormat1(random, pieces)),
+    () => mutateFormat1(random, pieces),
+    ...Array(3).fill(() => putTogether({ ...pieces, sections: mutateSections(random, pieces.sections) })),
+    ...Array(5).fill(() => mutatePages(random, pieces)),
+  ])();
 }

@@ -1,25 +1,17 @@
 import t from 'tap';
-import { Table } from '../../dist/abi/symbols.js';
 import { openPackage, pack } from '../../dist/index.js';
-import { sourceOfBytes } from '../../dist/base/byte-source.js';
 import { layOut, writeTable } from '../../dist/formats/container.js';
-import { writeIndex } from '../../dist/formats/index-file.js';
-import { readContents } from '../../dist/formats/contents.js';
 import { fixture } from '../support/fixtures.js';
+import { indexStartOf, putTogether, takeApart, withTable } from '../support/package-pieces.js';
 import { tableOf } from '../support/sections.js';
 import { MAIN, namesOf, openSmall, packSmall } from '../support/small-library.js';
 import { tinyModule } from '../support/tiny-bitcode.js';
 
 const idsOf = ({ sections }) => sections.map(({ id }) => id);
 
-function sectionsEnd(bytes) {
-  const [entry, ...records] = tableOf(bytes);
-  return entry.size + records.at(-1).start + records.at(-1).size;
-}
-
 t.test('inspect', async (t) => {
   const report = openSmall().inspect();
-  t.match(report, { kind: 'package', formatVersion: 1, strategy: 'sequential', builtins: 5, entrySection: 7 });
+  t.match(report, { kind: 'package', formatVersion: 2, strategy: 'sequential', builtins: 5, entrySection: 7 });
   t.strictSame(report.externals, ['__hardware']);
   t.equal(report.sections.map(({ role }) => role).join(), 'main,main,main,main,main,size32,size32,size64');
   t.match(report.largestClosures[0], { sections: 4 });
@@ -62,7 +54,7 @@ t.test('why', async (t) => {
 t.test('inspect, deps and why read no section', async (t) => {
   const bytes = Buffer.from(packSmall().package);
   const expected = openPackage(Buffer.from(bytes));
-  const blank = openPackage(bytes.fill(0, tableOf(bytes)[0].size, sectionsEnd(bytes)));
+  const blank = openPackage(bytes.fill(0, tableOf(bytes)[0].size, indexStartOf(bytes)));
   for (const ask of [(it) => it.inspect(), (it) => it.deps('cos'), (it) => it.why('cos', 'table')])
     t.strictSame(ask(blank), ask(expected));
   t.throws(() => blank.extract({ func: 'cos' }), { code: 'damaged-package', message: /checksum/ });
@@ -73,7 +65,7 @@ t.test('a module, and a package without an index', async (t) => {
   t.match(module.inspect(), { kind: 'bitcode', id: null, externals: ['__hardware', 'width'] });
   t.strictSame(namesOf(module.why('cos', 'table')), ['_Z3cosf', 'reduce', 'helper', 'table']);
   const { package: bytes } = packSmall();
-  const bare = openPackage(bytes.subarray(0, sectionsEnd(bytes)));
+  const bare = openPackage(bytes.subarray(0, indexStartOf(bytes)));
   t.equal(bare.inspect().kind, 'package without an index');
   t.strictSame(idsOf(bare.deps('_Z3sinf')), [0, 3, 4]);
   t.match(openPackage(bare.extract({ func: 'reduce' }).bitcode).symbols('reduce'), [{ linkage: 'external' }]);
@@ -137,15 +129,14 @@ t.test('verify', async (t) => {
     t.match(problemsWith(packSmall(MAIN, { headerFormat, sectionSize: 2 }).header), [{ message: /header of package/ }]);
   }
   const bytes = Buffer.from(packSmall().package);
-  bytes[sectionsEnd(bytes) - 9] ^= 1;
+  bytes[indexStartOf(bytes) - 9] ^= 1;
   t.match(openPackage(bytes).verify(), { ok: false, problems: [{ message: /section 7.*checksum/ }] });
 });
 
 t.test('verify finds a dictionary that omits a section', async (t) => {
-  const { package: bytes } = packSmall();
-  const { index } = readContents(sourceOfBytes('small', bytes));
-  index.catalog.tables[Table.WideNeeds][1] = 0;
-  const forged = Buffer.concat([bytes.subarray(0, sectionsEnd(bytes)), ...writeIndex(index).pieces]);
+  const forged = putTogether(
+    withTable(takeApart(packSmall().package), 'WideNeeds', (list, at) => (at === 1 ? 0 : list)),
+  );
   t.match(openPackage(forged).verify().problems, [{ code: 'wrong-dictionary', message: /_Z3sinf needs reduce/ }]);
 });
 

@@ -29,10 +29,10 @@ struct ImportResult {
   std::vector<std::string> notes = {};
 };
 
-/// Gives the program every definition that it reaches in the packages, in the view for its pointer width.
-/// After an error the program may be half linked, and must be discarded.
-inline llvm::Expected<ImportResult> importBuiltins(llvm::Module &program, llvm::ArrayRef<Package> packages,
-                                                   const ImportOptions &options = {}) {
+namespace detail {
+
+inline llvm::Expected<ImportResult> importInto(llvm::Module &program, llvm::ArrayRef<Package> packages,
+                                               const ImportOptions &options) {
   const unsigned pointerSize = detail::pointerSizeOf(program);
   // One is enough: a main module that is packed apart from its size module serves both widths.
   const bool isServed = llvm::any_of(packages, [&](const Package &package) { return package.serves(pointerSize); });
@@ -61,6 +61,22 @@ inline llvm::Expected<ImportResult> importBuiltins(llvm::Module &program, llvm::
   llvm::sort(result.undefined);
   result.sectionsRead = linker.sectionsRead;
   result.notes = std::move(constants.notes);
+  return result;
+}
+
+} // namespace detail
+
+/// Gives the program every definition that it reaches in the packages, in the view for its pointer width.
+/// After an error the program may be half linked, and must be discarded.
+inline llvm::Expected<ImportResult> importBuiltins(llvm::Module &program, llvm::ArrayRef<Package> packages,
+                                                   const ImportOptions &options = {}) {
+  llvm::Expected<ImportResult> result = detail::importInto(program, packages, options);
+  // Whatever followed from a damaged page of an index, the damage is the cause.
+  for (const Package &package : packages) {
+    if (!package.index().damage()) continue;
+    llvm::consumeError(result.takeError());
+    return package.damage();
+  }
   return result;
 }
 

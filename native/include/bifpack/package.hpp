@@ -6,7 +6,6 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DataLayout.h>
-#include <llvm/Support/CRC.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBufferRef.h>
 
@@ -15,11 +14,12 @@
 
 namespace bifpack {
 
-/// Whether the index is held against its checksum on opening, and each section before LLVM reads it.
+/// Whether each page of the index and each section is held against its checksum before it is used.
 /// Skip them only for bytes that cannot have been damaged: LLVM's reader can crash on a bad section.
 enum class Checksums { Verify, Skip };
 
-/// A view of a package's bytes, which must outlive it. It never changes, so threads may share it.
+/// A view of a package's bytes, which must outlive it. Threads may share it.
+/// It and its copies keep what they have inflated or decoded, until the last of them is gone.
 class Package {
 public:
   /// The buffer's identifier names the package in errors.
@@ -34,28 +34,43 @@ public:
 
   llvm::StringRef name() const { return fileName; }
   /// Sixteen hexadecimal digits that change whenever anything in the package does.
-  std::string id() const { return llvm::toHex(tables.id, /*LowerCase=*/true); }
+  std::string id() const { return llvm::toHex(index().id, /*LowerCase=*/true); }
   int sectionCount() const { return count; }
   /// The section that has the view's triple, constructors and module assembly.
-  int entrySection(unsigned pointerSize) const { return tables.entrySection(viewOf(pointerSize)); }
+  int entrySection(unsigned pointerSize) const { return index().entrySection(viewOf(pointerSize)); }
 
-  /// One complete bitcode file.
+  /// One complete bitcode file, inflated if the package is compressed.
   llvm::Expected<llvm::MemoryBufferRef> section(int id) const {
     if (id < 0 || id >= count) return detail::failure(name() + ": there is no section " + llvm::Twine(id));
+    if (llvm::Error error = damage()) return error;
+    if (index().preset && shared->inflated[id]) return llvm::MemoryBufferRef(*shared->inflated[id], fileName);
     const llvm::StringRef content = bytes.substr(tableSize() + field(id, StartField), field(id, SizeField));
-    if (!matches(content, tables.checksum(id)))
+    if (checksums == Checksums::Verify && detail::checksumOf(content) != index().checksum(id))
       return detail::failure(name() + ": section " + llvm::Twine(id) + " fails its checksum");
-    return llvm::MemoryBufferRef(content, fileName);
+    if (!index().preset) return llvm::MemoryBufferRef(content, fileName);
+    std::optional<std::string> bitcode = detail::Inflater::inflate(content, index().inflatedSize(id), *index().preset);
+    if (!bitcode) return detail::failure(name() + ": section " + llvm::Twine(id) + " cannot be inflated");
+    return llvm::MemoryBufferRef(*shared->inflated.fill(id, std::make_unique<std::string>(std::move(*bitcode))),
+                                 fileName);
   }
 
   /// The sections that hold all that a builtin can reach: its own first, the rest ascending. None for any other name.
+  /// If the index proves to be damaged, the answer is the entry section, and `section` gives the error from then on.
   std::vector<int> lookup(llvm::StringRef builtin, unsigned pointerSize) const {
-    const int symbol = tables.findDefinition(builtin, viewOf(pointerSize));
-    if (symbol == detail::None || tables.kind(symbol) == detail::Kind::Variable) return {};
-    std::vector<int> ids{tables.home(symbol)};
-    for (int id : tables.needs(symbol, viewOf(pointerSize)))
-      if (id != ids.front()) ids.push_back(id);
-    return ids;
+    const int symbol = index().findDefinition(builtin, viewOf(pointerSize));
+    std::vector<int> ids;
+    if (symbol != detail::None && index().kind(symbol) != detail::Kind::Variable) {
+      ids.push_back(index().home(symbol));
+      for (int id : index().needs(symbol, viewOf(pointerSize)))
+        if (id != ids.front()) ids.push_back(id);
+    }
+    return index().damage() ? std::vector{entrySection(pointerSize)} : ids;
+  }
+
+  /// Checks all of the index now. Otherwise each page is checked when it is first needed.
+  llvm::Error checkIndex() const {
+    index().readAllPages();
+    return damage();
   }
 
   /// Whether the package was built for programs with pointers of this many bits.
@@ -68,21 +83,29 @@ public:
   llvm::StringRef triple(unsigned pointerSize) const { return triples[pointerSize > 32]; }
 
   /// For the loader's own use.
-  const detail::Index &index() const { return tables; }
+  const detail::Index &index() const { return shared->index; }
+  llvm::Error damage() const {
+    return index().damage() ? detail::failure(name() + ": " + *index().damage()) : llvm::Error::success();
+  }
   static detail::View viewOf(unsigned pointerSize) {
     return pointerSize <= 32 ? detail::View::Narrow : detail::View::Wide;
   }
 
 private:
   static constexpr uint64_t RecordBytes = 24, IdField = 0, StartField = 8, SizeField = 16;
-  static constexpr uint64_t FooterBytes = 20, FormatVersion = 1;
   static constexpr int EntryRecord = -1;
+
+  struct Shared {
+    detail::Index index;
+    /// By section.
+    detail::Slots<std::string> inflated;
+  };
 
   llvm::StringRef bytes;
   std::string fileName;
   Checksums checksums = Checksums::Verify;
   int count = 0;
-  detail::Index tables;
+  std::shared_ptr<Shared> shared = std::make_shared<Shared>();
   /// By view: the pointer width of its data layout, or 0 if it has none.
   unsigned builtWidths[2] = {0, 0};
   std::string triples[2];
@@ -94,14 +117,12 @@ private:
   }
   uint64_t tableSize() const { return field(EntryRecord, SizeField); }
 
-  bool matches(llvm::StringRef content, uint32_t checksum) const {
-    return checksums == Checksums::Skip || llvm::crc32(llvm::arrayRefFromStringRef(content)) == checksum;
-  }
-
   llvm::Error read() {
     llvm::Expected<uint64_t> sectionsEnd = readTable();
     if (!sectionsEnd) return sectionsEnd.takeError();
-    if (llvm::Error error = readIndex(bytes.drop_front(*sectionsEnd))) return error;
+    if (llvm::Error error = shared->index.open(bytes.drop_front(*sectionsEnd), count, checksums == Checksums::Verify))
+      return error;
+    if (index().preset) shared->inflated = detail::Slots<std::string>(count);
     return readWidths();
   }
 
@@ -126,26 +147,11 @@ private:
     return tableSize() + end;
   }
 
-  llvm::Error readIndex(llvm::StringRef rest) {
-    using detail::failure;
-    if (rest.size() < 4) return failure("the package has no index; pack its library with bifpack");
-    if (rest.size() < FooterBytes || rest.take_back(8) != "BIFINDEX")
-      return failure("the package's index is truncated or damaged");
-    const llvm::StringRef body = rest.drop_back(FooterBytes);
-    const auto footer = [&](int word) { return llvm::support::endian::read32le(body.end() + 4 * word); };
-    if (footer(2) != FormatVersion)
-      return failure("the package has format " + llvm::Twine(footer(2)) + ", and this loader reads " +
-                     llvm::Twine(unsigned(FormatVersion)));
-    if (footer(0) != body.size()) return failure("the package's index has the wrong size");
-    if (!matches(body, footer(1))) return failure("the package's index fails its checksum");
-    return detail::Index::read(body, count).moveInto(tables);
-  }
-
   llvm::Error readWidths() {
     // LLVM's parser recurses without a limit. A producer string may hold a few brackets, but never this many.
-    if (tables.facts.count('[') + tables.facts.count('{') > 1000)
+    if (index().facts.count('[') + index().facts.count('{') > 1000)
       return detail::failure("the package's index has damaged facts");
-    llvm::Expected<llvm::json::Value> facts = llvm::json::parse(tables.facts);
+    llvm::Expected<llvm::json::Value> facts = llvm::json::parse(index().facts);
     if (!facts) return detail::failureIn("the package's index has damaged facts", facts.takeError());
     const llvm::json::Object *root = facts->getAsObject();
     const llvm::json::Object *targets = root ? root->getObject("targets") : nullptr;

@@ -6,7 +6,7 @@ import { defineCommand } from '../command.js';
 import { interruptible } from '../interruptible.js';
 import { JSON_OPTION, LIBRARY_OPTIONS } from '../shared-options.js';
 import { note, print, printJson } from '../terminal.js';
-import { SPLIT_OPTIONS } from './pack.js';
+import { PACK_OPTIONS, SPLIT_OPTIONS } from './pack.js';
 
 const OUTCOMES = {
   packed: 'packed',
@@ -50,6 +50,7 @@ export default defineCommand({
     shard: { type: 'string', describe: 'K/N: only every Nth job, from the Kth on' },
     'cache-dir': { type: 'string', describe: '[default: .bifpack-cache beside the config, or in --out-dir]' },
     ...JSON_OPTION,
+    compress: PACK_OPTIONS.compress,
     ...SPLIT_OPTIONS,
     ...LIBRARY_OPTIONS,
   },

@@ -16,7 +16,7 @@ function describe(file: string, report: Inspection): string[] {
   const index =
     report.id === null ? '' : `, format ${report.formatVersion}, id ${report.id}, strategy ${report.strategy}`;
   return [
-    `${file}: ${report.kind}, ${formatBytes(report.bytes)}${index}`,
+    `${file}: ${report.compressed ? 'compressed ' : ''}${report.kind}, ${formatBytes(report.bytes)}${index}`,
     `producer: ${report.producers.join(', ')}`,
     `${report.pointerSize}-bit view: ${report.triple || 'no triple'}, ${report.builtins} builtins, entry section ${report.entrySection}`,
     '',

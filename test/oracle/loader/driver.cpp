@@ -1,5 +1,5 @@
 // driver PROGRAM.bc OUT.bc [--internalize] [--as-builtins] [--set=NAME=VALUE] [--skip-checksums] [--require=NAME]
-//        [--lookup=NAME] PACKAGE...
+//        [--lookup=NAME] [--check-index] PACKAGE...
 // Imports with the C++ loader, and prints what it reports as JSON.
 #include <bifpack/loader.hpp>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -16,6 +16,7 @@ int main(int argc, char **argv) {
   bifpack::Checksums checksums = bifpack::Checksums::Verify;
   std::vector<bifpack::Package> packages;
   llvm::StringRef lookedUp;
+  bool checksIndex = false;
   for (int at = 3; at < argc; ++at) {
     llvm::StringRef argument = argv[at];
     if (argument == "--internalize")
@@ -26,6 +27,8 @@ int main(int argc, char **argv) {
       options.set.push_back(argument.str());
     else if (argument == "--skip-checksums")
       checksums = bifpack::Checksums::Skip;
+    else if (argument == "--check-index")
+      checksIndex = true;
     else if (argument.consume_front("--require="))
       options.required.push_back(argument.str());
     else if (argument.consume_front("--lookup="))
@@ -33,6 +36,8 @@ int main(int argc, char **argv) {
     else
       packages.push_back(check(bifpack::Package::open(read(argument), checksums)));
   }
+
+  if (checksIndex) check(packages.front().checkIndex());
 
   llvm::LLVMContext context;
   const auto program = check(llvm::getLazyBitcodeModule(read(argv[1]), context));
@@ -42,11 +47,13 @@ int main(int argc, char **argv) {
   check(llvm::errorCodeToError(error));
   llvm::WriteBitcodeToFile(*program, output);
 
+  const std::vector<int> listed = packages.front().lookup(lookedUp, program->getDataLayout().getPointerSizeInBits());
+  for (int id : listed) check(packages.front().section(id));
   llvm::outs() << llvm::json::Object{
       {"definitions", int64_t(result.definitions.size())},
       {"undefined", result.undefined},
       {"notes", result.notes},
       {"sectionsRead", int64_t(result.sectionsRead)},
-      {"lookup", packages.front().lookup(lookedUp, program->getDataLayout().getPointerSizeInBits())},
+      {"lookup", listed},
   };
 }

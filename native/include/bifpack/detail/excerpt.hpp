@@ -158,15 +158,14 @@ private:
     }
     std::vector<Binding> locals;
     for (int member : index.members(id)) {
-      if (member == None) continue;
-      const int symbol = member >> 1;
-      const int import = index.isLocal(symbol) ? selection.importOf(symbol) : None;
-      GlobalValue *global = import != None || (member & 1) == 0 ? section.find(symbol) : nullptr;
-      if (!global) continue;
-      if (import != None)
-        locals.emplace_back(&selection.imports[import], global);
-      else if (GlobalValue *known = module.getNamedValue(global->getName()))
-        if (!known->hasLocalLinkage() && !global->materialized_use_empty()) limitPromises(*known, *global);
+      const int import = member == None ? None : selection.importOf(member >> 1);
+      GlobalValue *local = import != None && index.isLocal(member >> 1) ? section.find(member >> 1) : nullptr;
+      if (local) locals.emplace_back(&selection.imports[import], local);
+    }
+    for (GlobalValue &global : section.module->global_values()) {
+      if (!global.isDeclaration() || global.materialized_use_empty()) continue;
+      GlobalValue *known = module.getNamedValue(global.getName());
+      if (known && !known->hasLocalLinkage()) limitPromises(*known, global);
     }
     return locals;
   }

@@ -41,7 +41,8 @@ struct Library {
   int sectionWith(int symbol) const {
     const Index &index = package.index();
     if (index.isDefined(symbol)) return index.home(symbol);
-    const auto isIt = [&](int member) { return member != None && index.inView(member >> 1, view) == symbol; };
+    const int twin = index.twin(symbol);
+    const auto isIt = [&](int member) { return member != None && (member >> 1 == symbol || member >> 1 == twin); };
     for (int section = 0; section < package.sectionCount(); ++section)
       if (llvm::any_of(index.members(section), isIt)) return section;
     return None;

@@ -49,14 +49,12 @@ private:
 
   /// LLVM keeps one list for each kind of global, each in the order of the file.
   void findUnnamed(int id) {
+    if (llvm::all_of(module->global_values(), [](const llvm::GlobalValue &global) { return global.hasName(); })) return;
     std::array<llvm::SmallVector<int, 4>, 4> symbolsOfKind;
-    bool hasAny = false;
     for (int member : llvm::reverse(index.members(id))) {
       if (member == None || (member & 1) == 0 || !index.packagedName(member >> 1).empty()) continue;
       symbolsOfKind[int(index.kind(member >> 1))].push_back(member >> 1);
-      hasAny = true;
     }
-    if (!hasAny) return;
     for (llvm::GlobalValue &global : module->global_values()) {
       auto &symbols = symbolsOfKind[int(kindOf(global))];
       if (!global.hasName() && !global.isDeclaration() && !symbols.empty()) unnamed[symbols.pop_back_val()] = &global;

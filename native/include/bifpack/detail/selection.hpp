@@ -50,7 +50,9 @@ public:
       : library(library), index(library.package.index()), program(program), libraries(libraries) {}
 
   void need(int symbol, Import::Role role = Import::Definition) {
-    if (importOfSymbol.try_emplace(symbol, int(imports.size())).second) imports.push_back({symbol, role});
+    if (!importOfSymbol.try_emplace(symbol, int(imports.size())).second) return;
+    if (const int twin = index.twin(symbol); twin != None) importOfSymbol.try_emplace(twin, int(imports.size()));
+    imports.push_back({symbol, role});
   }
 
   void needRoots() {
@@ -83,7 +85,7 @@ public:
 
   /// The position in `imports` of the symbol or its twin, or None.
   int importOf(int either) const {
-    const auto found = importOfSymbol.find(index.inView(either, library.view));
+    const auto found = importOfSymbol.find(either);
     return found == importOfSymbol.end() ? None : found->second;
   }
 
@@ -113,7 +115,7 @@ private:
       need(symbol, Import::Shadow);
       lacksTarget = false;
     }
-    followLinkOnceAliasesOf(user);
+    if (index.mayBeAliased(user)) followLinkOnceAliasesOf(user);
   }
 
   /// If the target is in a comdat, these are its members too. An alias shares a section with its target.
@@ -136,9 +138,9 @@ private:
 
   void takeCopiesFrom(int section) {
     for (int member : index.members(section)) {
-      if (member == None || (member & 1) == 0 || !index.isCopied(member >> 1)) continue;
+      if (member == None || (member & 1) == 0) continue;
       const int import = importOf(member >> 1);
-      if (import != None && lacksSection(imports[import])) takeFrom(section, import);
+      if (import != None && lacksSection(imports[import]) && index.isCopied(member >> 1)) takeFrom(section, import);
     }
   }
 };

@@ -1,0 +1,50 @@
+// What an index holds, in any format.
+import type { Part } from '../abi/symbols.js';
+import { type BifpackError, fileError } from '../base/diagnostics.js';
+import type { Extent } from './container.js';
+import type { Facts } from './facts.js';
+
+/** A catalog's tables, in the order of `Table`, and its names. */
+export interface StoredCatalog {
+  readonly tables: readonly Int32Array[];
+  readonly text: Buffer;
+}
+
+/** A catalog as the core has cut it into pages. */
+export interface CatalogPages {
+  /** Of each table, and then of the names. */
+  readonly lengths: Int32Array;
+  /** By `Part`. */
+  readonly parts: readonly (readonly Uint8Array[])[];
+}
+
+/** Those pages in a file. */
+export interface PagedTables extends Pick<CatalogPages, 'lengths'> {
+  page(part: Part, page: number): Uint8Array;
+  /** For work that asks for most pages. */
+  inOneRead<T>(work: () => T): T;
+}
+
+export interface Compression {
+  /** The preset dictionary of every deflated section and page. */
+  readonly preset: Uint8Array;
+  /** Of each section, once inflated. */
+  readonly sizes: Uint32Array;
+}
+
+export interface Index {
+  readonly version: number;
+  /** Sixteen hexadecimal digits that change whenever anything in the package does. */
+  readonly id: string;
+  readonly facts: Facts;
+  /** Of each section, as it is stored. */
+  readonly checksums: Uint32Array;
+  readonly compression?: (Compression & { readonly presetExtent: Extent }) | undefined;
+  readonly catalog: StoredCatalog | PagedTables;
+  /** Holds what nothing else reads against its checksums. */
+  checkOptionalParts(): void;
+}
+
+export function damagedIndex(file: { readonly name: string }, cause: string): BifpackError {
+  return fileError('damaged-package', file.name, `the package's index ${cause}`);
+}
