@@ -55,6 +55,8 @@ BifpackError *bifpack_import(LLVMModuleRef module, BifpackPackage *const *packag
   llvm::Module &program = *llvm::unwrap(module);
   llvm::Expected<bifpack::ImportResult> result = bifpack::importBuiltins(program, opened, options);
   if (!result) return toC(result.takeError());
+  for (const std::string &warning : result->warnings)
+    program.getContext().diagnose(bifpack::detail::Diagnostic(llvm::DS_Warning, warning));
   for (const std::string &note : result->notes)
     program.getContext().diagnose(bifpack::detail::Diagnostic(llvm::DS_Note, note));
   return nullptr;

@@ -30,7 +30,7 @@ BifpackError *bifpack_open_memory(const void *bytes, size_t size, const char *na
 
 /* Gives the module every definition that it reaches in the packages. After an error it must be discarded.
  * `required` names what to import although nothing uses it, and `set` gives constants their values, as NAME=VALUE.
- * Each is NULL, or a list that ends with NULL. Notes go to the diagnostic handler of the module's context. */
+ * Each is NULL, or a list that ends with NULL. Warnings and notes go to the diagnostic handler of the context. */
 BifpackError *bifpack_import(LLVMModuleRef module, BifpackPackage *const *packages, size_t package_count,
                              unsigned flags, const char *const *required, const char *const *set);
 

@@ -5,6 +5,11 @@
 #include <llvm/Support/Program.h>
 #include <llvm/Support/WithColor.h>
 
+#include <cstdio>
+#if __has_include(<dlfcn.h>)
+#include <dlfcn.h>
+#endif
+
 #if LLVM_VERSION_MAJOR >= 22
 #include <llvm/Plugins/PassPlugin.h>
 #else
@@ -45,11 +50,11 @@ struct Request {
   }
 };
 
-/// clang loads a plugin for the host's half of a CUDA or HIP compilation too.
-bool isDeviceLibraryForHost(const bifpack::Package &package, const llvm::Module &program) {
-  const auto isDevice = [](const llvm::Triple &triple) { return triple.isNVPTX() || triple.isAMDGPU(); };
-  const llvm::Triple own = bifpack::detail::tripleOf(program);
-  return isDevice(llvm::Triple(package.triple(64))) && !isDevice(own) && own.getArch() != llvm::Triple::UnknownArch;
+bool isGpu(const llvm::Triple &triple) { return triple.isNVPTX() || triple.isAMDGPU(); }
+
+/// clang loads a plugin for the host's half of a CUDA or HIP compilation too, and one list may serve several GPUs.
+bool isLeftOut(const bifpack::Package &package, const llvm::Module &program) {
+  return isGpu(llvm::Triple(package.triple(64))) && bifpack::detail::isForeign(package.triple(64), program);
 }
 
 llvm::Expected<bifpack::ImportResult> import(llvm::Module &program, llvm::StringRef parameters) {
@@ -60,11 +65,16 @@ llvm::Expected<bifpack::ImportResult> import(llvm::Module &program, llvm::String
   for (const std::string &path : request->libraries) {
     llvm::Expected<MappedPackage> mapped = MappedPackage::open(path);
     if (!mapped) return mapped.takeError();
-    if (isDeviceLibraryForHost(mapped->package, program)) continue;
+    if (isLeftOut(mapped->package, program)) continue;
     files.push_back(std::move(mapped->file));
     packages.push_back(std::move(mapped->package));
   }
-  if (packages.empty()) return bifpack::ImportResult();
+  if (packages.empty()) {
+    bifpack::ImportResult nothing;
+    if (const llvm::Triple own = bifpack::detail::tripleOf(program); isGpu(own))
+      nothing.warnings.push_back("no package is for " + own.str() + ": " + llvm::join(request->libraries, ", "));
+    return nothing;
+  }
   bifpack::ImportOptions options;
   options.asBuiltins = true;
   options.set = std::move(request->settings);
@@ -87,11 +97,13 @@ struct ImportPass : llvm::PassInfoMixin<ImportPass> {
       bifpack::detail::DiagnosticTrap warnings(program.getContext(), llvm::DS_Warning);
       llvm::Expected<bifpack::ImportResult> result = import(program, parameters);
       for (const std::string &warning : warnings.messages) diagnostics.emplace_back(llvm::DS_Warning, warning);
-      if (!result)
+      if (!result) {
         diagnostics.emplace_back(llvm::DS_Error, llvm::toString(result.takeError()));
-      else
+      } else {
+        for (const std::string &warning : result->warnings) diagnostics.emplace_back(llvm::DS_Warning, warning);
         // clang drops a note that follows no other diagnostic, and a warning would stop a build with -Werror.
         for (const std::string &note : result->notes) llvm::WithColor::note() << "bifpack: " << note << "\n";
+      }
     }
     for (const Diagnostic &diagnostic : diagnostics) program.getContext().diagnose(diagnostic);
     return llvm::PreservedAnalyses::none();
@@ -116,12 +128,36 @@ void registerPass(llvm::PassBuilder &builder) {
   });
 }
 
+/// The release of the LLVM that has loaded the plugin. Only its C interface is safe to touch until that is known.
+unsigned hostRelease() {
+#if __has_include(<dlfcn.h>)
+  const auto find = [](const char *name) { return dlsym(RTLD_DEFAULT, name); };
+  // These came with 16 and 15. A static build may export no C function at all, and is then trusted.
+  if (void *getVersion = find("LLVMGetVersion")) {
+    unsigned major, minor, patch;
+    reinterpret_cast<void (*)(unsigned *, unsigned *, unsigned *)>(getVersion)(&major, &minor, &patch);
+    return major;
+  }
+  if (find("LLVMPointerTypeInContext")) return 15;
+  if (find("LLVMContextCreate")) return 14;
+#endif
+  return LLVM_VERSION_MAJOR;
+}
+
 } // namespace
 
 extern "C" LLVM_ATTRIBUTE_WEAK __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
   llvm::PassPluginLibraryInfo plugin{};
   plugin.APIVersion = LLVM_PLUGIN_API_VERSION;
+  if (const unsigned host = hostRelease(); host != LLVM_VERSION_MAJOR) {
+    std::fprintf(stderr,
+                 "error: bifpack: the plugin is for LLVM %d, and this is LLVM %u; "
+                 "build it with `bifpack plugin --llvm-config llvm-config-%u`\n",
+                 LLVM_VERSION_MAJOR, host, host);
+    // No LLVM accepts this version, so none goes on to crash in the plugin.
+    plugin.APIVersion = 0;
+  }
   plugin.PluginName = "bifpack";
   plugin.PluginVersion = LLVM_VERSION_STRING;
   plugin.RegisterPassBuilderCallbacks = registerPass;

@@ -25,7 +25,8 @@ export interface LinkSettings {
 
 /** @internal */
 export function describeUndefined({ name, neededBy }: UndefinedSymbol): string {
-  return `${printable(name)} (needed by ${someOf(neededBy, ', ', 5)})`;
+  const users = neededBy.map((user) => user || 'an unnamed definition');
+  return `${printable(name)} (needed by ${someOf(users, ', ', 5)})`;
 }
 
 /** @internal */

@@ -25,8 +25,11 @@ export function deriveFlags(
     if (!isUndefined && !(isImported && symbol in ROCM_FLAGS)) continue;
     const { value, isDefault } = derive(symbol) ?? {};
     const lack = `${file}: the kernel does not tell the value of ${printable(symbol)}`;
-    if (value === undefined)
-      throw new BifpackError('flag-missing-value', `${lack}; give it with --set`, { file, symbol });
+    if (value === undefined) {
+      // Those of the table that can lack a value all follow from the processor.
+      const remedy = symbol in ROCM_FLAGS ? 'compile it with -mcpu, or --set __oclc_ISA_version' : 'give it with --set';
+      throw new BifpackError('flag-missing-value', `${lack}; ${remedy}`, { file, symbol });
+    }
     values.set(symbol, { value: Number(value), isFloat: false });
     const message = `${lack}, so it is clang's default, ${Number(value)}`;
     if (isDefault) notes.push({ code: 'flag-default', message, file, symbol });

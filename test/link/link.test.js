@@ -57,6 +57,9 @@ t.test('options', async (t) => {
     code: 'undefined-symbol',
     message: /__hardware \(needed by helper\)/,
   });
+  t.throws(() => small.link(tinyModule([{ name: '', calls: ['absent'] }]), { noUndefined: true }), {
+    message: /absent \(needed by an unnamed definition\)/,
+  });
   t.equal(small.link(kernel, { noUndefined: true, allowUndefined: ['__h*'] }).imported.length, 3);
   t.throws(() => small.link(kernel, { internalise: true }), { code: 'usage' });
 });

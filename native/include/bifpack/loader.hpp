@@ -27,6 +27,8 @@ struct ImportResult {
   size_t sectionsRead = 0;
   /// A sentence for each constant that got clang's default, because the program does not tell its value.
   std::vector<std::string> notes = {};
+  /// A sentence for each package that is for another architecture than the program.
+  std::vector<std::string> warnings = {};
 };
 
 namespace detail {
@@ -49,6 +51,11 @@ inline llvm::Expected<ImportResult> importInto(llvm::Module &program, llvm::Arra
   if (options.asBuiltins) constants.derive(program, compilation.emplace(program));
 
   ImportResult result;
+  for (const Package &package : packages)
+    if (const llvm::StringRef triple = package.triple(pointerSize); detail::isForeign(triple, program))
+      result.warnings.push_back((program.getModuleIdentifier() + " is for " + detail::tripleOf(program).str() +
+                                 ", but " + package.name() + " is for " + triple)
+                                    .str());
   detail::Linker linker(program, packages, view, compilation ? &*compilation : nullptr);
   if (llvm::Error error = linker.run(options.required).moveInto(result.definitions)) return error;
   const size_t importCount = result.definitions.size();

@@ -72,4 +72,29 @@ for (const llvm of [15, 22]) {
     const args = ['-target', 'x86_64-linux-gnu', `-fpass-plugin=${pluginFor(llvm)}`, '-S', '-emit-llvm', host];
     t.match(tryClang(llvm, args, { BIFPACK_LIBRARY: both }), { status: 0, stdout: /^declare i32 @first/m });
   });
+
+  t.test(`clang ${llvm} takes its own GPU's package, and warns of another architecture`, async (t) => {
+    const packFor = (triple) =>
+      savePackage(assemble(`target triple = "${triple}"\ndefine i32 @first() { ret i32 7 }`, llvm));
+    const [nvidia, portable] = ['nvptx64-nvidia-cuda', 'spir64'].map(packFor);
+    const compileWith = (library) => compile({ BIFPACK_LIBRARY: library }, '-O0');
+    t.match(compileWith(`${nvidia}:${first}`), { status: 0, stdout: /call i32 @second/, stderr: /^$/ });
+    t.match(compileWith(nvidia), {
+      stdout: /^declare .*@first/m,
+      stderr: /^warning: bifpack: no package is for amdgcn-amd-amdhsa: /,
+    });
+    t.match(compileWith(portable), {
+      stdout: /ret i32 7/,
+      stderr: /^warning: bifpack: .* is for amdgcn-amd-amdhsa, but .* is for spir64/,
+    });
+  });
+
+  t.test(`no other clang takes the plugin for ${llvm}`, async (t) => {
+    for (const other of [14, 15, 16, 19, 22].filter((release) => release !== llvm)) {
+      const args = ['-target', 'amdgcn-amd-amdhsa', '-nogpulib', `-fpass-plugin=${pluginFor(llvm)}`, '-S', SOURCE];
+      const { status, stderr } = tryClang(other, args, { BIFPACK_LIBRARY: both });
+      t.equal(status, 1, stderr);
+      t.match(stderr, `error: bifpack: the plugin is for LLVM ${llvm}, and this is LLVM ${other};`);
+    }
+  });
 }

@@ -48,7 +48,9 @@ public:
         continue;
       else
         value = derived.lookup(name);
-      if (!value.number) return failure("the program does not tell the value of " + name + "; set it");
+      // Those of ROCm's that can lack a value all follow from the processor.
+      const char *remedy = derived.count(name) ? "compile it with -mcpu, or set __oclc_ISA_version" : "set it";
+      if (!value.number) return failure("the program does not tell the value of " + name + "; " + remedy);
       if (value.isDefault)
         notes.push_back(("the program does not tell the value of " + name + ", so it is clang's default, " +
                          llvm::Twine(*value.number))

@@ -18,6 +18,17 @@ inline bool hasTarget(const llvm::Module &program) {
   return !program.getDataLayoutStr().empty() || !tripleOf(program).str().empty();
 }
 
+/// Whether both state an architecture, and those differ in more than their width.
+inline bool isForeign(llvm::StringRef triple, const llvm::Module &program) {
+  const auto familyOf = [](llvm::StringRef whole) {
+    llvm::StringRef architecture = whole.split('-').first;
+    if (!architecture.consume_back("32")) architecture.consume_back("64");
+    return architecture.str();
+  };
+  const std::string own = tripleOf(program).str();
+  return !triple.empty() && !own.empty() && familyOf(triple) != familyOf(own);
+}
+
 inline void setTriple(llvm::Module &module, llvm::StringRef triple) {
   // It is a string up to LLVM 20, and a Triple since.
   module.setTargetTriple(std::decay_t<decltype(module.getTargetTriple())>(triple));
