@@ -2,7 +2,10 @@
 import { BifpackError } from '../base/diagnostics.js';
 import type { BasicBlock } from './block.js';
 import type { Body } from './body.js';
+import { CallInstruction } from './call.js';
+import { Constant } from './constant.js';
 import { Dominators } from './dominators.js';
+import type { IRFunction } from './function.js';
 import { Instruction, PhiInstruction } from './instruction.js';
 import type { Value } from './value.js';
 
@@ -29,6 +32,15 @@ function faultOfPhi(phi: PhiInstruction, predecessors: readonly BasicBlock[]): s
   }
   const [block, missing = 0] = [...edges].find(([, count]) => count !== 0) ?? [];
   return block && `${phi} has ${missing > 0 ? 'fewer' : 'more'} values for ${block} than there are edges from it`;
+}
+
+function faultOfCall(call: CallInstruction): string | undefined {
+  const { callee } = call;
+  const attributes = callee.name.startsWith('llvm.') && (callee as Partial<IRFunction>).attributes;
+  if (!attributes) return undefined;
+  const isLiteral = (value: Value) => value instanceof Constant && !['global', 'expression'].includes(value.kind);
+  const at = call.arguments.findIndex((value, at) => !isLiteral(value) && attributes.get(at, 'immarg'));
+  return at < 0 ? undefined : `argument ${at} of ${callee} must be a literal constant`;
 }
 
 function faultOfUses(block: BasicBlock, dominators: Dominators): string | undefined {
@@ -62,7 +74,10 @@ export function checkBody({ blocks, function: owner, store }: Body): void {
   if (predecessors.get(blocks[0])?.length) refuse('a branch leads to the first block');
   const dominators = new Dominators(blocks[0], predecessors);
   for (const [block, before] of predecessors) {
-    for (const phi of block.list) if (phi instanceof PhiInstruction) refuse(faultOfPhi(phi, before));
+    for (const instruction of block.list) {
+      if (instruction instanceof PhiInstruction) refuse(faultOfPhi(instruction, before));
+      if (instruction instanceof CallInstruction) refuse(faultOfCall(instruction));
+    }
     refuse(faultOfUses(block, dominators));
   }
 }

@@ -124,6 +124,9 @@ export class Module {
     checkOptionNames(options, { linkage: 'string', callingConvention: true });
     const { linkage = 'external', callingConvention = 0 } = options;
     if (this.store.own('the type', type, Type).kind !== 'function') throw misuse(`${type} is not a function type`);
+    if (type.parameters.some(({ kind }) => kind === 'metadata') && !checkName(name).startsWith('llvm.')) {
+      throw misuse(`@${name} takes metadata, which only an intrinsic can`);
+    }
     checkCallingConvention(callingConvention);
     const added = this.#declare(
       GlobalKind.Function,

@@ -7,8 +7,9 @@ export type JsonObject = Readonly<Record<string, unknown>>;
 /** Makes the error for a fault in some settings: bad input if they come from a file, and otherwise wrong usage. */
 export type Complain = (cause: string) => BifpackError;
 
+/** A Map or a Set is none: it has no properties, and would pass for an empty one. */
 export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return typeof value === 'object' && value !== null && !(Symbol.iterator in value);
 }
 
 /** Takes an option that is an object, or the `ByteSource` of a JSON file that holds one. */

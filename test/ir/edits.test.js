@@ -50,6 +50,7 @@ t.test('an edit that would break the module is refused, and changes nothing', as
     [() => local('i').block.split(local('sum')), /must stay at the start/],
     [() => local('i').block.split(local('g')), /is not in block %loop/],
     [() => (module.dataLayout = 'A5'), /another address space/],
+    [() => module.addFunction('f', module.types.function(module.types.void, [module.types.metadata])), /an intrinsic/],
     [() => module.setModuleFlag('k', 'text', 'max'), /needs an integer/],
     [() => module.setModuleFlag('k', 1, 'append'), /needs a tuple/],
   ];

@@ -169,6 +169,23 @@ t.test('every edit that is not refused leaves every kind of record sound', async
   for (const [title, count] of Object.entries(made)) t.ok(count > 100, `${title}: ${count} edits`);
 });
 
+t.test('a wrapper around an intrinsic that needs a literal is refused', async (t) => {
+  const text = `declare i32 @llvm.ctlz.i32(i32, i1)
+    define i32 @f(i32 %x) { %n = call i32 @llvm.ctlz.i32(i32 %x, i1 false)  ret i32 %n }`;
+  for (const release of [14, 22]) {
+    const module = readModule(assemble(text, release));
+    const intrinsic = module.getFunction('llvm.ctlz.i32');
+    const wrapper = module.addFunction('wrapper', intrinsic.valueType);
+    const build = new IRBuilder(wrapper.appendBlock());
+    const call = build.createCall(intrinsic, wrapper.arguments);
+    build.createRet(call);
+    intrinsic.replaceAllUsesWith(wrapper);
+    t.throws(() => module.write(), { code: 'invalid-ir', message: /argument 1 of @llvm.ctlz.i32 must be a literal/ });
+    call.setOperand(2, module.constants.zero(module.types.integer(1)));
+    t.equal(verify(module.write(), release), '');
+  }
+});
+
 t.test('a block whose address is taken is still the one that the address means', async (t) => {
   const text = `@where = global ptr blockaddress(@f, %target)
     define void @f(i32 %x) {

@@ -87,6 +87,9 @@ t.test('settings', async (t) => {
     ProfilingTimerResolution: '1',
     __ProfilingTimerResolution: 'i32 1065353216',
   });
+  for (const option of ['set', 'values']) {
+    t.throws(() => held({ [option]: new Map([['MadEnable', true]]) }), { code: 'usage' }, 'a Map is not ignored');
+  }
   t.has(held({ set: ['ProfilingTimerResolution=0.1'] }), { ProfilingTimerResolution: `${Math.fround(0.1)}` });
   t.has(held({ set: ['MaxHWThreadIDPerSubDevice=-1'] }), { MaxHWThreadIDPerSubDevice: 'i64 4294967295' });
   t.has(held({ set: ['__FlushDenormals=FALSE', '__bif_flag_Nope=200'] }), { FlushDenormals: 'i8 0', Nope: 'i8 200' });
