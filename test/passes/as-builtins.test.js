@@ -52,7 +52,10 @@ t.test('bifpack link --as-builtins, where each kernel has its own processor', as
   const line = 'link fast.bc unknown.bc exact.bc root.bc -l rocm.bifbc --as-builtins --no-undefined --out-dir out';
   const { status, stderr } = bifpack(line.split(' '), { cwd });
   t.equal(status, 1);
-  t.match(stderr, /unknown\.bc: the kernel does not tell the value of __oclc_wavefrontsize64; give it with --set/);
+  t.match(
+    stderr,
+    /unknown\.bc: the kernel does not tell the value of __oclc_wavefrontsize64; compile it with -mcpu, or --set __oclc_ISA_version/,
+  );
   t.match(stderr, /root\.bc: .*sqrt32, so it is clang's default, 1 \[flag-default\]/);
   t.notOk(existsSync(join(cwd, 'out/unknown.bc')));
   t.strictSame(summaryOf(join(cwd, 'out/fast.bc')), ['internal', ['no-nans-fp-math'], 1n]);
