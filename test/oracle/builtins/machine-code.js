@@ -73,6 +73,7 @@ for (const [llvm, folder, newest] of [
 }
 
 for (const [llvm, path] of [
+  [14, corpus('libclc-14/tahiti-amdgcn-mesa-mesa3d.bc')],
   [15, corpus('libclc-14/tahiti-amdgcn-mesa-mesa3d.bc')],
   [22, corpus('libclc-22/tahiti-amdgcn-mesa-mesa3d.bc')],
 ]) {

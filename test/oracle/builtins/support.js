@@ -54,7 +54,7 @@ function buildWithCMake(llvm, path) {
   }
 }
 
-/** Between them, the two releases cover both ways to build it. */
+/** Between them, the releases cover both ways to build it. */
 export function pluginFor(llvm) {
   const build = llvm === 22 ? buildWithCommand : buildWithCMake;
   return cachedBuild('plugin', llvm, ['cmake/Bifpack.cmake'], (path) => build(llvm, path));
