@@ -6,7 +6,7 @@ import type { Call } from './call.js';
 import { type Reply, type Request, reviveError, type WorkerData } from './messages.js';
 import type { TaskOptions } from './task-options.js';
 import type { ResultOf, TaskName } from './tasks.js';
-import { WriteGate } from './write-gate.js';
+import { guardFromSignals, WriteGate } from './write-gate.js';
 
 export interface PoolLimits {
   readonly workers: number;
@@ -20,8 +20,7 @@ interface Task extends TaskOptions {
   readonly call: Call<TaskName>;
   readonly resolve: (result: unknown) => void;
   readonly reject: (reason: unknown) => void;
-  /** Made when a worker gets it. */
-  gate?: WriteGate;
+  readonly gate: WriteGate;
   /** Whether its caller has stopped waiting for the result. */
   isAbandoned?: boolean;
   isSecondTry?: boolean;
@@ -29,6 +28,7 @@ interface Task extends TaskOptions {
 
 /** A worker takes about this long to start. So an aborted call that ends sooner is left to, and its worker is kept. */
 const GRACE_MS = 100;
+const WRITING_TASKS = new Set<TaskName>(['packToFiles', 'batchJob']);
 
 /** Threads that share the compiled core. They start when there is work, and only busy ones keep the process alive. */
 export class Pool {
@@ -51,13 +51,16 @@ export class Pool {
     if (this.#queue.size >= maxQueue && !this.#freeWorker()) {
       throw new BifpackError('queue-full', `every worker is busy, and ${maxQueue} calls are waiting already`);
     }
-    const result = new Promise((resolve, reject) => this.#queue.add({ ...options, call, resolve, reject }));
+    const gate = new WriteGate();
+    const unguard = WRITING_TASKS.has(call.name) ? guardFromSignals(gate) : undefined;
+    const result = new Promise((resolve, reject) => this.#queue.add({ ...options, call, gate, resolve, reject }));
     this.#unsettled.add(result);
     this.#watch(signal, 1);
     try {
       this.#dispatch();
       return (await result) as ResultOf<Name>;
     } finally {
+      unguard?.();
       this.#unsettled.delete(result);
       this.#watch(signal, -1);
     }
@@ -77,7 +80,6 @@ export class Pool {
         const worker = this.#freeWorker();
         if (!worker) return;
         const { name, values, moved, packages } = task.call;
-        task.gate = new WriteGate();
         const request: Request = { name, values, packages, gate: task.gate.memory, reports: !!task.onProgress };
         worker.postMessage(request, moved);
         worker.ref();
@@ -130,7 +132,7 @@ export class Pool {
     this.#tasksOf.delete(worker);
     if (task && !task.isAbandoned) {
       // A worker that died while idle may have been handed a call before the news came.
-      if (task.gate?.hasStarted || task.isSecondTry || task.call.moved.length > 0) {
+      if (task.gate.hasStarted || task.isSecondTry || task.call.moved.length > 0) {
         task.reject(new BifpackError('worker-stopped', `a worker stopped: ${cause}`));
       } else this.#queue.add(Object.assign(task, { isSecondTry: true }));
     }
@@ -139,7 +141,7 @@ export class Pool {
 
   async #abandon(worker: Worker, task: Task, reason: unknown): Promise<void> {
     task.isAbandoned = true;
-    await task.gate?.close();
+    await task.gate.close();
     task.reject(reason);
     const stop = () => {
       if (this.#tasksOf.get(worker) === task) void this.#end(worker);

@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { holdSignals } from '../files/signals.js';
 
 const enum Cell {
   HasStarted,
@@ -44,4 +45,26 @@ export class WriteGate {
     for (let poll = 0; poll < MOST_POLLS && Atomics.load(this.#cells, Cell.Writers) > 0; poll++)
       await setTimeout(POLL_MS);
   }
+}
+
+const guarded = new Set<WriteGate>();
+let releaseSignals: (() => void) | undefined;
+let isEnding = false;
+
+function closeAll(): Promise<unknown> {
+  isEnding = true;
+  return Promise.all(Array.from(guarded, (gate) => gate.close()));
+}
+
+/**
+ * A worker gets no signals, so this thread holds them until the writes behind the gate have ended.
+ * @returns the function to call when the gate's call has
+ */
+export function guardFromSignals(gate: WriteGate): () => void {
+  if (isEnding) void gate.close();
+  if (guarded.size === 0) releaseSignals = holdSignals(closeAll);
+  guarded.add(gate);
+  const unguard = () => guarded.delete(gate) && guarded.size === 0 && releaseSignals?.();
+  // Two turns, so that the event loop polls for a signal that came just before the result.
+  return () => setImmediate(() => setImmediate(unguard));
 }

@@ -124,7 +124,9 @@ t.test('a signal that can be caught leaves new outputs that agree, and no tempor
   }
   for (const name of ['packToFiles', 'packToFilesAsync']) {
     const cwd = scratch(t, FILES);
-    execute(process.execPath, ['-e', calling(name)], { cwd, env: sabotaged('renameSync', 2, 'SIGTERM') });
+    const env = sabotaged('renameSync', 2, 'SIGTERM');
+    const { status } = execute(process.execPath, ['-e', calling(name)], { cwd, env });
+    t.equal(status, name === 'packToFiles' ? 0 : null, 'only the event loop can pass the signal on');
     assertNew(cwd, name);
   }
 });
@@ -132,7 +134,8 @@ t.test('a signal that can be caught leaves new outputs that agree, and no tempor
 t.test("a second run between a run's renames leaves outputs that agree", async (t) => {
   const cwd = scratch(t, FILES);
   const env = sabotaged('renameSync', 2, `RUN ${packWords('old.bc').join(' ')} --strategy per-function`);
-  t.equal(bifpack(packWords(), { cwd, env }).status, 0);
+  const { status, stderr } = bifpack(packWords(), { cwd, env });
+  t.equal(status, 0, stderr);
   t.equal(bifpack(['verify', 'out', '--header', 'out.h'], { cwd }).status, 0);
   t.same(readdirSync(cwd).sort(), Object.keys(FILES).sort());
 });
