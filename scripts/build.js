@@ -5,8 +5,9 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { deflateRawSync } from 'node:zlib';
 import { batchSchemaOf } from './batch-schema.js';
-import { builtModule, bundleCommands, bundleStandalone, bundleWorkers } from './bundles.js';
+import { builtModule, bundleApi, bundleCommands, bundleStandalone, bundleWorkers } from './bundles.js';
 
 const BINDINGS = 'src/core/exports.generated.ts';
 const wantsChecked = process.argv.includes('--checked');
@@ -69,13 +70,16 @@ await step('dist', ['src', 'build/core.wasm', 'tsconfig.json', 'package.json', '
     VERSION: JSON.parse(readFileSync('package.json', 'utf8')).version,
     BUILD_ID: digest,
   };
-  const core = `Buffer.from('${readFileSync('build/core.wasm', 'base64')}', 'base64')`;
+  // Deflated, since every import of the library reads and parses this text.
+  const deflated = deflateRawSync(readFileSync('build/core.wasm')).toString('base64');
+  const core = `process.getBuiltinModule('node:zlib').inflateRawSync(Buffer.from('${deflated}', 'base64'))`;
   writeFileSync('dist/built.js', builtModule(constants, core));
   const schema = batchSchemaOf((await import('../dist/cli/commands/pack.js')).default);
   writeFileSync('dist/batch.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
   writeFileSync('dist/batch/schema.js', `export const BATCH_SCHEMA = ${JSON.stringify(schema)};\n`);
   copyTypesForCommonJs();
   await bundleWorkers(constants);
+  await bundleApi();
   await bundleCommands(constants);
   await bundleStandalone();
 });

@@ -1,9 +1,21 @@
-// What esbuild makes of the compiled library.
-import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+// What esbuild makes of src/. It starts from the TypeScript, so that the constants of src/abi become plain numbers.
+import { execFileSync } from 'node:child_process';
+import {
+  appendFileSync,
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const FOR_NODE = { bundle: true, platform: 'node', format: 'esm', logLevel: 'error' };
+// Node prints the whole line of an error that nothing catches.
+const COMPACT = { minifyWhitespace: true, lineLimit: 200 };
 // The CommonJS packages inside a bundle require only Node's own modules.
 const WITH_REQUIRE = { banner: { js: 'var require = process.getBuiltinModule;' } };
 
@@ -26,21 +38,61 @@ export function builtModule(constants, core) {
   return `${lines.join('')}export const readCore = () => ${core};\n`;
 }
 
+/** The modules that the build writes into dist/, and of which src/ has only the types. */
+const GENERATED = {
+  name: 'generated',
+  setup: (hooks) =>
+    hooks.onResolve({ filter: /^\..*\/(built|bundled|schema)\.js$/ }, ({ path, resolveDir }) => {
+      const source = join(resolveDir, path);
+      return existsSync(source.replace(/js$/, 'd.ts')) ? { path: resolve('dist', relative('src', source)) } : undefined;
+    }),
+};
+
 function withBuilt(contents) {
   return { name: 'built', setup: (hooks) => hooks.onLoad({ filter: /dist[\\/]built\.js$/ }, () => ({ contents })) };
 }
+
+/** These take milliseconds to load, and most runs call nothing of theirs. Only their plain functions can be imported. */
+const LOADED_WHEN_CALLED = ['node:zlib', 'node:child_process', 'node:crypto'];
+
+function builtinModule(name) {
+  const module = `process.getBuiltinModule('${name}')`;
+  const properties = Object.entries(Object.getOwnPropertyDescriptors(process.getBuiltinModule(name)));
+  const lines = LOADED_WHEN_CALLED.includes(name)
+    ? properties
+        .filter(([key, { value }]) => /^[a-z]/.test(key) && typeof value === 'function')
+        .map(([key]) => `export const ${key} = (...values) => ${module}.${key}(...values);`)
+    : properties.map(([key]) => `export const ${key} = /* @__PURE__ */ Reflect.get(builtin, '${key}');`);
+  return [`const builtin = /* @__PURE__ */ ${module};`, ...lines].join('\n');
+}
+
+/** An `import` of one of Node's modules also loads all that its lazy properties stand for, such as `fs.promises`. */
+const LEAN_BUILTINS = {
+  name: 'lean-builtins',
+  setup(hooks) {
+    hooks.onResolve({ filter: /^node:/ }, ({ path, importer }) =>
+      importer.startsWith(resolve('src')) ? { path, namespace: 'builtin' } : undefined,
+    );
+    // yargs-parser needs it only for files of options, and does without.
+    hooks.onResolve({ filter: /^node:module$/ }, ({ path, importer }) =>
+      importer.includes('yargs-parser') ? { path, namespace: 'unused' } : undefined,
+    );
+    hooks.onLoad({ filter: /^/, namespace: 'unused' }, () => ({ contents: 'export const createRequire = undefined;' }));
+    hooks.onLoad({ filter: /^/, namespace: 'builtin' }, ({ path }) => ({ contents: builtinModule(path) }));
+  },
+};
 
 /** See src/workers/bundled.d.ts. */
 export async function bundleWorkers(constants) {
   const script = await build({
     ...FOR_NODE,
-    entryPoints: ['dist/workers/entry.js'],
+    entryPoints: ['src/workers/entry.ts'],
     format: 'cjs',
     banner: { js: "var { moduleUrl } = require('node:worker_threads').workerData;" },
     define: { 'import.meta.url': 'moduleUrl' },
-    minifyWhitespace: true,
+    ...COMPACT,
     // A worker is handed the compiled core.
-    plugins: [withBuilt(builtModule(constants, 'new Uint8Array()'))],
+    plugins: [GENERATED, LEAN_BUILTINS, withBuilt(builtModule(constants, 'new Uint8Array()'))],
     metafile: true,
     write: false,
   });
@@ -66,23 +118,59 @@ function bundleProgram(name, entry, constants) {
     ...entry,
     outfile: `dist/commands/${name}.js`,
     format: 'cjs',
-    banner: { js: "'use strict';\nconst moduleUrl = require('node:url').pathToFileURL(__filename).href;" },
-    define: { 'import.meta.url': 'moduleUrl' },
-    minifyWhitespace: true,
+    banner: {
+      js: "'use strict';\nconst meta = { get url() { return require('node:url').pathToFileURL(__filename).href; } };",
+    },
+    define: { 'import.meta': 'meta' },
+    // The launcher runs a bundle as a bare script, which has only `require`.
+    supported: { 'dynamic-import': false },
+    ...COMPACT,
     external: LOADED_RARELY,
     metafile: true,
     plugins: [
       SHARED_WORKERS,
+      GENERATED,
+      LEAN_BUILTINS,
       withBuilt(builtModule(constants, "require('node:fs').readFileSync(__dirname + '/core.wasm')")),
     ],
   });
 }
 
 function entryFor(name) {
-  const contents = `import { main } from './dist/cli/main.js';
-    import * as command from './dist/cli/commands/${name}.js';
+  const contents = `import { main } from './src/cli/main.js';
+    import * as command from './src/cli/commands/${name}.js';
     main('bifpack', { '${name}': async () => command });`;
   return { stdin: { contents, resolveDir: '.' } };
+}
+
+const VERSION_ENTRY = {
+  stdin: { contents: "import { main } from './src/cli/main.js'; main('bifpack', {});", resolveDir: '.' },
+};
+
+/** @param bundles pairs of a first argument and its bundle */
+function writeLauncher(program, bundles, otherwise) {
+  const text = readFileSync('scripts/launcher.cjs', 'utf8')
+    .replace(/^\/\* global .*\n/m, '')
+    .replace('BUNDLES', JSON.stringify([['--version', 'version'], ...bundles]))
+    .replace('OTHERWISE', JSON.stringify(otherwise));
+  writeFileSync(`dist/commands/${program}.js`, text, { mode: 0o755 });
+}
+
+/** Runs the commands that builds call most on the sample, and keeps the bytecode of all that they ran. */
+function cacheBytecode() {
+  const [library, kernel] = ['builtins', 'kernel'].map((name) => `examples/sample/${name}.14.bc`);
+  const [packed, header, linked] = ['bifbc', 'h', 'bc'].map((extension) => `build/sample.${extension}`);
+  // V8 refuses bytecode that was saved under other flags than it starts with.
+  const keep = `v8.setFlagsFromString = () => {};
+    const { script, cachePath } = require(process.argv[1]);
+    process.on('exit', () => fs.writeFileSync(cachePath, script.createCachedData()));`;
+  for (const [program, ...words] of [
+    ['bif-manager', library, library, library, packed, header],
+    ['bifpack', 'pack', library, '-o', packed, '--header', header],
+    ['bifpack', 'link', kernel, '--library', packed, '-o', linked],
+  ]) {
+    execFileSync(process.execPath, ['-e', keep, resolve(`dist/commands/${program}.js`), ...words], { stdio: 'pipe' });
+  }
 }
 
 /**
@@ -95,17 +183,43 @@ export async function bundleCommands(constants) {
     .map((file) => basename(file, '.ts'))
     .filter((name) => name !== 'bif-manager');
   const [all] = await Promise.all([
-    bundleProgram('all', { entryPoints: ['dist/bin/bifpack.js'] }, constants),
+    bundleProgram('all', { entryPoints: ['src/bin/bifpack.ts'] }, constants),
     ...names.map((name) => bundleProgram(name, entryFor(name), constants)),
-    bundleProgram('bif-manager', { entryPoints: ['dist/bin/bif-manager.js'] }, constants),
+    bundleProgram('manager', { entryPoints: ['src/bin/bif-manager.ts'] }, constants),
+    bundleProgram('version', VERSION_ENTRY, constants),
   ]);
   writeFileSync('dist/commands/package.json', '{ "type": "commonjs" }\n');
   copyFileSync('build/core.wasm', 'dist/commands/core.wasm');
   writeFileSync('dist/commands/LICENSES.txt', licencesOf(all));
-  const choice = `${JSON.stringify(names)}.includes(process.argv[2]) ? process.argv[2] : 'all'`;
-  writeFileSync('dist/commands/bifpack.js', `#!/usr/bin/env node\nrequire(\`./\${${choice}}.js\`);\n`, {
-    mode: 0o755,
+  writeLauncher(
+    'bifpack',
+    names.map((name) => [name, name]),
+    'all',
+  );
+  writeLauncher('bif-manager', [], 'manager');
+  cacheBytecode();
+}
+
+/** Puts in the place of dist/index.js a bundle of all that it imports. dist/modules.js is the API over the separate files. */
+export async function bundleApi() {
+  for (const name of readdirSync('dist')) if (name.startsWith('index-')) rmSync(join('dist', name));
+  await build({ entryPoints: ['src/index.ts'], outfile: 'dist/modules.js', logLevel: 'error' });
+  const result = await build({
+    ...FOR_NODE,
+    entryPoints: ['src/index.ts'],
+    outdir: 'dist',
+    // What only `import()` reaches, such as the workers' script, stays out of the way.
+    splitting: true,
+    chunkNames: 'index-[hash]',
+    // The code expects to lie in a folder of dist/.
+    banner: { js: "var moduleUrl = import.meta.url && new URL('api/', import.meta.url).href;" },
+    define: { 'import.meta.url': 'moduleUrl' },
+    ...COMPACT,
+    external: LOADED_RARELY,
+    plugins: [GENERATED, LEAN_BUILTINS],
+    metafile: true,
   });
+  appendFileSync('dist/index.js', licencesOf(result));
 }
 
 /** Every command in one file that needs nothing but Node. */
@@ -114,7 +228,8 @@ export async function bundleStandalone() {
   const result = await build({
     ...FOR_NODE,
     ...WITH_REQUIRE,
-    entryPoints: ['dist/bin/bifpack.js'],
+    entryPoints: ['src/bin/bifpack.ts'],
+    plugins: [GENERATED, LEAN_BUILTINS],
     write: false,
     metafile: true,
   });

@@ -1,11 +1,16 @@
 import { BifpackError } from '../base/diagnostics.js';
+import { VERSION } from '../built.js';
 import { type Command, hideDash, runCommand } from './command.js';
 import { quickParse } from './quick-parse.js';
-import { note } from './terminal.js';
+import { note, print } from './terminal.js';
 
 export type CommandLoaders = Readonly<Record<string, () => Promise<{ default: Command }>>>;
 
 async function dispatch(program: string, loaders: CommandLoaders, words: readonly string[]): Promise<number> {
+  if (words[0] === '--version') {
+    print(VERSION);
+    return 0;
+  }
   const [name, ...rest] = '$0' in loaders ? ['$0', ...words] : words;
   if (Object.hasOwn(loaders, name)) {
     const command = (await loaders[name]()).default;

@@ -56,7 +56,8 @@ t.test('after a kill every output is whole or absent, and the next run does the 
 t.test('Ctrl-C lets a write finish, and then ends the run by that signal', async (t) => {
   const { cwd, path, statuses } = project(t);
   const ended = await startBifpack(BATCH, { cwd, env: sabotaged('renameSync', 2, 'SIGINT') }).ended;
-  t.match(ended, { signal: 'SIGINT', stdout: /^$/, stderr: /^$/ });
+  // The worker's news of that job may come before the signal does.
+  t.match(ended, { signal: 'SIGINT', stdout: /^$/, stderr: /^(\[1\/3\] .*\n)?$/ });
   t.same(readdirSync(path('out')).sort(), ['b.bifbc', 'b.h']);
   t.match(await statuses(), /^packed \w+ packed$/);
 });

@@ -11,7 +11,7 @@ import {
   readModule,
   resolveAccuracy,
   resolveFlags,
-} from '../../dist/index.js';
+} from '../../dist/modules.js';
 import { exportedNames } from '../support/exported.js';
 import { fixture, fixturesIn, releaseOf } from '../support/fixtures.js';
 import { takeApart } from '../support/package-pieces.js';

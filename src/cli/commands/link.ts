@@ -6,6 +6,7 @@ import { writeModule } from '../../jobs/write-module.js';
 import { defineCommand } from '../command.js';
 import { FLAG_VALUE_OPTIONS, TABLE_OPTION } from '../pass-options.js';
 import { JSON_OPTION, LLVM_AS_OPTION, MODULE_OPTIONS } from '../shared-options.js';
+import { expectShortRun } from '../short-run.js';
 import { printLinked } from '../symbol-text.js';
 import { note, printJson, warn } from '../terminal.js';
 
@@ -67,6 +68,7 @@ export default defineCommand({
     if (output === undefined) throw usageError('a link needs --output, or --out-dir');
     if (kernels.length > 1)
       throw usageError(`there are ${kernels.length} kernels; --output takes one, and --out-dir any number`);
+    expectShortRun();
     const link = () => linkJob(files, kernels[0], options());
     return printLinked(output, writeModule(files, { ...flags, output, llvmDis }, link), json);
   },
