@@ -49,6 +49,14 @@ export function run([program, ...words], options = {}) {
   return result.stdout;
 }
 
+/** Compiles one of bench/'s C++ programs against LLVM 14, and returns its path. */
+export function buildAgainstLlvm(name) {
+  const flags = run(['llvm-config-14', '--cppflags', '--ldflags', '--libs']).trim().split(/\s+/);
+  const source = repository(`bench/${name}.cpp`);
+  run(['c++', '-O2', '-std=c++17', '-I', repository('native/include'), source, '-o', scratch(name), ...flags]);
+  return scratch(name);
+}
+
 /** Takes processes, as lists of words, or functions. Returns the best wall time of each, in milliseconds. */
 export function bestTimes(rounds, ...subjects) {
   const best = subjects.map(() => Infinity);

@@ -1,5 +1,6 @@
 // time-imports PROGRAMS PACKAGE...: times the C++ loader. Each line of PROGRAMS has the builtins of one program.
-// For each package it prints a line of JSON, with the mean over the programs of each one's best CPU time.
+// For each package it prints a line of JSON, with the mean over the programs of each one's best CPU time,
+// and the time to copy the package.
 #include <bifpack/loader.hpp>
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -21,6 +22,16 @@ double timeImport(const bifpack::Package &package, const bifpack::ImportOptions 
   const double start = milliseconds();
   llvm::ExitOnError()(bifpack::importBuiltins(program, package, options));
   return milliseconds() - start;
+}
+
+double timeCopy(llvm::StringRef bytes) {
+  double best = 1e9;
+  for (int repeat = 0; repeat < 4 * Repeats; ++repeat) {
+    const double start = milliseconds();
+    llvm::MemoryBuffer::getMemBufferCopy(bytes);
+    best = std::min(best, milliseconds() - start);
+  }
+  return best;
 }
 
 } // namespace
@@ -52,6 +63,9 @@ int main(int argc, char **argv) {
     for (size_t at = 1; at < files.size(); ++at)
       for (size_t step = 0; step < best[at].size(); ++step) means[at][step] += best[at][step] / programs.size();
   }
-  for (const auto &[open, first, again] : llvm::drop_begin(means))
-    llvm::outs() << llvm::json::Object{{"open", open}, {"first", first}, {"again", again}} << "\n";
+  for (size_t at = 1; at < files.size(); ++at) {
+    const auto [open, first, again] = means[at];
+    const double copy = timeCopy(files[at]->getBuffer());
+    llvm::outs() << llvm::json::Object{{"open", open}, {"first", first}, {"again", again}, {"copy", copy}} << "\n";
+  }
 }

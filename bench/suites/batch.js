@@ -2,16 +2,36 @@ import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestTimes, bifpack, corpus, ms, note, peakMegabytes, run, scratch, target } from '../support.js';
 
-export default function () {
-  const jobs = readdirSync(corpus())
-    .filter((folder) => folder.startsWith('libclc-'))
+function jobsIn(folders) {
+  return folders
     .flatMap((folder) => readdirSync(corpus(folder)).map((name) => join(folder, name)))
     .map((name) => ({ inputs: [corpus(name)], output: `batch/${name}.bifbc`, header: `batch/${name}.h` }));
+}
+
+const clean = () => rmSync(scratch('batch'), { recursive: true, force: true });
+
+function compareWithReading() {
+  const jobs = jobsIn(['libclc-14', 'libclc-19']);
+  const config = scratch('read.json');
+  writeFileSync(config, JSON.stringify({ jobs }));
+  const command = bifpack('batch', config, '--jobs', '1', '--cache-dir', scratch('batch/cache'));
+  const readAll = () => jobs.forEach(({ inputs }) => run(['opt-19', '-disable-output', '-disable-verify', ...inputs]));
+  const rounds = [0, 1].map(() => {
+    clean();
+    return bestTimes(1, command, readAll);
+  });
+  const [ours, peer] = [0, 1].map((at) => Math.min(...rounds.map((times) => times[at])));
+  const what = `one worker on ${jobs.length} libraries, times faster than opt-19 reads them`;
+  target(what, peer / ours, { atLeast: 2.5 }, `${ms(ours)} and ${ms(peer)}`);
+}
+
+export default function () {
+  compareWithReading();
+  const jobs = jobsIn(readdirSync(corpus()).filter((folder) => folder.startsWith('libclc-')));
   const config = scratch('batch.json');
   writeFileSync(config, JSON.stringify({ jobs }));
   const command = (workers) =>
     bifpack('batch', config, '--jobs', String(workers), '--cache-dir', scratch('batch/cache'));
-  const clean = () => rmSync(scratch('batch'), { recursive: true, force: true });
 
   const best = { 1: Infinity, 2: Infinity };
   for (const workers of [1, 2, 1, 2]) {
