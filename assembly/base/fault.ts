@@ -16,22 +16,22 @@ declare function raise(
 ): void;
 
 /** Where the core is reading, for the message of a fault. */
-export class Place {
+export class FaultSite {
   static module: i32 = NONE;
   static block: i32 = NONE;
   static symbol: Span = 0;
   static producer: Span = 0;
 
   static set(module: i32, block: i32 = NONE, symbol: Span = 0, producer: Span = 0): void {
-    Place.producer = producer;
-    Place.module = module;
-    Place.block = block;
-    Place.symbol = symbol;
+    FaultSite.producer = producer;
+    FaultSite.module = module;
+    FaultSite.block = block;
+    FaultSite.symbol = symbol;
   }
 }
 
 export function fail(fault: Fault, first: i32 = 0, second: i32 = 0): void {
-  raise(fault, first, second, Place.module, Place.block, Place.symbol, Place.producer);
+  raise(fault, first, second, FaultSite.module, FaultSite.block, FaultSite.symbol, FaultSite.producer);
   unreachable();
 }
 

@@ -7,7 +7,7 @@
 //   recipes(block)                 optional: a book for `followRecipes`, whose records do not come to `record`
 import { Block, Code, MetadataCode, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
-import { fail, Place } from '../base/fault';
+import { fail, FaultSite } from '../base/fault';
 import { Ints, ints } from '../base/list';
 import { Cursor, Step } from '../bitstream/cursor';
 import { Record } from '../bitstream/record';
@@ -86,7 +86,7 @@ export function returnsValue(module: Module, type: i32): bool {
 /** Returns the number of instructions. */
 export function readBody<V>(body: Global, visitor: V): i32 {
   const module = visitor.module;
-  Place.set(module.id, Block.Function, body.name, module.producer);
+  FaultSite.set(module.id, Block.Function, body.name, module.producer);
   cursor.open(module.abbreviations, body.bodyStart, body.bodyEnd).enter(Block.Function);
   hiddenInstructions.clear();
   visitor.nextValue = body.valueBase + module.types.parts.size(body.type) - 1;

@@ -2,7 +2,7 @@
 import { Block, Code, ConstantCode, GlobalKind, Linkage, ModuleCode, Space, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { Limit } from '../../src/abi/limits';
-import { checkLimit, fail, NONE, Place } from '../base/fault';
+import { checkLimit, fail, NONE, FaultSite } from '../base/fault';
 import { List } from '../base/list';
 import { byteAt, lengthOf, Span, spanOf, startOf } from '../base/span';
 import { Cursor, Step } from '../bitstream/cursor';
@@ -58,7 +58,7 @@ function countGlobalsAhead(): i32 {
     else if (code == ModuleCode.Function || code == ModuleCode.Variable) count++;
     else if (code == ModuleCode.Alias || code == ModuleCode.IFunc) count++;
   }
-  Place.block = Block.Module;
+  FaultSite.block = Block.Module;
   return count;
 }
 
@@ -79,7 +79,7 @@ class ModuleScanner {
       if (step == Step.Block) this.scanBlock(cursor.block);
       else this.scanRecord();
     }
-    Place.block = Block.Module;
+    FaultSite.block = Block.Module;
     if (module.version < 1) fail(Fault.UnsupportedVersion, module.version);
     if (this.bodyCount != this.definitions.length) fail(Fault.BodyCount, this.definitions.length, this.bodyCount);
     for (let space = 0; space < Space.BasicBlock; space++) this.bounds.check(space);
@@ -109,7 +109,7 @@ class ModuleScanner {
     else if (block == Block.BundleTags) this.scanStrings(Code.BundleTag, module.bundleTags);
     else if (block == Block.MetadataKinds) while (cursor.nextRecord(record)) addKind(module, record);
     else {
-      Place.block = Block.Module;
+      FaultSite.block = Block.Module;
       fail(Fault.UnknownBlock, block);
     }
   }
@@ -253,7 +253,7 @@ function scanIdentification(module: Module): void {
     else if (record.code != Code.Epoch) fail(Fault.UnknownRecord, record.code);
     else if (record.field(0) != 0) fail(Fault.UnsupportedEpoch, record.field(0));
   }
-  Place.producer = module.producer;
+  FaultSite.producer = module.producer;
   module.release = releaseOf(module.producer);
 }
 
@@ -264,7 +264,7 @@ function scanStringTable(module: Module): void {
 
 /** `file` is a bare bit stream, whose magic number the caller has checked. The module keeps it. */
 export function scanModule(module: Module, file: List<u8>): void {
-  Place.set(module.id);
+  FaultSite.set(module.id);
   if (file.length < MAGIC_BYTES) fail(Fault.Truncated);
   file.reserve(file.length + PADDING);
   module.buffers.push(file);

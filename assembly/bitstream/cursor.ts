@@ -1,6 +1,6 @@
 import { Block, Code } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
-import { fail, NONE, Place } from '../base/fault';
+import { fail, NONE, FaultSite } from '../base/fault';
 import { Interner } from '../base/interner';
 import { firstOf, Ints, ints, List, pair, secondOf } from '../base/list';
 import { lengthOf, Span, startOf } from '../base/span';
@@ -150,7 +150,7 @@ export class Cursor {
     this.end = end;
     this.idWidth = idWidth;
     this.firstActive = this.active.length;
-    Place.block = this.entered = this.block = block;
+    FaultSite.block = this.entered = this.block = block;
     const inherited = this.abbreviations.inherited;
     for (let at = 0; at < inherited.length; at++) {
       if (firstOf(inherited[at]) == block) this.active.push(secondOf(inherited[at]));
@@ -184,7 +184,7 @@ export class Cursor {
     if (outer.length == 0 || alignToWord(this.position) != this.end) fail(Fault.BadBlockLength);
     this.position = this.end;
     this.active.length = this.firstActive;
-    Place.block = this.entered = this.block = i32(outer.pop());
+    FaultSite.block = this.entered = this.block = i32(outer.pop());
     this.idWidth = firstOf(outer.last);
     this.firstActive = secondOf(outer.pop());
     this.end = outer.pop();

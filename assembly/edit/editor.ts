@@ -1,6 +1,6 @@
 import { Space } from '../../src/abi/bitcode';
 import { Header, Part, Trait, Words } from '../../src/abi/editing';
-import { NONE, Place } from '../base/fault';
+import { NONE, FaultSite } from '../base/fault';
 import { Interner } from '../base/interner';
 import { Ints, ints, List } from '../base/list';
 import { lengthOf, sameBytes, Span } from '../base/span';
@@ -26,7 +26,7 @@ export class Editor {
   }
 
   list(part: Part, id: i32): Ints {
-    Place.set(this.module.id);
+    FaultSite.set(this.module.id);
     if (part == Part.Global) return traitsOf(this.module, this.global(id));
     if (part == Part.Attachments) return this.lister.ofAttachments(this.global(id));
     if (part == Part.Body) return this.lister.ofBody(this.global(id));

@@ -1,7 +1,7 @@
 // Appends types, constants, nodes, attributes and bodies to a scanned module.
 import { Block, Code, MetadataCode } from '../../src/abi/bitcode';
 import { Listing } from '../../src/abi/editing';
-import { NONE, Place } from '../base/fault';
+import { NONE, FaultSite } from '../base/fault';
 import { Ints, ints } from '../base/list';
 import { Marks } from '../base/marks';
 import { Record } from '../bitstream/record';
@@ -140,7 +140,7 @@ function patternInBody(block: i32, record: Record): string {
 
 /** The body has no constants of its own. It is scanned, and so checked, when it is copied. */
 export function setBody(module: Module, body: Global, listing: Ints): void {
-  Place.set(module.id, Block.Function, body.name);
+  FaultSite.set(module.id, Block.Function, body.name);
   const unlister = new Unlister(module, listing);
   const writer = startStream();
   writer.enter(new BlockFormat(Block.Function));

@@ -1,5 +1,5 @@
 import { Part, Table, View } from '../../src/abi/symbols';
-import { Place } from '../base/fault';
+import { FaultSite } from '../base/fault';
 import { Ints, ints, List } from '../base/list';
 import { Text } from '../base/text';
 import { Source } from '../bitcode/copy/source';
@@ -20,7 +20,7 @@ export function loadCatalog(tables: List<Ints>, text: List<u8>, fileId: i32, sec
   const catalog = new Catalog();
   for (let table = 0; table < tables.length; table++) moveList<i32>(tables[table], catalog.table(table));
   moveList<u8>(text, catalog.text.list);
-  Place.set(fileId);
+  FaultSite.set(fileId);
   catalog.validate(sectionCount);
   return catalog;
 }

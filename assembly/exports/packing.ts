@@ -1,5 +1,5 @@
 import { Loader, View } from '../../src/abi/symbols';
-import { NONE, Place } from '../base/fault';
+import { NONE, FaultSite } from '../base/fault';
 import { firstOf, Ints, ints, List, secondOf } from '../base/list';
 import { Span } from '../base/span';
 import { Source } from '../bitcode/copy/source';
@@ -89,7 +89,7 @@ export function place(
   plan.isCopied.grow(bins.length, false);
   for (let at = 0; at < copied.length; at++) plan.isCopied[copied[at]] = true;
   plan.fillsEntrySections = fillsEntrySections;
-  Place.set(NONE);
+  FaultSite.set(NONE);
   return new Placement(graph, constraints, plan);
 }
 

@@ -38,7 +38,7 @@ export class Constraints {
     this.groupSizes = ints(graph.count);
     this.isAddressTaken = new List<bool>().grow(graph.count, false);
     for (let symbol = 0; symbol < graph.count; symbol++) this.groupSizes[graph.groups[symbol]] += 1;
-    this.isolateHeld();
+    this.isolateIndirectlyReached();
     this.exposeLocals();
     for (let symbol = 0; symbol < graph.definitionCount; symbol++) {
       if (this.isCopyable(symbol)) graph.flags[symbol] |= SymbolFlag.Copyable;
@@ -52,8 +52,8 @@ export class Constraints {
     );
   }
 
-  /** IGC's loader reads a held function's body whenever its section is loaded, and aborts if it was not needed. */
-  private isolateHeld(): void {
+  /** IGC's loader reads the body of a function in a table whenever its section is loaded, and aborts if unneeded. */
+  private isolateIndirectlyReached(): void {
     const graph = this.graph;
     for (let symbol = 0; symbol < graph.definitionCount; symbol++) {
       if (graph.isRoot(symbol) && this.isDefinedCallable(symbol)) this.isolate(symbol);
@@ -91,7 +91,7 @@ export class Constraints {
     }
     const sources = graph.inputs.sources;
     for (let input = 0; input < sources.length; input++) {
-      const named = sources[input].anchors.named;
+      const named = sources[input].listEntries.named;
       for (let at = 0; at < named.length; at++) {
         const symbol = sources[input].symbols[named[at]];
         if (symbol != NONE && graph.isLocal(symbol)) graph.flags[symbol] |= SymbolFlag.Exposed;
@@ -103,7 +103,7 @@ export class Constraints {
     const graph = this.graph;
     const global = graph.globalOf(symbol);
     const isTied = this.groupSizes[graph.groups[symbol]] > 1 || global.comdat != NONE || graph.twins[symbol] != NONE;
-    const isListed = graph.isRoot(symbol) || graph.sourceOf(symbol).anchors.entriesOf.size(global.index) > 0;
+    const isListed = graph.isRoot(symbol) || graph.sourceOf(symbol).listEntries.entriesOf.size(global.index) > 0;
     const isInCycle = this.components.members.size(this.components.of[symbol]) > 1;
     if (isTied || isListed || isInCycle || this.users.size(symbol) == 0 || !graph.isDefined(symbol)) return false;
     if (graph.has(symbol, SymbolFlag.Isolated | SymbolFlag.Exposed)) return false;

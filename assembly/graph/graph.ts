@@ -1,6 +1,6 @@
 import { Linkage } from '../../src/abi/bitcode';
 import { SymbolFlag, View } from '../../src/abi/symbols';
-import { NONE, Place } from '../base/fault';
+import { NONE, FaultSite } from '../base/fault';
 import { firstOf, Ints, ints, List, secondOf } from '../base/list';
 import { Marks } from '../base/marks';
 import { Span } from '../base/span';
@@ -62,7 +62,7 @@ export class Graph extends Symbols {
     const seen = new Marks().reset(this.count);
     const sources = this.inputs.sources;
     for (let input = 0; input < sources.length; input++) {
-      const kept = sources[input].anchors.keptGlobals;
+      const kept = sources[input].listEntries.keptGlobals;
       for (let at = 0; at < kept.length; at++) {
         const symbol = sources[input].symbols[kept[at]];
         if (symbol != NONE && this.twins[symbol] == NONE && this.isRoot(symbol) && seen.add(symbol)) roots.push(symbol);
@@ -152,8 +152,8 @@ class GraphBuilder {
     const name = node == own ? this.inputs.nameOf[own] : NONE;
     const global = this.inputs.globalOf(own);
     let flags = views | (global.isDefinition ? SymbolFlag.Defined : 0) | (name == NONE ? SymbolFlag.Local : 0);
-    const isKept = this.inputs.sources[this.inputs.inputOf[own]].anchors.keptOf.size(global.index) > 0;
-    if (node != own) flags |= SymbolFlag.Shadow;
+    const isKept = this.inputs.sources[this.inputs.inputOf[own]].listEntries.keptOf.size(global.index) > 0;
+    if (node != own) flags |= SymbolFlag.AliasCopy;
     else if (global.isDefinition && (isKept || global.linkage == Linkage.Appending)) flags |= SymbolFlag.Root;
     const symbol = this.addSymbol(own, flags, node == own ? global.linkage : Linkage.Internal);
     for (let view = 0; view < VIEWS.length; view++) {
@@ -250,6 +250,6 @@ class GraphBuilder {
 }
 
 export function buildGraph(inputs: Inputs): Graph {
-  Place.set(NONE);
+  FaultSite.set(NONE);
   return new GraphBuilder(inputs).build();
 }

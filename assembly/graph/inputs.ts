@@ -2,13 +2,13 @@ import { Linkage } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { Limit } from '../../src/abi/limits';
 import { View } from '../../src/abi/symbols';
-import { checkLimit, fail, NONE, Place } from '../base/fault';
+import { checkLimit, fail, NONE, FaultSite } from '../base/fault';
 import { Interner } from '../base/interner';
 import { firstOf, Ints, ints, List, secondOf } from '../base/list';
 import { Marks } from '../base/marks';
 import { Rows } from '../base/rows';
 import { lengthOf } from '../base/span';
-import { isKeepList } from '../bitcode/anchors';
+import { isKeepList } from '../bitcode/list-entries';
 import { Source } from '../bitcode/copy/source';
 import { Global } from '../bitcode/global';
 import { Module } from '../bitcode/module';
@@ -95,7 +95,7 @@ export class Inputs {
       const manner = firstOf(found[at]);
       // Appending globals are joined into new ones, which leaves nothing for an alias to be tied to.
       if (global.isIndirect && module.global(secondOf(found[at])).linkage == Linkage.Appending) {
-        Place.set(module.id, NONE, global.name);
+        FaultSite.set(module.id, NONE, global.name);
         fail(Fault.BadAliasee);
       }
       let flags = 0;

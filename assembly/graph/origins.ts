@@ -10,7 +10,7 @@ function assumptionsOf(source: Source): List<u64> {
   const hashes = source.fingerprints;
   const assumptions = new List<u64>();
   let header = mix(mix(hashOf(module.producer), hashOf(module.triple)), hashOf(module.dataLayout));
-  const flags = source.anchors.flags;
+  const flags = source.listEntries.flags;
   for (let at = 0; at < flags.length; at++) header += hashes.of(Space.Metadata, flags[at]);
   assumptions.push(0);
   assumptions.push(header);

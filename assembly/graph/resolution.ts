@@ -1,9 +1,9 @@
 import { Linkage } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { View } from '../../src/abi/symbols';
-import { fail, NONE, Place } from '../base/fault';
+import { fail, NONE, FaultSite } from '../base/fault';
 import { Ints, ints, List, pair } from '../base/list';
-import { isKeepList } from '../bitcode/anchors';
+import { isKeepList } from '../bitcode/list-entries';
 import { weaknessOf } from '../bitcode/global';
 import { EdgeFlag, Inputs } from './inputs';
 
@@ -18,7 +18,7 @@ export class Resolution {
   readonly winners: Ints;
   /** By name: a node that refers to it from a kept definition. */
   readonly mentions: Ints;
-  /** By node, and then once more for each node's shadow. */
+  /** By node, and then once more for each node's alias copy. */
   readonly isKept: List<bool>;
   /** Pairs of a winner and a definition that lost to it, and that should be equal: both strong, or both ODR. */
   readonly duplicates: List<u64> = new List<u64>();
@@ -44,7 +44,7 @@ export class Resolution {
     if ((inputs.edges.items[edge] & EdgeFlag.Tie) == 0) return NONE;
     if (this.winners[inputs.nameOf[target]] == target) return target;
     if (inputs.edges.items[edge] & EdgeFlag.BlockAddress) {
-      Place.set(inputs.sources[inputs.inputOf[node]].module.id, NONE, inputs.globalOf(target).name);
+      FaultSite.set(inputs.sources[inputs.inputOf[node]].module.id, NONE, inputs.globalOf(target).name);
       fail(Fault.LostBlockAddress);
     }
     return inputs.globalOf(node).isIndirect && inputs.globalOf(target).isDefinition ? target + inputs.count : NONE;
@@ -59,12 +59,12 @@ export class Resolution {
     for (let node = 0; node < inputs.count; node++) {
       const name = inputs.nameOf[node];
       if (name == NONE || !this.isInView(node) || !inputs.globalOf(node).isDefinition) continue;
-      const holder = this.winners[name];
+      const winner = this.winners[name];
       const linkage = inputs.globalOf(node).linkage;
       const weakness = weaknessOf(linkage);
-      if (holder == NONE || weakness < weaknessOf(inputs.globalOf(holder).linkage)) this.winners[name] = node;
-      else if (weakness == 0 || (isOdr(linkage) && isOdr(inputs.globalOf(holder).linkage)))
-        this.duplicates.push(pair(holder, node));
+      if (winner == NONE || weakness < weaknessOf(inputs.globalOf(winner).linkage)) this.winners[name] = node;
+      else if (weakness == 0 || (isOdr(linkage) && isOdr(inputs.globalOf(winner).linkage)))
+        this.duplicates.push(pair(winner, node));
     }
   }
 
@@ -109,11 +109,11 @@ export function findOwnedLocals(inputs: Inputs): List<bool> {
     }
   }
   for (let input = 0; input < inputs.sources.length; input++) {
-    const anchors = inputs.sources[input].anchors;
+    const listEntries = inputs.sources[input].listEntries;
     const first = inputs.firstNodes[input];
-    for (let at = 0; at < anchors.named.length; at++) isOwned[first + anchors.named[at]] = false;
-    for (let index = 0; index < anchors.keptOf.count; index++) {
-      if (anchors.keptOf.size(index) > 0) isOwned[first + index] = false;
+    for (let at = 0; at < listEntries.named.length; at++) isOwned[first + listEntries.named[at]] = false;
+    for (let index = 0; index < listEntries.keptOf.count; index++) {
+      if (listEntries.keptOf.size(index) > 0) isOwned[first + index] = false;
     }
   }
   return isOwned;

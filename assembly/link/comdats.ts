@@ -1,7 +1,7 @@
 // Which module's copy of each comdat a link takes, by the rules of LLVM's LinkModules.
 import { ComdatKind, GlobalKind, Space } from '../../src/abi/bitcode';
 import { ComdatFault, Fault } from '../../src/abi/faults';
-import { fail, NONE, Place } from '../base/fault';
+import { fail, NONE, FaultSite } from '../base/fault';
 import { Interner } from '../base/interner';
 import { pair } from '../base/list';
 import { sameBytes, Span } from '../base/span';
@@ -35,7 +35,7 @@ export class ComdatCopy {
   }
 
   refuse(fault: ComdatFault, other: ComdatCopy): void {
-    Place.set(this.source.module.id, NONE, this.name);
+    FaultSite.set(this.source.module.id, NONE, this.name);
     fail(Fault.ComdatConflict, fault, other.source.module.id);
   }
 

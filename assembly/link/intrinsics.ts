@@ -1,5 +1,5 @@
 import { Fault, ReleaseFault } from '../../src/abi/faults';
-import { fail, NONE, Place } from '../base/fault';
+import { fail, NONE, FaultSite } from '../base/fault';
 import { Span, startsWith } from '../base/span';
 import { isNewer, Output } from '../bitcode/copy/output';
 import { Slot } from '../bitcode/copy/slot';
@@ -41,7 +41,7 @@ export class Intrinsics {
     if (!isKnownByPrefix(global.name)) {
       // Within one release it is a mismatch like any other.
       if (first.source.module.release == source.module.release) return first;
-      Place.set(source.module.id, NONE, global.name);
+      FaultSite.set(source.module.id, NONE, global.name);
       fail(Fault.ReleaseConflict, ReleaseFault.Intrinsic, first.source.module.id);
     }
     const added = output.addDeclaration(source, global);

@@ -1,6 +1,6 @@
 import { Fault } from '../../src/abi/faults';
 import { SectionFlag, Table, View } from '../../src/abi/symbols';
-import { fail, NONE, Place } from '../base/fault';
+import { fail, NONE, FaultSite } from '../base/fault';
 import { Ints, ints, List } from '../base/list';
 import { Span } from '../base/span';
 import { Text } from '../base/text';
@@ -50,7 +50,7 @@ export class Library {
   /** For a section that is scanned already. */
   adopt(id: i32, source: Source): void {
     const members = this.catalog.membersWith(id);
-    Place.set(source.module.id);
+    FaultSite.set(source.module.id);
     if (members.size(id) != source.module.globals.length) fail(Fault.BadIndex, Table.Members);
     source.symbols = ints();
     for (let at = members.start(id); at < members.end(id); at++) source.symbols.push(members.items[at] >> 1);
@@ -92,7 +92,7 @@ export class Library {
   globalOf(symbol: i32): Global {
     const module = this.sourceOf(symbol).module;
     const ordinal = this.catalog.ordinalOf(symbol);
-    Place.set(module.id);
+    FaultSite.set(module.id);
     if (u32(ordinal) >= u32(module.globals.length)) fail(Fault.BadIndex, Table.Ordinals);
     const global = module.global(ordinal);
     if (!global.isDefinition || global.kind != this.catalog.kindOf(symbol)) fail(Fault.BadIndex, Table.Ordinals);

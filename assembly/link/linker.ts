@@ -14,11 +14,11 @@ import { checkShares } from './arrays';
 import { Intrinsics } from './intrinsics';
 import { Import, isIntrinsic, Promises } from './names';
 import { checkReleases } from './releases';
-import { Selection, STAMP_LIST, Turns } from './selection';
+import { Selection, LINK_NOTE_LIST, Turns } from './selection';
 import { inheritTarget } from './target';
 import { Upgrades } from './upgrades';
 
-const STAMP_NAME = literal(STAMP_LIST);
+const LINK_NOTE_NAME = literal(LINK_NOTE_LIST);
 /** From this release on, a private member of a comdat that lost is only there to be looked at. */
 const DISCARDS_PRIVATE_MEMBERS = 1800;
 
@@ -47,7 +47,7 @@ export class Linker extends Output {
     super();
     this.joinsOrigins = true;
     this.mergesEqualStructs = selection.kernel != null;
-    this.stampList = STAMP_NAME.bytes;
+    this.linkNoteList = LINK_NOTE_NAME.bytes;
   }
 
   prepare(): Copier {
@@ -76,7 +76,7 @@ export class Linker extends Output {
   /** Whether the result would be the kernel as it is. */
   changesNothing(copier: Copier): bool {
     const kernel = this.selection.kernel;
-    if (kernel == null || this.stamps.length > 0 || copier.lists.flags.isChanged) return false;
+    if (kernel == null || this.linkNotes.length > 0 || copier.lists.flags.isChanged) return false;
     for (let at = 0; at < this.slots.length; at++) {
       if (this.slots[at].source != kernel || !isAsInSource(this.slots[at])) return false;
     }
@@ -101,8 +101,8 @@ export class Linker extends Output {
     }
     const name = selection.name(global.name);
     const first = name.declaration;
-    if (name.slot == null)
-      name.slot = first ? this.addDeclaration(first.source, first.global) : this.addDeclaration(source, global);
+    if (name.slot == null && first) name.slot = this.addDeclaration(first.source, first.global);
+    if (name.slot == null) name.slot = this.addDeclaration(source, global);
     if (isIntrinsic(global.name)) return this.intrinsics.bind(this, name, source, global);
     // The inputs of one package are linked to one another here, and had no turns of their own.
     if (name.slot!.source.place == source.place && !global.isDefinition) new Promises().add(global).limit(name.slot!);
@@ -132,13 +132,10 @@ export class Linker extends Output {
       const sections = turns.sections;
       let highest = 0;
       // An extract has the view's triple, and LLVM merges a library's module flags even if it takes nothing else.
-      if (kernel == null)
-        this.addSection(
-          turns,
-          library.entrySection(selection.view),
-          firstOrigin + library.originOf(library.entrySection(selection.view)),
-        );
-      else if (!givesGlobals(turns)) sections.push(library.firstSection(selection.view));
+      if (kernel == null) {
+        const entry = library.entrySection(selection.view);
+        this.addSection(turns, entry, firstOrigin + library.originOf(entry));
+      } else if (!givesGlobals(turns)) sections.push(library.firstSection(selection.view));
       for (let at = 0; at < sections.length; at++) {
         highest = max(highest, library.originOf(sections[at]));
         this.addSection(turns, sections[at], firstOrigin + library.originOf(sections[at]));
@@ -204,7 +201,7 @@ export class Linker extends Output {
       const slot = imports[at].slot!;
       const target = imports[at].target;
       if (target) slot.aliasee = target.slot;
-      if (this.selection.kernel == null && !imports[at].isShadow) this.keep(slot.source, slot.global);
+      if (this.selection.kernel == null && !imports[at].isAliasCopy) this.keep(slot.source, slot.global);
     }
   }
 
@@ -214,11 +211,11 @@ export class Linker extends Output {
     const catalog = library.catalog;
     const slot = this.addGlobal(library.sourceOf(wanted.symbol), library.globalOf(wanted.symbol));
     slot.name = catalog.originalName(wanted.symbol);
-    slot.linkage = wanted.isShadow ? Linkage.Internal : catalog.linkageOf(wanted.symbol);
+    slot.linkage = wanted.isAliasCopy ? Linkage.Internal : catalog.linkageOf(wanted.symbol);
     const isDiscarded = wanted.isInLosingComdat && this.newest.release >= DISCARDS_PRIVATE_MEMBERS;
     if (isDiscarded && slot.linkage == Linkage.Private && !isAliased(slot)) slot.linkage = Linkage.AvailableExternally;
     slot.comdat = slot.linkage == Linkage.AvailableExternally ? null : wanted.comdat;
-    if (!wanted.isShadow && !catalog.isLocal(wanted.symbol)) this.selection.name(slot.name).slot = slot;
+    if (!wanted.isAliasCopy && !catalog.isLocal(wanted.symbol)) this.selection.name(slot.name).slot = slot;
     wanted.slot = slot;
     return slot;
   }
@@ -230,15 +227,15 @@ export class Linker extends Output {
     for (let at = 0; at < turns.assemblies.length; at++) this.addAssembly(turns.library.section(turns.assemblies[at]));
     if (this.selection.kernel == null) return;
     for (let at = 0; at < turns.kept.length; at++) this.keep(turns.kept[at].source, turns.kept[at].global);
-    if (!turns.isLinkedAgain && (turns.givesUnasked || appendsToFlags(turns)))
-      this.stamps.push(turns.library.identity.bytes);
+    const needsNote = !turns.isLinkedAgain && (turns.givesUnasked || appendsToFlags(turns));
+    if (needsNote) this.linkNotes.push(turns.library.identity.bytes);
   }
 
   private internalize(): void {
     const selection = this.selection;
     for (let at = 0; at < selection.imports.length; at++) {
       const slot = selection.imports[at].slot!;
-      const isKept = slot.source.anchors.keptOf.size(slot.global.index) > 0 || selection.name(slot.name).isRequired;
+      const isKept = slot.source.listEntries.keptOf.size(slot.global.index) > 0 || selection.name(slot.name).isRequired;
       if (isKept || isLocal(slot.linkage) || slot.linkage == Linkage.AvailableExternally) continue;
       slot.linkage = Linkage.Internal;
       slot.comdat = null;
@@ -278,7 +275,7 @@ function givesGlobals(turns: Turns): bool {
 function appendsToFlags(turns: Turns): bool {
   for (let at = 0; at < turns.sections.length; at++) {
     const source = turns.library.section(turns.sections[at]);
-    const flags = source.anchors.flags;
+    const flags = source.listEntries.flags;
     for (let next = 0; next < flags.length; next++)
       if (new Flag(new NodeRef(source, flags[next])).rule == Rule.Append) return true;
   }

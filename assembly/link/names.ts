@@ -24,7 +24,7 @@ export class Import {
     readonly library: i32,
     readonly symbol: i32,
     /** Whether it is only there for an alias to point to, since its name means another definition. */
-    readonly isShadow: bool,
+    readonly isAliasCopy: bool,
   ) {}
 }
 

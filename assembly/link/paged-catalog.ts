@@ -1,7 +1,7 @@
 import { GlobalKind, Linkage } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { Part, Table, View } from '../../src/abi/symbols';
-import { fail, NONE, Place } from '../base/fault';
+import { fail, NONE, FaultSite } from '../base/fault';
 import { Ints, ints, List } from '../base/list';
 import { Rows } from '../base/rows';
 import { fnv1a, sameBytes, Span } from '../base/span';
@@ -26,7 +26,7 @@ export class PagedCatalog {
   static open(lengths: Ints, fileId: i32, sectionCount: i32): PagedCatalog {
     const catalog = new Catalog();
     const paged = new PagedCatalog(catalog, fileId);
-    Place.set(fileId);
+    FaultSite.set(fileId);
     for (let table = 0; table < Table.Count; table++) {
       catalog.table(table).reserve(lengths[table]);
       catalog.table(table).length = lengths[table];
@@ -49,7 +49,7 @@ export class PagedCatalog {
     for (let part = 0; part < Part.Count; part++) {
       for (let page = 0; page < loaded[part].length; page++) this.holding(part, page << PAGE_SHIFTS[part]);
     }
-    Place.set(this.fileId);
+    FaultSite.set(this.fileId);
     this.catalog.checkAcrossPages();
     this.loaded = null;
     return this.catalog;
@@ -187,7 +187,7 @@ export class PagedCatalog {
 
   private check(isSound: bool, table: Table): void {
     if (isSound) return;
-    Place.set(this.fileId);
+    FaultSite.set(this.fileId);
     fail(Fault.BadIndex, table);
   }
 }

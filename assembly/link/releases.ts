@@ -1,7 +1,7 @@
 // Choices that LLVM's reader makes once for a whole module, and that no rewriting here can make right for every source.
 import { MetadataCode, Space } from '../../src/abi/bitcode';
 import { Fault, ReleaseFault } from '../../src/abi/faults';
-import { fail, Place } from '../base/fault';
+import { fail, FaultSite } from '../base/fault';
 import { startsWith } from '../base/span';
 import { Record } from '../bitstream/record';
 import { Output } from '../bitcode/copy/output';
@@ -21,7 +21,7 @@ const BRANCH_FLAGS: string[] = [
 const record = new Record();
 
 function refuse(fault: ReleaseFault, source: Source, other: Source): void {
-  Place.set(source.module.id);
+  FaultSite.set(source.module.id);
   fail(Fault.ReleaseConflict, fault, other.module.id);
 }
 

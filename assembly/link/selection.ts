@@ -20,7 +20,7 @@ import { Import, isIntrinsic, Name } from './names';
 import { comdatOf } from './section-comdats';
 
 /** The named list in which a link notes each library whose constructors, kept symbols and assembly it has imported. */
-export const STAMP_LIST = 'bifpack.linked';
+export const LINK_NOTE_LIST = 'bifpack.linked';
 const CONSTRUCTOR_KEY = 2;
 
 /** A library's part in one link. */
@@ -135,12 +135,12 @@ export class Selection {
       if (global.linkage == Linkage.AvailableExternally) this.name(global.name).hasKernelCopy = true;
       else this.name(global.name).isDefinedByKernel = true;
     }
-    const stamps = entriesOf(module, STAMP_LIST);
-    for (let at = 0; at < stamps.length; at++) {
-      const stamp = operandsOf(module, stamps[at]);
-      for (let place = 0; stamp.length > 0 && place < this.turns.length; place++) {
+    const linkNotes = entriesOf(module, LINK_NOTE_LIST);
+    for (let at = 0; at < linkNotes.length; at++) {
+      const note = operandsOf(module, linkNotes[at]);
+      for (let place = 0; note.length > 0 && place < this.turns.length; place++) {
         const turns = this.turns[place];
-        if (sameBytes(textOf(module, stamp[0]), turns.library.identity.bytes)) turns.isLinkedAgain = true;
+        if (sameBytes(textOf(module, note[0]), turns.library.identity.bytes)) turns.isLinkedAgain = true;
       }
     }
     this.needUndefinedOf(kernel);
@@ -206,10 +206,10 @@ export class Selection {
     return name.definition!;
   }
 
-  private add(library: i32, symbol: i32, isShadow: bool): Import {
-    const key = pair(library * 2 + i32(isShadow), symbol);
+  private add(library: i32, symbol: i32, isAliasCopy: bool): Import {
+    const key = pair(library * 2 + i32(isAliasCopy), symbol);
     if (!this.known.has(key)) {
-      const added = new Import(library, symbol, isShadow);
+      const added = new Import(library, symbol, isAliasCopy);
       this.known.set(key, added);
       this.imports.push(added);
     }
@@ -279,7 +279,7 @@ export class Selection {
     if (!mention.global.isIndirect) member.comdat = this.comdats.join(copy);
     // An extract stands in for the library, so it has the comdat whole.
     if (this.kernel == null) return NONE;
-    const bringsOthers = !member.isShadow && !catalog.isLocal(member.symbol) && this.opens(copy);
+    const bringsOthers = !member.isAliasCopy && !catalog.isLocal(member.symbol) && this.opens(copy);
     for (let at = comdats.members.start(copy.index); bringsOthers && at < comdats.members.end(copy.index); at++) {
       const other = catalog.inView(mention.source.symbols[comdats.members.items[at]], this.view);
       if (other != NONE && isLinkOnce(catalog.linkageOf(other))) this.takeIfOwn(turns, other);

@@ -45,7 +45,7 @@ class Section extends Output {
     const slot = this.name(this.addGlobal(graph.sourceOf(symbol), graph.globalOf(symbol)), symbol);
     slot.linkage = this.naming.linkageOf(symbol);
     slot.getsMark = !slot.global.isIndirect;
-    if (graph.has(symbol, SymbolFlag.Shadow)) slot.comdat = null;
+    if (graph.has(symbol, SymbolFlag.AliasCopy)) slot.comdat = null;
   }
 
   /** Needs every definition added. */
@@ -82,7 +82,7 @@ class Section extends Output {
       const target = graph.edges.items[edge];
       if (graph.groups[target] != graph.groups[symbol]) continue;
       const slot = this.slotOf(target);
-      if (graph.has(target, SymbolFlag.Shadow)) this.slotOf(symbol).aliasee = slot;
+      if (graph.has(target, SymbolFlag.AliasCopy)) this.slotOf(symbol).aliasee = slot;
       // An alias may not point to an alias that a link could replace.
       if (slot.global.kind == GlobalKind.Alias && slot.linkage == Linkage.LinkOnce) slot.linkage = Linkage.LinkOnceOdr;
     }

@@ -68,7 +68,7 @@ export class Placement {
     return keyOf(views, bin, graph.sourceOf(symbol).origin);
   }
 
-  /** A held function takes along the locals that only it uses, which saves promoting them. */
+  /** An isolated function takes along the locals that only it uses, which saves promoting them. */
   private pullIntoIsolated(): void {
     const graph = this.graph;
     const keys = this.keys;
@@ -94,7 +94,7 @@ export class Placement {
     const origin = graph.inputs.sources[graph.inputs.entryInput(view)].origin;
     let first = NO_KEY;
     for (let symbol = 0; symbol < graph.definitionCount; symbol++) {
-      // An appending global is a holder, and stays apart from builtins.
+      // An appending global is isolated, and stays apart from builtins.
       if (keys[symbol] == entry) return;
       const fits = graph.viewsOf(symbol) == view && graph.sourceOf(symbol).origin == origin;
       if (fits && !isIsolatedKey(keys[symbol])) first = min(first, keys[symbol]);
@@ -106,7 +106,7 @@ export class Placement {
   private findInlinedEdges(): void {
     const graph = this.graph;
     for (let symbol = 0; symbol < graph.count; symbol++) {
-      // A builtin's copy must never reach the section of a held function, where a local's copy might take it.
+      // A builtin's copy must never reach the section of an isolated function, where a local's copy might take it.
       const takesBuiltins = this.keys[symbol] != NO_KEY && !isIsolatedKey(this.keys[symbol]) && !graph.isRoot(symbol);
       for (let edge = graph.edges.start(symbol); edge < graph.edges.end(symbol); edge++) {
         const target = graph.edges.items[edge];

@@ -25,12 +25,12 @@ export const enum SymbolFlag {
   /** The rest is not stored. */
   Stored = (1 << 17) - 1,
   Copyable = 1 << 17,
-  /** A held function, a holder, or a symbol in a group with one. */
+  /** A function that something other than a function refers to, what refers to it, or a symbol in a group with one. */
   Isolated = 1 << 18,
   /** A local that must be promoted wherever it is placed. */
   Exposed = 1 << 19,
   /** A second copy of a definition that lost its name, kept for an alias that points to it. */
-  Shadow = 1 << 20,
+  AliasCopy = 1 << 20,
   /** An appending global, or a member of `llvm.used`: a link imports these unasked. */
   Root = 1 << 21,
 }

@@ -1,7 +1,7 @@
 import { ConstantCode, Space, TypeCode } from '../../../src/abi/bitcode';
 import { Fault } from '../../../src/abi/faults';
 import { Limit } from '../../../src/abi/limits';
-import { checkLimit, fail, NONE, Place } from '../../base/fault';
+import { checkLimit, fail, NONE, FaultSite } from '../../base/fault';
 import { Ints, ints } from '../../base/list';
 import { sameBytes, Span } from '../../base/span';
 import { encodeSigned, Record } from '../../bitstream/record';
@@ -18,7 +18,7 @@ export function elementTypeOf(share: Share): i32 {
 }
 
 export function refuseShare(share: Share): void {
-  Place.set(share.source.module.id, NONE, share.global.name);
+  FaultSite.set(share.source.module.id, NONE, share.global.name);
   fail(Fault.BadAppendingGlobal);
 }
 

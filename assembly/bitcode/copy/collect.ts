@@ -1,6 +1,6 @@
 import { ConstantCode, Linkage, MetadataCode, Space } from '../../../src/abi/bitcode';
 import { Fault } from '../../../src/abi/faults';
-import { fail, NONE, Place } from '../../base/fault';
+import { fail, NONE, FaultSite } from '../../base/fault';
 import { firstOf, pair, secondOf } from '../../base/list';
 import { Record } from '../../bitstream/record';
 import { Need } from '../debug-units';
@@ -76,7 +76,7 @@ export class Collector {
     const module = source.module;
     const operands = source.operands;
     const pending = operands.found;
-    Place.set(module.id);
+    FaultSite.set(module.id);
     for (let at = 0; at < pending.length; at++) {
       const space = firstOf(pending[at]);
       const id = secondOf(pending[at]);
@@ -95,7 +95,7 @@ export class Collector {
   private bind(source: Source, global: Global): void {
     let slot: Slot | null = global.isLocal ? null : this.appending.slotNamed(global.name);
     if (slot && global.isDefinition && global.linkage != Linkage.Appending) {
-      Place.set(source.module.id, NONE, global.name);
+      FaultSite.set(source.module.id, NONE, global.name);
       fail(Fault.BadAppendingGlobal);
     }
     if (slot == null) slot = this.output.bind(source, global);

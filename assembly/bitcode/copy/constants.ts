@@ -1,6 +1,6 @@
 import { ConstantCode, Space } from '../../../src/abi/bitcode';
 import { Fault } from '../../../src/abi/faults';
-import { fail, NONE, Place } from '../../base/fault';
+import { fail, NONE, FaultSite } from '../../base/fault';
 import { Ints } from '../../base/list';
 import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
@@ -77,7 +77,7 @@ export class Constants {
 
   /** Points an alias at `slot.aliasee`, through a copy of its own of whatever expression it has around that. */
   redirect(slot: Slot): void {
-    Place.set(slot.source.module.id, NONE, slot.name);
+    FaultSite.set(slot.source.module.id, NONE, slot.name);
     slot.target = new Redirection(this, slot.source, slot.aliasee!.id).visit(Space.Value, slot.global.target, 0);
   }
 

@@ -77,7 +77,7 @@ export class Copier {
     collector.useNewSlots();
     collector.useShares();
     if (hasContent) this.lists.collectCommon(collector);
-    do this.lists.collectAnchored(collector);
+    do this.lists.collectOwned(collector);
     while (collector.useNewSlots());
 
     this.types.number();

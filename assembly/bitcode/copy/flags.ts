@@ -1,6 +1,6 @@
 // Module flags, merged by the rule that each one states, as in LLVM's IRMover.
 import { Fault } from '../../../src/abi/faults';
-import { fail, NONE, Place } from '../../base/fault';
+import { fail, NONE, FaultSite } from '../../base/fault';
 import { Interner } from '../../base/interner';
 import { Flag, Rule, upgradeFlag } from './flag';
 import { Output } from './output';
@@ -40,7 +40,7 @@ export class Flags {
     const origins = INTS.take();
     for (let at = 0; at < (output.joinsOrigins ? output.sources.length : 1); at++) {
       const source = output.sources[at];
-      const flags = source.anchors.flags;
+      const flags = source.listEntries.flags;
       if (flags.length == 0 || origins.includes(source.origin)) continue;
       origins.push(source.origin);
       if (output.joinsOrigins) this.merge(source);
@@ -49,7 +49,7 @@ export class Flags {
   }
 
   private merge(source: Source): void {
-    const nodes = source.anchors.flags;
+    const nodes = source.listEntries.flags;
     const before = this.merged.length;
     for (let at = 0; at < nodes.length; at++) {
       this.add(upgradeFlag(new Flag(new NodeRef(source, nodes[at])), this.output.newest.release), source);
@@ -125,7 +125,7 @@ export class Flags {
     if (wanted.length != 2) return;
     const key = this.keys.find(wanted[0].text);
     if (key == NONE) {
-      Place.set(requirement.original.source.module.id, NONE, wanted[0].text);
+      FaultSite.set(requirement.original.source.module.id, NONE, wanted[0].text);
       fail(Fault.MissingFlag);
     }
     const flag = this.merged[this.placeOfKey[key]];

@@ -1,6 +1,6 @@
 import { Code, GlobalKind, ModuleCode } from '../../../src/abi/bitcode';
 import { Fault } from '../../../src/abi/faults';
-import { fail, NONE, Place } from '../../base/fault';
+import { fail, NONE, FaultSite } from '../../base/fault';
 import { Interner } from '../../base/interner';
 import { lengthOf, Span } from '../../base/span';
 import { Text } from '../../base/text';
@@ -81,7 +81,7 @@ export class Globals {
 
   private writeSlot(slot: Slot): void {
     const module = slot.source.module;
-    Place.set(module.id, NONE, slot.name);
+    FaultSite.set(module.id, NONE, slot.name);
     // A reader would rename the second without a word.
     if (lengthOf(slot.name) > 0 && this.names.count > this.names.add(slot.name)) fail(Fault.DuplicateName);
     module.readGlobal(slot.records, record);

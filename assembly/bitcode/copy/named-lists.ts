@@ -46,7 +46,7 @@ export class NamedLists {
       const source = sources[at];
       if (source.isWhole) this.chooseAll(collector, source);
       else {
-        const common = source.anchors.common;
+        const common = source.listEntries.common;
         for (let next = 0; next < common.length; next++) this.chooseEntry(collector, source, common[next]);
       }
     }
@@ -58,21 +58,21 @@ export class NamedLists {
     }
   }
 
-  collectAnchored(collector: Collector): void {
+  collectOwned(collector: Collector): void {
     for (const slots = this.output.slots; this.nextSlot < slots.length; this.nextSlot++) {
       const slot = slots[this.nextSlot];
-      if (!slot.isStub && !slot.source.isWhole) this.chooseAnchored(collector, slot);
+      if (!slot.isStub && !slot.source.isWhole) this.chooseEntriesOf(collector, slot);
     }
   }
 
   /** Comes before the sources' nodes are numbered. */
   addStrings(nodes: Nodes, shared: SharedList[]): void {
     const flags = this.flags.merged;
-    const stamps = this.output.stamps;
+    const linkNotes = this.output.linkNotes;
     this.firstString = nodes.count;
     for (let at = 0; at < flags.length; at++)
       if (flags[at].isRebuilt && flags[at].hasNewKey) nodes.addString(flags[at].key);
-    for (let at = 0; at < stamps.length; at++) nodes.addString(stamps[at]);
+    for (let at = 0; at < linkNotes.length; at++) nodes.addString(linkNotes[at]);
     for (let at = 0; at < shared.length; at++) nodes.addString(shared[at].text.bytes);
   }
 
@@ -88,8 +88,8 @@ export class NamedLists {
       this.add(FLAGS_NAME.bytes, flag.isRebuilt ? rebuild(flag, key, nodes, constants) : flag.original.id);
     }
     for (let at = 0; at < units.length; at++) this.add(UNITS_NAME.bytes, units[at]);
-    for (let at = 0; at < this.output.stamps.length; at++)
-      this.add(this.output.stampList, nodes.addTuple(ints(1, string++)));
+    for (let at = 0; at < this.output.linkNotes.length; at++)
+      this.add(this.output.linkNoteList, nodes.addTuple(ints(1, string++)));
     for (let at = 0; at < shared.length; at++) {
       const ids = ints(1, string++);
       const map = shared[at].source.map(Space.Metadata);
@@ -138,18 +138,18 @@ export class NamedLists {
     }
   }
 
-  private chooseAnchored(collector: Collector, slot: Slot): void {
-    const entries = slot.source.anchors.entriesOf;
+  private chooseEntriesOf(collector: Collector, slot: Slot): void {
+    const entries = slot.source.listEntries.entriesOf;
     const index = slot.global.index;
     for (let at = entries.start(index); at < entries.end(index); at++) {
-      const entry = slot.source.anchors.entries[entries.items[at]];
+      const entry = slot.source.listEntries.entries[entries.items[at]];
       const list = this.listOf(slot.source.module.metadata.listNames[firstOf(entry)]);
       this.choose(collector, list, new NodeRef(slot.source, secondOf(entry)));
     }
   }
 
   private chooseEntry(collector: Collector, source: Source, index: i32): void {
-    const entry = source.anchors.entries[index];
+    const entry = source.listEntries.entries[index];
     const list = this.listOf(source.module.metadata.listNames[firstOf(entry)]);
     const node = new NodeRef(source, secondOf(entry));
     if (node.node != NONE && this.isNew(list, node)) this.choose(collector, list, node);

@@ -22,9 +22,9 @@ export abstract class Output {
   joinsOrigins: bool = false;
   /** Whether structs with equal elements become one, as in LLVM's linker. */
   mergesEqualStructs: bool = false;
-  /** Strings to add to the named list `stampList`. */
-  readonly stamps: Span[] = [];
-  stampList: Span = 0;
+  /** Strings to add to the named list `linkNoteList`. */
+  readonly linkNotes: Span[] = [];
+  linkNoteList: Span = 0;
   /** For a section of a package: its id. It then lists the nodes that it may share with other sections. */
   section: i32 = NONE;
   pointerStyle: PointerStyle = PointerStyle.Unknown;
@@ -100,9 +100,9 @@ export abstract class Output {
 
   /** Lists the global in `llvm.used` and `llvm.compiler.used` if its source does. */
   keep(source: Source, global: Global): void {
-    const anchors = source.anchors;
-    for (let at = anchors.keptOf.start(global.index); at < anchors.keptOf.end(global.index); at++) {
-      const kept = anchors.kept[anchors.keptOf.items[at]];
+    const listEntries = source.listEntries;
+    for (let at = listEntries.keptOf.start(global.index); at < listEntries.keptOf.end(global.index); at++) {
+      const kept = listEntries.kept[listEntries.keptOf.items[at]];
       const list = source.module.global(firstOf(kept));
       const last = this.shares.length > 0 ? this.shares[this.shares.length - 1] : null;
       if (last && last.global == list && last.elements) last.elements!.push(secondOf(kept));

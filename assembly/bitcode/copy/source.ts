@@ -2,7 +2,7 @@ import { Space } from '../../../src/abi/bitcode';
 import { NONE } from '../../base/fault';
 import { Ints, ints, List } from '../../base/list';
 import { Span } from '../../base/span';
-import { Anchors } from '../anchors';
+import { ListEntries } from '../list-entries';
 import { DebugUnits, Need } from '../debug-units';
 import { Fingerprints } from '../fingerprints';
 import { Global } from '../global';
@@ -61,7 +61,7 @@ export class Source {
   readonly operands: Operands;
   readonly units: DebugUnits;
   private maps: StaticArray<IdMap> = new StaticArray<IdMap>(Space.BasicBlock);
-  private knownAnchors: Anchors | null = null;
+  private knownListEntries: ListEntries | null = null;
   private knownReach: MetadataReach | null = null;
   private hashes: Fingerprints | null = null;
 
@@ -81,9 +81,9 @@ export class Source {
     return this.knownReach!;
   }
 
-  get anchors(): Anchors {
-    if (this.knownAnchors == null) this.knownAnchors = new Anchors(this.module, this.reach);
-    return this.knownAnchors!;
+  get listEntries(): ListEntries {
+    if (this.knownListEntries == null) this.knownListEntries = new ListEntries(this.module, this.reach);
+    return this.knownListEntries!;
   }
 
   /** Prepares the units' lists for a split. Needs every body scanned. */

@@ -115,8 +115,8 @@ private:
         object->setMetadata("igc_bif", nullptr);
         restoreComdat(*object, locals);
       }
-      // The mover makes an internal copy of a shadow by itself, on finding that an alias points to it.
-      if (import->role == Import::Shadow) continue;
+      // The mover makes an alias copy by itself, on finding that an alias points to it.
+      if (import->role == Import::AliasCopy) continue;
       global->setLinkage(GlobalValue::ExternalLinkage);
       moved.push_back(global);
     }

@@ -47,7 +47,7 @@ public:
     sharedNodes.unite(program);
     repeats.remove();
     for (const Library &library : libraries.all)
-      if (library.givesUnasked && !library.isLinkedAgain) stamp(program, library.package.id());
+      if (library.givesUnasked && !library.isLinkedAgain) addLinkNote(program, library.package.id());
 
     const llvm::DenseSet<const llvm::Value *> own(before.begin(), before.end());
     std::vector<llvm::GlobalValue *> gained;
@@ -110,7 +110,7 @@ private:
   llvm::Error needUnasked(Selection &selection) {
     Library &library = selection.library;
     if (llvm::Error error = needRivalComdats(selection)) return error;
-    library.isLinkedAgain = isStamped(program, library.package.id());
+    library.isLinkedAgain = hasLinkNote(program, library.package.id());
     if (!library.isLinkedAgain) selection.needRoots();
     library.givesUnasked = selection.givesUnasked;
     for (int root : selection.roots)
@@ -180,7 +180,7 @@ private:
     // The locals of an earlier turn are external for this one, so that it binds to them.
     std::vector<std::pair<llvm::WeakVH, llvm::GlobalValue::LinkageTypes>> held;
     for (const Import &import : selection.imports) {
-      if (import.role != Import::Held) continue;
+      if (import.role != Import::Present) continue;
       llvm::GlobalValue *local = program.getNamedValue(selection.library.travelName(import.symbol));
       held.emplace_back(local, local->getLinkage());
       local->setLinkage(llvm::GlobalValue::ExternalLinkage);

@@ -109,19 +109,19 @@ private:
 };
 
 /// Notes the packages whose roots and module assembly a program has already, as `bifpack link` does.
-constexpr const char *StampList = "bifpack.linked";
+constexpr const char *LinkNoteList = "bifpack.linked";
 
-inline llvm::MDNode *stampOf(llvm::Module &program, llvm::StringRef id) {
+inline llvm::MDNode *linkNoteOf(llvm::Module &program, llvm::StringRef id) {
   return llvm::MDNode::get(program.getContext(), llvm::MDString::get(program.getContext(), id));
 }
 
-inline bool isStamped(llvm::Module &program, llvm::StringRef id) {
-  llvm::NamedMDNode *stamps = program.getNamedMetadata(StampList);
-  return stamps && llvm::is_contained(stamps->operands(), stampOf(program, id));
+inline bool hasLinkNote(llvm::Module &program, llvm::StringRef id) {
+  llvm::NamedMDNode *notes = program.getNamedMetadata(LinkNoteList);
+  return notes && llvm::is_contained(notes->operands(), linkNoteOf(program, id));
 }
 
-inline void stamp(llvm::Module &program, llvm::StringRef id) {
-  program.getOrInsertNamedMetadata(StampList)->addOperand(stampOf(program, id));
+inline void addLinkNote(llvm::Module &program, llvm::StringRef id) {
+  program.getOrInsertNamedMetadata(LinkNoteList)->addOperand(linkNoteOf(program, id));
 }
 
 } // namespace bifpack::detail

@@ -23,9 +23,9 @@ struct Import {
   enum Role {
     Definition,
     /// Only there for an alias to point to, since its name means another definition.
-    Shadow,
+    AliasCopy,
     /// A local that the program has from an earlier turn.
-    Held,
+    Present,
   };
 
   int symbol;
@@ -97,7 +97,7 @@ private:
   void follow(int symbol) {
     if (!index.isDefined(symbol)) return;
     if (index.isLocal(symbol))
-      return need(symbol, program.getNamedValue(library.travelName(symbol)) ? Import::Held : Import::Definition);
+      return need(symbol, program.getNamedValue(library.travelName(symbol)) ? Import::Present : Import::Definition);
     const llvm::StringRef name = index.originalName(symbol);
     const llvm::GlobalValue *own = definitionIn(program, name);
     const bool mayGiveWay = !own || own->hasAvailableExternallyLinkage() || contested.contains(own->getComdat());
@@ -112,7 +112,7 @@ private:
       follow(symbol);
       if (!lacksTarget || !index.isDefined(symbol)) continue;
       // This adds nothing if the name led to the same definition.
-      need(symbol, Import::Shadow);
+      need(symbol, Import::AliasCopy);
       lacksTarget = false;
     }
     if (index.mayBeAliased(user)) followLinkOnceAliasesOf(user);
@@ -129,7 +129,7 @@ private:
     }
   }
 
-  static bool lacksSection(const Import &import) { return import.section == None && import.role != Import::Held; }
+  static bool lacksSection(const Import &import) { return import.section == None && import.role != Import::Present; }
 
   void takeFrom(int section, int import) {
     imports[import].section = section;

@@ -18,7 +18,7 @@ export function isKeepList(global: Global): bool {
 }
 
 /** Sorts a module's named metadata and keep lists into what every copy gets, and what goes with one global. */
-export class Anchors {
+export class ListEntries {
   readonly flags: Ints = ints();
   /** Pairs of a named list and one of its nodes, or NONE for a list that is empty. */
   readonly entries: List<u64> = new List<u64>();
@@ -42,7 +42,7 @@ export class Anchors {
 
   private sortEntries(module: Module, reach: MetadataReach): Rows {
     const lists = module.metadata.lists;
-    const anchored = new List<u64>();
+    const owned = new List<u64>();
     const seen = new Marks();
     for (let list = 0; list < lists.count; list++) {
       const name = module.metadata.listNames[list];
@@ -59,10 +59,10 @@ export class Anchors {
         }
         if (isFlags) this.flags.push(node);
         else if (globals == 0) this.common.push(this.addEntry(list, node));
-        else anchored.push(pair(firstDefined(module, reach.lists, globals), this.addEntry(list, node)));
+        else owned.push(pair(firstDefined(module, reach.lists, globals), this.addEntry(list, node)));
       }
     }
-    return Rows.fromPairs(module.globals.length, anchored);
+    return Rows.fromPairs(module.globals.length, owned);
   }
 
   private addEntry(list: i32, node: i32): i32 {
