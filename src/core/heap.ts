@@ -19,6 +19,10 @@ export interface HeapExports {
 /** The core reads a few bytes past the end of a bit stream. */
 const PADDING = 32;
 
+// A span is an address in the high half and a length in the low.
+const startOf = (span: bigint) => Number(BigInt.asUintN(32, span >> 32n));
+const lengthOf = (span: bigint) => Number(BigInt.asUintN(32, span));
+
 /** Copies values into and out of the core's memory, for the generated bindings. That memory may move at any call. */
 export class Heap {
   #fields = new DataView<ArrayBufferLike>(new ArrayBuffer(0));
@@ -37,10 +41,8 @@ export class Heap {
   readonly texts = (list: number) => [...new BigUint64Array(...this.#extent(list, 8))].map(this.text);
   readonly array = (array: number) => this.wasm.__getArray(array >>> 0);
 
-  /** A span is an address in the high half and a length in the low. */
   view(span: bigint): Buffer {
-    const start = Number(BigInt.asUintN(32, span >> 32n));
-    return Buffer.from(this.wasm.memory.buffer, start, Number(BigInt.asUintN(32, span)));
+    return Buffer.from(this.wasm.memory.buffer, startOf(span), lengthOf(span));
   }
 
   rows(rows: number): Int32Array[] {
@@ -59,8 +61,7 @@ export class Heap {
 
   newInts(values: ArrayLike<number>): number {
     const list = this.wasm.newList(values.length, 4, 0);
-    const { buffer, byteOffset } = this.#entries(list, 4);
-    new Int32Array(buffer, byteOffset, values.length).set(values);
+    new Int32Array(...this.#extent(list, 4)).set(values);
     return list;
   }
 
@@ -87,8 +88,8 @@ export class Heap {
 
   /** What makes a typed array that views the list. */
   #extent(list: number, bytesEach: number): [ArrayBuffer, number, number] {
-    const { buffer, byteOffset, length } = this.#entries(list, bytesEach);
-    return [buffer as ArrayBuffer, byteOffset, length / bytesEach];
+    const span = this.wasm.listSpan(list, bytesEach);
+    return [this.wasm.memory.buffer, startOf(span), lengthOf(span) / bytesEach];
   }
 
   #entries(list: number, bytesEach: number): Buffer {

@@ -9,7 +9,8 @@ import { INSPECT } from './value.js';
 export class Attachments {
   readonly #store: Store;
   readonly #onChange: () => void;
-  #entries: (readonly [kind: string, node: Metadata])[] = [];
+  /** Kinds stay ids, so that a body can be read and written without the module's list of their names. */
+  #entries: (readonly [kind: Reference, node: Metadata])[] = [];
 
   /** @internal */
   constructor(store: Store, onChange: () => void) {
@@ -19,7 +20,7 @@ export class Attachments {
 
   /** The first node of a kind, such as `fpmath`. */
   get(kind: string): Metadata | undefined {
-    return this.#entries.find(([known]) => known === kind)?.[1];
+    return this.#entries.find(([known]) => this.#nameOf(known) === kind)?.[1];
   }
 
   /** Replaces whatever is attached under this kind. */
@@ -28,16 +29,16 @@ export class Attachments {
     if (kind === 'dbg') throw misuse("!dbg cannot be attached; set an instruction's debugLocation instead");
     this.#store.nodes.checkNode(node);
     this.delete(kind);
-    this.#entries.push([kind, node]);
+    this.#entries.push([this.#store.referToWord(Words.MetadataKinds, kind), node]);
   }
 
   delete(kind: string): void {
     this.#onChange();
-    this.#entries = this.#entries.filter(([known]) => known !== kind);
+    this.#entries = this.#entries.filter(([known]) => this.#nameOf(known) !== kind);
   }
 
   entries(): (readonly [kind: string, node: Metadata])[] {
-    return [...this.#entries];
+    return this.#entries.map(([kind, node]) => [this.#nameOf(kind), node]);
   }
 
   /** @internal */
@@ -47,14 +48,17 @@ export class Attachments {
 
   /** @internal Takes a record's kinds and nodes, by turns. */
   load(pairs: readonly Field[]): void {
-    const kinds = this.#store.vocabulary(Words.MetadataKinds);
     for (let at = 0; at < pairs.length; at += 2) {
-      this.#entries.push([kinds[(pairs[at] as Reference).id], pairs[at + 1] as Metadata]);
+      this.#entries.push([pairs[at] as Reference, pairs[at + 1] as Metadata]);
     }
   }
 
   /** @internal The reverse of `load`. */
   get pairs(): Field[] {
-    return this.#entries.flatMap(([kind, node]) => [this.#store.referToWord(Words.MetadataKinds, kind), node]);
+    return this.#entries.flat();
+  }
+
+  #nameOf({ id }: Reference): string {
+    return this.#store.vocabulary(Words.MetadataKinds)[id];
   }
 }

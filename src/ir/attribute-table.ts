@@ -55,11 +55,10 @@ export class AttributeTable {
 
   at(id: number): Attributes {
     if (this.#lists[id]) return this.#lists[id];
-    const groups = this.store.editor.list(Part.AttributeList, id)[0].operands as Reference[];
-    const list = new Attributes(
-      this.store,
-      groups.flatMap((group) => (this.#groups[group.id] ??= this.#readGroup(group.id))),
-    );
+    const list = new Attributes(this.store, () => {
+      const groups = this.store.editor.list(Part.AttributeList, id)[0].operands as Reference[];
+      return groups.flatMap((group) => (this.#groups[group.id] ??= this.#readGroup(group.id)));
+    });
     list.id = id;
     return (this.#lists[id] = list);
   }

@@ -29,15 +29,20 @@ export interface AttributeEntry {
 export class Attributes {
   /** @internal */
   readonly store: Store;
-  /** @internal */
-  readonly entries: readonly AttributeEntry[];
   /** @internal Its id, once the core has it. */
   id: number | undefined;
+  #entries: readonly AttributeEntry[] | (() => AttributeEntry[]);
+
+  /** @internal Entries are read on demand, since most lists only pass through an edit. */
+  constructor(store: Store, entries: readonly AttributeEntry[] | (() => AttributeEntry[])) {
+    this.store = store;
+    this.#entries = entries;
+  }
 
   /** @internal */
-  constructor(store: Store, entries: readonly AttributeEntry[]) {
-    this.store = store;
-    this.entries = entries;
+  get entries(): readonly AttributeEntry[] {
+    if (typeof this.#entries === 'function') this.#entries = this.#entries();
+    return this.#entries;
   }
 
   get isEmpty(): boolean {

@@ -65,7 +65,9 @@ export class Store {
     if (field instanceof Constant) return new Reference(Space.Value, this.constants.idOf(field));
     if (field instanceof Metadata) return new Reference(Space.Metadata, this.nodes.idOf(field));
     if (field instanceof Attributes) {
-      return field.isEmpty ? 0 : new Reference(Space.AttributeList, this.attributes.idOf(field));
+      return field.id === undefined && field.isEmpty
+        ? 0
+        : new Reference(Space.AttributeList, this.attributes.idOf(field));
     }
     if (field instanceof Value) throw misuse(`${field} is used outside its function`);
     return field;
