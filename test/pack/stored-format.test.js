@@ -1,12 +1,34 @@
-// Packages that users have shipped must keep opening. Never write these fixtures again: add one for each new format.
+// What users have stored must keep opening. Never write these fixtures again: add one for each new format.
+// The release at fc6bb8f wrote the folder of that name, but for the batch's config, which it ran.
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import t from 'tap';
-import { openPackage } from '../../dist/index.js';
-import { fixture } from '../support/fixtures.js';
+import { batch, openPackage } from '../../dist/index.js';
+import { ROOT, scratch } from '../support/cli.js';
+import { fixture, fixturePath } from '../support/fixtures.js';
 import { answersOf } from '../support/stored-answers.js';
 
-// records/globals.14.bc, with records/atomics.14.bc as its size32 module, in sequential sections of 4.
-// The answers are those of the release that wrote it.
-t.test('format 1', async (t) => {
-  const answers = answersOf(openPackage, fixture('stored/format-1.bifbc'));
-  t.strictSame(answers, JSON.parse(fixture('stored/format-1.answers.json').bytes));
+// Each is records/globals.14.bc, with records/atomics.14.bc as its size32 module, in sequential sections of 4.
+// The answers are those of the build that wrote it.
+for (const name of ['format-1', 'fc6bb8f/globals', 'format-2', 'format-2-compressed']) {
+  t.test(name, async (t) => {
+    const answers = answersOf(openPackage, fixture(`stored/${name}.bifbc`));
+    t.strictSame(answers, JSON.parse(fixture(`stored/${name}.answers.json`).bytes));
+  });
+}
+
+t.test('a config with its cache, a plan and a workload', async (t) => {
+  const folder = scratch(t);
+  cpSync(fixturePath('stored/fc6bb8f'), folder, { recursive: true });
+  cpSync(join(ROOT, 'examples/sample/builtins.14.bc'), join(folder, 'builtins.bc'));
+  const { jobs } = await batch(join(folder, 'batch.json'), { cacheDir: join(folder, 'cache') });
+  t.strictSame(
+    jobs.map(({ status, summary }) => [status, summary.strategy]),
+    [
+      ['packed', 'auto: profile'],
+      ['packed', 'auto: profile'],
+    ],
+  );
+  const symbolsOf = (name) => openPackage(readFileSync(join(folder, name))).symbols('');
+  t.strictSame(symbolsOf('out/planned.bifbc'), symbolsOf('sample.bifbc'), 'the plan gives the sections that it gave');
 });
