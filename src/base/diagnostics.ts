@@ -15,6 +15,8 @@ export interface Diagnostic extends Place {
 
 /** Every failure that bifpack means to report. The code `usage` says that an option is wrong, rather than an input. */
 export class BifpackError extends Error implements Diagnostic {
+  /** @internal A bundler renames a class that mentions itself. */
+  static override readonly name: string = 'BifpackError';
   override readonly name = 'BifpackError';
   readonly file?: string;
   readonly symbol?: string;

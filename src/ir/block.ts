@@ -3,6 +3,8 @@ import type { Instruction } from './instruction.js';
 import { LocalValue } from './value.js';
 
 export class BasicBlock extends LocalValue {
+  /** @internal A bundler renames a class that mentions itself. */
+  static override readonly name: string = 'BasicBlock';
   /** @internal */
   readonly list: Instruction[] = [];
 

@@ -24,6 +24,8 @@ const NO_GLOBALS: ReadonlySet<GlobalValue> = new Set();
 
 /** A value that is known before the program runs. Equal scalar constants are one object. */
 export class Constant extends Value {
+  /** @internal A bundler renames a class that mentions itself. */
+  static override readonly name: string = 'Constant';
   /** @internal */
   readonly code: ConstantCode | undefined;
   /** @internal */

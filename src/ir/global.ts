@@ -37,6 +37,8 @@ export function encodeLinkage(linkage: Linkage): LinkageCode {
 
 /** A function, variable, alias or ifunc. As a value it is its address. */
 export class GlobalValue extends Constant {
+  /** @internal A bundler renames a class that mentions itself. */
+  static override readonly name: string = 'GlobalValue';
   /** The type of what it holds; for a function, its signature. */
   readonly valueType: Type;
   /** @internal */

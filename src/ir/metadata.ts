@@ -15,6 +15,8 @@ let made = 0;
 
 /** A metadata string, node, or value in a node. To change an attachment, attach a new node. */
 export class Metadata extends Value {
+  /** @internal A bundler renames a class that mentions itself. */
+  static override readonly name: string = 'Metadata';
   /** @internal */
   readonly code: MetadataCode;
   /** @internal Nodes are written in the order that they were read or made, which puts operands first. */

@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import t from 'tap';
+import * as bifpack from '../../dist/index.js';
 import { execute, ROOT, scratch } from '../support/cli.js';
 import { CONSUMER, CONSUMER_FILES, CONSUMER_RESULT } from '../support/consumer.js';
 
@@ -42,3 +43,11 @@ for (const [format, outfile] of [
     t.same(execute(process.execPath, [outfile], { cwd }), CONSUMER_RESULT);
   });
 }
+
+t.test('every class and function has the name that it is exported under', async (t) => {
+  const functions = Object.entries(bifpack).filter(([, value]) => typeof value === 'function');
+  t.same(
+    functions.map(([, { name }]) => name),
+    functions.map(([name]) => name),
+  );
+});
