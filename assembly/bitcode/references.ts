@@ -24,6 +24,8 @@ export class References {
   readonly found: List<u64> = new List<u64>();
   /** The size of the records passed on the way. */
   bits: u64 = 0;
+  /** How many of them were constants. */
+  constantCount: i32 = 0;
   private operands: Operands;
   private seen: Marks = new Marks();
   private seenLists: Marks = new Marks();
@@ -38,6 +40,7 @@ export class References {
   ofGlobal(global: Global): List<u64> {
     this.operands.found.clear();
     this.bits = this.operands.addGlobal(global);
+    this.constantCount = 0;
     return this.follow();
   }
 
@@ -79,6 +82,7 @@ export class References {
   private addConstant(value: i32): void {
     const operands = this.operands;
     this.bits += operands.addConstant(value);
+    this.constantCount++;
     if (operands.record.code == ConstantCode.BlockAddress) {
       operands.found.push(pair(BLOCK_ADDRESS_USE, operands.record.field(1)));
     }

@@ -1,5 +1,6 @@
 // Positions are bit addresses in linear memory. Every buffer that is read has PADDING bytes after its end, so a read
 // may run over before the check that follows it.
+import { Code, MetadataCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { Limit } from '../../src/abi/limits';
 import { fail } from '../base/fault';
@@ -111,7 +112,10 @@ function decodeBlob(position: u64, end: u64, record: Record): u64 {
   const length = Bits.vbr(position, end, 6);
   position = alignToWord(Bits.after);
   if (position > end || length > (end - position) >> 3) fail(Fault.Truncated);
-  record.blob = spanOf(usize(position >> 3), i32(length));
+  const blob = spanOf(usize(position >> 3), i32(length));
+  // To LLVM, a blob where none is expected is so many more operands.
+  if (record.code == Code.StringTable || record.code == MetadataCode.Strings) record.blob = blob;
+  else record.addText(blob);
   return alignToWord(position + (length << 3));
 }
 

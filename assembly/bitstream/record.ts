@@ -40,6 +40,14 @@ export class Record {
     return this;
   }
 
+  /** Makes a blob of the operands if each is a byte. It is valid until the next call of `text`. */
+  packBlob(): Record {
+    for (let at = 0; at < this.length; at++) if (this.operands[at] > 255) return this;
+    this.blob = this.text();
+    this.operands.clear();
+    return this;
+  }
+
   /** The operands from `from` on as bytes, valid until the next call. */
   text(from: i32 = 0): Span {
     scratch.clear();

@@ -290,6 +290,7 @@ export class Writer {
     const output = this.output;
     const blob = record.blob;
     this.fixed(index + StandardId.FirstAbbreviation, this.format.idWidth);
+    if (encodingOf(fields[0]) != Encoding.Literal) this.vbr(record.code, valueOf(fields[0]));
     for (let at = 0; at < record.length; at++) this.vbr(record.operands[at], valueOf(fields[at + 1]));
     this.vbr(lengthOf(blob), 6);
     this.alignToWord();

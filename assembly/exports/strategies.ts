@@ -41,6 +41,8 @@ class DemandPlan {
   binning!: Binning;
   /** Programs of the 64-bit view, drawn from the demand that was planned for. */
   samples!: Rows;
+  /** Whether the spare bytes were enough for every section and copy that pays. */
+  isUnhindered: bool = false;
 }
 
 export function planByDemand(
@@ -54,8 +56,9 @@ export function planByDemand(
 ): DemandPlan {
   const demand = new Demand(graph, constraints, new Families(graph), programs);
   const samples = demand.sample(sampleCount, View.Wide);
-  const plan = new CallGraphPlanner(graph, constraints, demand, sizing, closesOverSections).plan(spareBytes);
-  return { binning: binningOf(plan), samples };
+  const planner = new CallGraphPlanner(graph, constraints, demand, sizing, closesOverSections);
+  const binning = binningOf(planner.plan(spareBytes));
+  return { binning, samples, isUnhindered: planner.isUnhindered };
 }
 
 class SizeEstimate {

@@ -37,6 +37,7 @@ export class Inputs {
   /** NONE for what cannot be linked by name. */
   readonly nameOf: Ints = ints();
   readonly sizes: Ints = ints();
+  readonly constantCounts: Ints = ints();
   readonly edges: Rows = new Rows();
   private targets: Marks = new Marks();
   private edgeTo: Ints = ints();
@@ -86,6 +87,7 @@ export class Inputs {
       if (global.isDefinition && !isKeepList(global)) this.addEdges(module, global, first, references.ofGlobal(global));
       if (nextInComdat[index] != NONE) this.addEdge(first, nextInComdat[index], EdgeFlag.Tie);
       this.sizes.push(global.isDefinition ? i32(min<u64>(references.bits >> 3, i32.MAX_VALUE)) : 0);
+      this.constantCounts.push(global.isDefinition ? references.constantCount : 0);
       this.edges.endRow();
     }
   }

@@ -1,7 +1,7 @@
 // The `call-graph` and `profile` strategies. A program pays for each section that it opens and for everything in it, so
 // the expected cost is the sum over sections of (chance of loading) x (fixed cost + weight). More sections and more
 // copies lower that and enlarge the package; one price for a byte settles both, and is raised until the package fits.
-import { SymbolFlag } from '../../src/abi/symbols';
+import { SymbolFlag, View } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
 import { Ints, ints, List, pair } from '../base/list';
 import { Rows } from '../base/rows';
@@ -9,20 +9,24 @@ import { Constraints } from '../graph/constraints';
 import { Graph } from '../graph/graph';
 import { Clusters } from './clusters';
 import { Companions } from './companions';
-import { Demand, reals } from './demand';
+import { Demand } from './demand';
+import { reals } from './guess';
 import { Plan } from './plan';
 import { Sizing } from './sizing';
 
-/** Nanoseconds for a byte. At the lowest, a megabyte saves a program 43 µs; at the highest, one section is left. */
-const LOWEST_PRICE = 0.043;
+/** Nanoseconds for a byte. At the lowest, a megabyte saves a program 17 µs; at the highest, one section is left. */
+const LOWEST_PRICE = 0.017;
 const HIGHEST_PRICE = 1e7;
 const MOST_ATTEMPTS = 8;
 /** Clusters share a section only within a factor of four in their chances, and this many such classes are told apart. */
 const CHANCE_CLASSES = 12;
 /** For a loader that closes over sections: call depths beyond this count as one. */
 const DEPTHS = 8;
+const USUAL_CHANCE = 0.75;
 
 export class CallGraphPlanner {
+  /** Whether the last plan got every section and copy that pays. */
+  isUnhindered: bool = false;
   private clusters: Clusters;
   private binOf: Ints;
   private depthOf: Ints;
@@ -49,6 +53,7 @@ export class CallGraphPlanner {
     let price = spareBytes > 0 ? LOWEST_PRICE : HIGHEST_PRICE;
     for (let attempt = 1; attempt <= MOST_ATTEMPTS && tooLow < enough * 0.95; attempt++) {
       const excess = this.attempt(price) / max(1.0, spareBytes);
+      this.isUnhindered = excess <= 1 && price == LOWEST_PRICE;
       if (excess > 1) tooLow = price;
       else if (excess > 0.96 || price == LOWEST_PRICE) return this.planOfBins();
       else enough = price;
@@ -60,11 +65,21 @@ export class CallGraphPlanner {
     return this.planOfBins();
   }
 
+  /** Every program opens its view's entry section, so that takes the bin which nearly every program needs, if any. */
   private planOfBins(): Plan {
-    const plan = new Plan(this.graph.count, 0);
-    for (let symbol = 0; symbol < this.graph.definitionCount; symbol++) {
-      if (!this.graph.isDefined(symbol)) continue;
-      plan.bins[symbol] = this.binOf[this.clusters.of[symbol]];
+    const graph = this.graph;
+    const plan = new Plan(graph.count, 0);
+    const isFirst = new List<bool>().grow(this.closureCosts.length + 1, false);
+    for (let symbol = 0; symbol < graph.definitionCount; symbol++) {
+      const isUsual = graph.isDefined(symbol) && this.demand.guessed[symbol] >= USUAL_CHANCE;
+      if (!isUsual || graph.viewsOf(symbol) == View.Both || !graph.isBuiltin(symbol)) continue;
+      isFirst[this.binOf[this.clusters.of[symbol]]] = true;
+      plan.fillsEntrySections = true;
+    }
+    for (let symbol = 0; symbol < graph.definitionCount; symbol++) {
+      if (!graph.isDefined(symbol)) continue;
+      const bin = this.binOf[this.clusters.of[symbol]];
+      plan.bins[symbol] = isFirst[bin] ? 0 : bin + 1;
       plan.isCopied[symbol] = this.clusters.isCopied[symbol];
     }
     return plan;
@@ -74,7 +89,7 @@ export class CallGraphPlanner {
   private attempt(bytePrice: f64): f64 {
     const clusters = this.clusters;
     clusters.form(bytePrice);
-    if (this.demand.needs.count > 0) new Companions(this.graph, clusters, this.demand, this.sizing.sectionTime).merge();
+    new Companions(this.graph, clusters, this.demand, this.sizing.sectionTime).merge();
     const uses = this.closesOverSections ? this.findUses() : null;
     this.closureCosts.clear();
     this.fillBins(this.orderClusters(), uses, bytePrice * this.sizing.sectionBytes);

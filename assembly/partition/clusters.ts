@@ -6,7 +6,8 @@ import { Ints, ints, List } from '../base/list';
 import { lengthOf } from '../base/span';
 import { Constraints } from '../graph/constraints';
 import { Graph } from '../graph/graph';
-import { Demand, reals } from './demand';
+import { Demand } from './demand';
+import { reals } from './guess';
 
 /** Beyond this, a helper and all that it calls take longer to read twice than another section takes to open. */
 const MOST_COPIED_BYTES = 600.0;
@@ -80,11 +81,13 @@ export class Clusters {
     }
   }
 
-  /** Most of what it refers to is typically declared for a neighbour already. */
+  /** A global's types and attributes cost as much again. Most of what it refers to is declared for a neighbour too. */
   private ownWeight(symbol: i32): f64 {
     const graph = this.graph;
-    const data = graph.kindOf(symbol) == GlobalKind.Variable ? f64(graph.sizes[symbol]) * Nanoseconds.VariableByte : 0;
-    return data + (1 + 0.25 * graph.edges.size(symbol)) * Nanoseconds.Global;
+    const weight = (2 + 0.5 * graph.edges.size(symbol)) * Nanoseconds.Global;
+    if (graph.kindOf(symbol) != GlobalKind.Variable) return weight;
+    const constants = f64(graph.inputs.constantCounts[graph.nodes[symbol]]);
+    return weight + f64(graph.sizes[symbol]) * Nanoseconds.VariableByte + constants * Nanoseconds.VariableConstant;
   }
 
   private join(symbol: i32, cluster: i32, chance: f64, weight: f64): void {

@@ -1,21 +1,33 @@
-// Merges the clusters that a workload's programs tend to load together.
+// Merges the clusters that programs tend to load together. A merge is weighed for the workload's programs and for
+// programs unlike them, of which only the guess is known, so that the first gain little at the cost of the second.
 import { NONE } from '../base/fault';
 import { Ints, ints, List, pair, secondOf } from '../base/list';
 import { Marks } from '../base/marks';
+import { Rows } from '../base/rows';
 import { Graph } from '../graph/graph';
 import { canShare, Clusters } from './clusters';
 import { Demand } from './demand';
+import { reals } from './guess';
 
-/** Every pair is compared, so only the most used clusters take part. */
-const MOST_CLUSTERS = 1000;
-/** Meeting in one program is mostly chance, and must not count when the next program comes. */
-const COINCIDENCE = 1.0;
+/** Every pair is compared, so only the likeliest clusters take part. */
+const MOST_MEMBERS = 400;
+/** Without a workload's word for it, a less likely cluster gains nothing from any other. */
+const LEAST_GUESS = 0.1;
+/** Meeting in one program is mostly chance, and must count little when the next program comes. */
+const COINCIDENCE = 0.75;
+/** The unlike programs that are reckoned with: a few, and more for each program of the workload. */
+const STRANGERS = 30.0;
+const STRANGERS_PER_PROGRAM = 0.5;
 
 export class Companions {
+  /** Clusters, or NONE for one that was merged into another. */
   private members: Ints = ints();
   private words: i32;
-  /** By member: a bit for each program that loads it. */
+  /** By member: a bit for each program of the workload that loads it, and how many those are. */
   private programs: List<u64> = new List<u64>();
+  private uses: Ints = ints();
+  /** By member: the chance that another program loads it. */
+  private guesses: List<f64> = reals(0);
 
   constructor(
     private graph: Graph,
@@ -30,7 +42,7 @@ export class Companions {
   merge(): void {
     const clusters = this.clusters;
     const mergedInto = ints(this.graph.count, NONE);
-    this.findMembers();
+    this.findMembers(this.demand.loads(clusters.isCopied));
     const chain = ints();
     const isChained = new List<bool>().grow(this.members.length, false);
     for (let first = 0; first < this.members.length; first++) {
@@ -54,70 +66,90 @@ export class Companions {
     }
   }
 
-  private findMembers(): void {
+  private findMembers(loads: Rows): void {
     const clusters = this.clusters;
-    const needs = this.demand.loads(clusters.isCopied);
     const uses = ints(this.graph.count);
+    const guesses = reals(this.graph.count);
     const seen = new Marks();
-    for (let program = 0; program < needs.count; program++) {
+    for (let program = 0; program < loads.count; program++) {
       seen.reset(uses.length);
-      for (let at = needs.start(program); at < needs.end(program); at++) {
-        if (seen.add(clusters.of[needs.items[at]])) uses[clusters.of[needs.items[at]]] += 1;
+      for (let at = loads.start(program); at < loads.end(program); at++) {
+        if (seen.add(clusters.of[loads.items[at]])) uses[clusters.of[loads.items[at]]] += 1;
       }
     }
+    for (let symbol = 0; symbol < this.graph.count; symbol++) {
+      const cluster = clusters.of[symbol];
+      if (cluster == NONE) continue;
+      guesses[cluster] = min(clusters.chances[cluster], max(guesses[cluster], this.demand.guessed[symbol]));
+    }
     const ranked = new List<u64>();
-    for (let cluster = 0; cluster < uses.length; cluster++)
-      if (uses[cluster] > COINCIDENCE) ranked.push(pair(uses[cluster], cluster));
+    for (let cluster = 0; cluster < uses.length; cluster++) {
+      const hasSection = !clusters.isCopied[cluster] || !this.graph.isLocal(cluster);
+      if (hasSection && (uses[cluster] > 0 || guesses[cluster] >= LEAST_GUESS))
+        ranked.push(pair(i32(clusters.chances[cluster] * 1e9), cluster));
+    }
     ranked.sort();
     const memberOf = ints(uses.length, NONE);
-    while (ranked.length > 0 && this.members.length < MOST_CLUSTERS) {
-      memberOf[secondOf(ranked.last)] = this.members.length;
-      this.members.push(secondOf(ranked.pop()));
+    while (ranked.length > 0 && this.members.length < MOST_MEMBERS) {
+      const cluster = secondOf(ranked.pop());
+      memberOf[cluster] = this.members.length;
+      this.members.push(cluster);
+      this.uses.push(uses[cluster]);
+      this.guesses.push(guesses[cluster]);
     }
     this.programs.grow(this.members.length * this.words, 0);
-    for (let program = 0; program < needs.count; program++) {
-      for (let at = needs.start(program); at < needs.end(program); at++) {
-        const member = memberOf[clusters.of[needs.items[at]]];
+    for (let program = 0; program < loads.count; program++) {
+      for (let at = loads.start(program); at < loads.end(program); at++) {
+        const member = memberOf[clusters.of[loads.items[at]]];
         if (member != NONE) this.programs[member * this.words + (program >> 6)] |= u64(1) << u64(program);
       }
     }
   }
 
-  private chanceOfEither(a: i32, b: i32): f64 {
-    let shared: u64 = 0;
-    for (let word = 0; word < this.words; word++) {
-      shared += popcnt(this.programs[a * this.words + word] & this.programs[b * this.words + word]);
-    }
-    const first = this.clusters.chances[this.members[a]];
-    const second = this.clusters.chances[this.members[b]];
-    const both = max(first * second, (f64(shared) - COINCIDENCE) * this.demand.programShare);
-    return first + second - min(both, min(first, second));
-  }
-
   private join(kept: i32, other: i32): void {
-    this.clusters.chances[this.members[kept]] = this.chanceOfEither(kept, other);
-    this.clusters.weights[this.members[kept]] += this.clusters.weights[this.members[other]];
+    const chances = this.clusters.chances;
+    const cluster = this.members[kept];
+    chances[cluster] += (1 - chances[cluster]) * chances[this.members[other]];
+    this.clusters.weights[cluster] += this.clusters.weights[this.members[other]];
+    this.guesses[kept] += this.guesses[other] - this.guesses[kept] * this.guesses[other];
+    this.uses[kept] += this.uses[other] - this.usesOfBoth(kept, other);
     for (let word = 0; word < this.words; word++) {
       this.programs[kept * this.words + word] |= this.programs[other * this.words + word];
     }
     this.members[other] = NONE;
   }
 
-  private partnerOf(member: i32): i32 {
-    const cluster = this.members[member];
-    const chances = this.clusters.chances;
+  private usesOfBoth(a: i32, b: i32): i32 {
+    let shared: u64 = 0;
+    for (let word = 0; word < this.words; word++) {
+      shared += popcnt(this.programs[a * this.words + word] & this.programs[b * this.words + word]);
+    }
+    return i32(shared);
+  }
+
+  /** Who loads both saves a section, and who loads one pays for the other. */
+  @inline private savingAt(a: i32, b: i32, first: f64, second: f64, both: f64): f64 {
     const weights = this.clusters.weights;
+    return (
+      both * this.sectionTime - (first - both) * weights[this.members[b]] - (second - both) * weights[this.members[a]]
+    );
+  }
+
+  private savingOf(a: i32, b: i32): f64 {
+    const elsewhere = this.savingAt(a, b, this.guesses[a], this.guesses[b], this.guesses[a] * this.guesses[b]);
+    if (this.words == 0) return elsewhere;
+    const shared = max(0.0, f64(this.usesOfBoth(a, b)) - COINCIDENCE);
+    const here = this.savingAt(a, b, this.uses[a], this.uses[b], shared);
+    return here + elsewhere * (STRANGERS + STRANGERS_PER_PROGRAM * this.demand.needs.count);
+  }
+
+  private partnerOf(member: i32): i32 {
     let best = NONE;
     let bestSaving = 0.0;
     for (let other = 0; other < this.members.length; other++) {
-      const candidate = this.members[other];
-      if (other == member || candidate == NONE) continue;
-      const apart =
-        chances[cluster] * (this.sectionTime + weights[cluster]) +
-        chances[candidate] * (this.sectionTime + weights[candidate]);
-      const saving =
-        apart - this.chanceOfEither(member, other) * (this.sectionTime + weights[cluster] + weights[candidate]);
-      if (saving <= bestSaving || !canShare(this.graph, cluster, candidate)) continue;
+      if (other == member || this.members[other] == NONE) continue;
+      const saving = this.savingOf(member, other);
+      if (saving <= bestSaving || !canShare(this.graph, this.members[member], this.members[other])) continue;
       best = other;
       bestSaving = saving;
     }

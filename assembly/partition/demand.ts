@@ -1,34 +1,27 @@
-// How likely a program is to need each symbol: guessed from the names, and corrected by a workload if there is one.
+// How likely a program is to need each symbol: guessed from the names, and raised by a workload if there is one.
+// A workload lowers no chance, so what it does not show is placed as well as without it.
 import { View } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
 import { ints, List } from '../base/list';
 import { Marks } from '../base/marks';
 import { Rows } from '../base/rows';
-import { lengthOf, startsWith } from '../base/span';
 import { Constraints } from '../graph/constraints';
 import { Graph } from '../graph/graph';
 import { Reach } from '../graph/reach';
 import { VIEWS } from '../graph/symbols';
-import { Families, stemOf } from './families';
+import { Families } from './families';
+import { Guess, reals } from './guess';
 
-/** About what a real OpenCL program calls. */
-const CALLS_PER_PROGRAM = 10.0;
-/** Programs do not spell names that start with two underscores, although front ends may. */
-const RESERVED_WEIGHT = 0.05;
-/** The guess counts as this many programs of a workload. */
-const GUESS_PROGRAMS = 20.0;
-/** Each call in a workload also counts this much for the other overloads of its builtin. */
-const FAMILY_SHARE = 0.3;
-
-export function reals(count: i32): List<f64> {
-  return new List<f64>().grow(count, 0);
-}
+/** A workload of this many programs is trusted half as much as an endless one. */
+const HALF_TRUSTED = 60.0;
 
 export class Demand {
   /** By symbol: the chance that a program calls it. */
   readonly direct: List<f64>;
   /** By symbol: the chance that a program needs it, directly or not. */
   readonly total: List<f64>;
+  /** The same by the names alone, which is all that is known of programs unlike the workload's. */
+  readonly guessed: List<f64>;
   /** By program of the workload: the symbols that it needs in either view. */
   readonly needs: Rows = new Rows();
   /** By item of `needs`: whether the program calls it itself. */
@@ -42,42 +35,28 @@ export class Demand {
     readonly families: Families,
     programs: Rows,
   ) {
-    this.direct = reals(graph.count);
+    const guess = new Guess(graph, families);
+    this.direct = guess.chances;
     this.total = reals(graph.count);
-    this.programShare = 1 / (programs.count + GUESS_PROGRAMS);
-    this.guess(programs);
+    this.guessed = reals(0);
+    this.programShare = 1 / (programs.count + HALF_TRUSTED);
     this.spread();
-    this.observe(programs);
+    this.guessed.append(this.total);
+    if (programs.count > 0) {
+      this.raiseOverloads(programs, guess.shares);
+      this.spread();
+      this.observe(programs);
+    }
   }
 
-  /** As in any language, short words are the common ones: `sin` more than `sub_group_scan`, scalars more than vectors. */
-  private guess(programs: Rows): void {
-    const graph = this.graph;
-    const members = this.families.members;
-    const weights = reals(members.count);
-    let sum = 0.0;
-    for (let family = 0; family < members.count; family++) {
-      const stem = stemOf(graph.nameOf(members.item(family, 0)));
-      let overloads = 0.0;
-      for (let at = members.start(family); at < members.end(family); at++) {
-        const symbol = members.items[at];
-        if (!graph.isBuiltin(symbol)) continue;
-        const signature = f64(lengthOf(graph.nameOf(symbol)) - lengthOf(stem) + 1);
-        this.direct[symbol] = 1 / (signature * signature);
-        overloads += this.direct[symbol] / (graph.twins[symbol] == NONE ? 1 : 2);
-      }
-      if (overloads == 0) continue;
-      for (let at = members.start(family); at < members.end(family); at++) this.direct[members.items[at]] /= overloads;
-      const length = f64(lengthOf(stem) + 2);
-      weights[family] = (startsWith(stem, '__') ? RESERVED_WEIGHT : 1) / (length * length);
-      sum += weights[family];
-    }
-    for (let family = 0; family < members.count; family++) {
-      if (weights[family] > 0) weights[family] *= (CALLS_PER_PROGRAM * GUESS_PROGRAMS) / sum;
-    }
-    for (let at = 0; at < programs.items.length; at++) weights[this.families.of[programs.items[at]]] += FAMILY_SHARE;
-    for (let symbol = 0; symbol < graph.definitionCount; symbol++) {
-      this.direct[symbol] = min(0.5, this.direct[symbol] * weights[this.families.of[symbol]] * this.programShare);
+  /** Each call also counts once for its builtin's overloads together. */
+  private raiseOverloads(programs: Rows, shares: List<f64>): void {
+    const families = this.families;
+    const calls = ints(families.members.count);
+    for (let at = 0; at < programs.items.length; at++) calls[families.of[programs.items[at]]] += 1;
+    for (let symbol = 0; symbol < this.graph.definitionCount; symbol++) {
+      const raised = shares[symbol] * calls[families.of[symbol]] * this.programShare;
+      this.direct[symbol] = max(this.direct[symbol], min(0.5, this.direct[symbol] + raised));
     }
   }
 

@@ -8,18 +8,23 @@ import { Rows } from '../base/rows';
 import { Record } from '../bitstream/record';
 import { sectionEdges } from '../graph/dictionary';
 import { Graph } from '../graph/graph';
+import { Inputs } from '../graph/inputs';
 import { Reach } from '../graph/reach';
 import { Placement } from './placement';
 
 const SECTION_COUNTS = Count.Bodies;
-const TYPE = 0;
-const ATTRIBUTE_LIST = 1;
-const ATTRIBUTE_GROUP = 2;
+
+function countData(inputs: Inputs, node: i32, counts: Ints, first: i32): void {
+  if (inputs.globalOf(node).kind != GlobalKind.Variable) return;
+  counts[first + Count.VariableBytes] += inputs.sizes[node];
+  counts[first + Count.VariableConstants] += inputs.constantCounts[node];
+}
 
 /** Counts what a loader would parse to open a section of some symbols, without writing the section. */
 export class SectionCounter {
   private globals: Marks = new Marks();
-  private entries: Marks[] = [new Marks(), new Marks(), new Marks()];
+  private lists: Marks = new Marks();
+  private groups: Marks = new Marks();
 
   constructor(private graph: Graph) {}
 
@@ -32,23 +37,22 @@ export class SectionCounter {
       const symbol = symbols[at];
       if (!graph.isDefined(symbol)) continue;
       if (input != graph.inputOf(symbol)) this.startInput((input = graph.inputOf(symbol)));
-      if (graph.kindOf(symbol) == GlobalKind.Variable) counts[first + Count.VariableBytes] += graph.sizes[symbol];
+      countData(graph.inputs, graph.nodes[symbol], counts, first);
       counts[first + Count.Globals] += i32(this.globals.add(graph.keyOf(symbol)));
       for (let edge = graph.edges.start(symbol); edge < graph.edges.end(symbol); edge++) {
         counts[first + Count.Globals] += i32(this.globals.add(graph.keyOf(graph.edges.items[edge])));
       }
-      this.countTables(symbol, counts, first);
+      this.countAttributes(symbol, counts, first);
     }
   }
 
   private startInput(input: i32): void {
     const module = this.graph.inputs.sources[input].module;
-    this.entries[TYPE].reset(module.types.count);
-    this.entries[ATTRIBUTE_LIST].reset(module.attributeLists.length);
-    this.entries[ATTRIBUTE_GROUP].reset(module.attributeGroups.length);
+    this.lists.reset(module.attributeLists.length);
+    this.groups.reset(module.attributeGroups.length);
   }
 
-  private countTables(symbol: i32, counts: Ints, first: i32): void {
+  private countAttributes(symbol: i32, counts: Ints, first: i32): void {
     const operands = this.graph.sourceOf(symbol).operands;
     const found = operands.found;
     found.clear();
@@ -56,11 +60,10 @@ export class SectionCounter {
     for (let at = 0; at < found.length; at++) {
       const space = firstOf(found[at]);
       const id = secondOf(found[at]);
-      if (space == Space.Type && this.entries[TYPE].add(id)) {
-        counts[first + Count.Types] += 1;
-        operands.addType(id);
-      } else if (space == Space.AttributeList && this.entries[ATTRIBUTE_LIST].add(id)) operands.addAttributeList(id);
-      else if (space == Space.AttributeGroup && this.entries[ATTRIBUTE_GROUP].add(id)) {
+      if (space == Space.AttributeList && this.lists.add(id)) {
+        operands.addAttributeList(id);
+        counts[first + Count.ListedGroups] += operands.record.length;
+      } else if (space == Space.AttributeGroup && this.groups.add(id)) {
         operands.addAttributeGroup(id);
         counts[first + Count.AttributeBytes] += operands.record.length;
       }
@@ -78,17 +81,17 @@ export function countInputs(graph: Graph): Ints {
     const first = input * Count.Length;
     counts[first + Count.Sections] = 1;
     counts[first + Count.Globals] = module.globals.length;
-    counts[first + Count.Types] = module.types.count;
+    for (let list = 0; list < module.attributeLists.length; list++) {
+      module.read(module.attributeLists[list], record);
+      counts[first + Count.ListedGroups] += record.length;
+    }
     for (let group = 0; group < module.attributeGroups.length; group++) {
       if (module.attributeGroups[group] == 0) continue;
       module.readAttributeGroup(group, record);
       counts[first + Count.AttributeBytes] += record.length;
     }
   }
-  for (let node = 0; node < inputs.count; node++) {
-    if (inputs.globalOf(node).kind != GlobalKind.Variable) continue;
-    counts[inputs.inputOf[node] * Count.Length + Count.VariableBytes] += inputs.sizes[node];
-  }
+  for (let node = 0; node < inputs.count; node++) countData(inputs, node, counts, inputs.inputOf[node] * Count.Length);
   return counts;
 }
 
@@ -171,7 +174,6 @@ export class Loads {
       if (!graph.isDefined(needed[at]) || !graph.globalOf(needed[at]).hasBody) continue;
       this.add(Count.Bodies, 1);
       this.add(Count.Instructions, graph.globalOf(needed[at]).instructionCount);
-      this.add(Count.BodyBytes, graph.sizes[needed[at]]);
     }
     this.neededBytes.push(bytes);
     return needed;

@@ -68,8 +68,8 @@ export class Sizing {
     }
     const trials = max(1, counts[Count.Sections]);
     this.sectionBytes += tableBytes / trials;
-    this.sectionTime += (f64(counts[Count.Types]) * Nanoseconds.Type) / trials;
     this.sectionTime += (f64(counts[Count.AttributeBytes]) * Nanoseconds.AttributeByte) / trials;
+    this.sectionTime += (f64(counts[Count.ListedGroups]) * Nanoseconds.ListedGroup) / trials;
     for (let symbol = 0; symbol < graph.count; symbol++) {
       this.functionCount += i32(graph.isDefined(symbol) && graph.globalOf(symbol).hasBody);
       this.definitionBytes += graph.sizes[symbol];

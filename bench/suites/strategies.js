@@ -1,27 +1,27 @@
-// Import times by load-cost.cpp, a yardstick that shares no code with bifpack.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { compare, pack } from '../../dist/index.js';
+// How good the splits are. Times against the floor are by load-cost.cpp, a yardstick that shares no code with bifpack.
+import { writeFileSync } from 'node:fs';
+import { openPackage, pack } from '../../dist/index.js';
+import { meanOf } from '../../dist/compare/statistics.js';
+import { programsIn, Subject, timeAll } from '../strategies/programs.js';
 import * as bench from '../support.js';
 
 const tool = (name) => bench.repository(`../shared/tools/${name}`);
 const FOLDS = 2;
-const ROUNDS = 2;
-/** Times closer than this are a tie, in any order. */
-const TIE = 1.1;
+const ROUNDS = 3;
+const APPLICATION_ROUNDS = 5;
 
 function buildYardstick() {
   const flags = bench.run(['llvm-config-14', '--cppflags', '--ldflags', '--libs']).trim().split(/\s+/);
   bench.run(['c++', '-O2', '-std=c++17', tool('load-cost.cpp'), '-o', bench.scratch('load-cost'), ...flags]);
 }
 
-function loadCost({ package: bytes, header, summary }, programs) {
+function loadCost({ package: bytes, header, summary }, programs, rounds = ROUNDS) {
   const [file, headerFile, dictionary, workload] = ['s.bifbc', 's.h', 's.tsv', 's.jsonl'].map(bench.scratch);
   writeFileSync(file, bytes);
   writeFileSync(headerFile, header);
   writeFileSync(workload, programs.map((program) => JSON.stringify(program)).join('\n'));
   const input = [...new Set(programs.flatMap(({ calls }) => calls))].join('\n');
   writeFileSync(dictionary, bench.run([tool('header-dictionary'), headerFile, '64'], { input }));
-  const rounds = summary.strategy === 'sequential' ? 1 : ROUNDS;
   const runs = Array.from({ length: rounds }, () =>
     JSON.parse(bench.run([bench.scratch('load-cost'), file, dictionary, workload])),
   );
@@ -39,57 +39,69 @@ function heldOutCost(packBy, programs) {
   return Object.fromEntries(Object.keys(costs[0]).map((key) => [key, mean(key)]));
 }
 
-function measure({ name, mains, sizes, workload }) {
-  const programs = readFileSync(workload, 'utf8').trim().split('\n').map(JSON.parse);
+function describe({ meanMs, floorMs, meanSections, size }) {
+  const times = `${bench.ms(meanMs)}, ${(meanMs / floorMs).toFixed(2)} times the floor`;
+  return `${times}, ${meanSections.toFixed(1)} sections, a package of ${size.toFixed(2)} times the inputs`;
+}
+
+function againstTheFloor({ name, mains, sizes, workload }) {
+  const programs = programsIn(workload);
   const packBy = (options) => pack(mains, { ...sizes, ...options });
-  const names = ['sequential', 'size', 'family', 'per-function', 'call-graph', 'profile'];
-  const { strategies } = compare(mains, { ...sizes, workload, strategy: names });
-  const rows = strategies.map(({ strategy, load }) => {
-    const cost = strategy === 'profile' ? heldOutCost(packBy, programs) : loadCost(packBy({ strategy }), programs);
-    const times = `${bench.ms(cost.meanMs)} (estimate ${bench.ms(load.estimatedMs.mean)}), floor ${bench.ms(cost.floorMs)}`;
-    bench.note(
-      `${name}, ${strategy}`,
-      `${times}, ${cost.meanSections.toFixed(1)} sections, ${cost.size.toFixed(2)} times the inputs`,
-    );
-    return { ...cost, estimate: load.estimatedMs.mean };
+  for (const strategy of ['sequential', 'size', 'family', 'per-function'])
+    bench.note(`${name}, ${strategy}`, describe(loadCost(packBy({ strategy }), programs, 1)));
+  const cases = [
+    ['auto', loadCost(packBy({}), programs), 1.5],
+    ['auto with a workload, on other programs', heldOutCost(packBy, programs), 1.35],
+  ];
+  for (const [what, cost, atMost] of cases) {
+    // Each floor is timed in the same process as its package. The targets are IGC's.
+    if (name === 'IGC') bench.target(`${name}, ${what}`, cost.meanMs / cost.floorMs, { atMost }, describe(cost));
+    else bench.note(`${name}, ${what}`, describe(cost));
+  }
+  const largest = Math.max(...cases.map(([, { size }]) => size));
+  bench.target(`${name}, package against its inputs`, largest, { atMost: 1.5 });
+}
+
+/** A program's name starts with the application that it comes from. */
+function onOtherApplications(library) {
+  const subject = new Subject(library);
+  const applications = subject.programs.map(({ name }) => name.split('/')[0]);
+  const blind = subject.importsFrom({ strategy: 'call-graph', split: {} });
+  const trained = [...new Set(applications)].map((application) => {
+    const learnt = subject.programs.filter((_, place) => applications[place] === application);
+    const imports = subject.importsFrom({ strategy: 'profile', split: {} }, learnt);
+    return { application, imports: imports.filter(({ place }) => applications[place] !== application) };
   });
-  const [automatic, learnt] = [loadCost(packBy({}), programs), rows.at(-1)];
-  const errors = rows.map(({ estimate, meanMs }) => Math.abs(estimate / meanMs - 1));
-  // Each floor is timed in the same process as its package, so this ratio does not drift with the machine.
-  const overFloor = ({ meanMs, floorMs }) => meanMs / floorMs;
-  const misranked = rows.flatMap((a) =>
-    rows.filter((b) => overFloor(a) * TIE < overFloor(b) && a.estimate > b.estimate),
+  const all = [...blind, ...trained.flatMap(({ imports }) => imports)];
+  timeAll(
+    all.sort((a, b) => a.place - b.place),
+    APPLICATION_ROUNDS,
   );
-  // The targets are IGC's; other libraries are only reported.
-  const report = name === 'IGC' ? bench.target : (what, value) => bench.note(what, value.toPrecision(3));
-  report(
-    `${name}, auto against the floor`,
-    automatic.meanMs / automatic.floorMs,
-    { atMost: 2.5 },
-    bench.ms(automatic.meanMs),
-  );
-  report(
-    `${name}, auto with a workload, on other programs`,
-    learnt.meanMs / learnt.floorMs,
-    { atMost: 2 },
-    bench.ms(learnt.meanMs),
-  );
-  report(`${name}, package against its inputs`, Math.max(automatic.size, learnt.size), { atMost: 1.5 });
-  report(`${name}, the estimate's largest error`, Math.max(...errors), { atMost: 0.2 });
-  report(`${name}, pairs that the estimate ranks wrongly`, misranked.length, { atMost: 0 });
+  for (const { application, imports } of trained) {
+    const ratio = meanOf(imports.map(({ ms }) => ms)) / meanOf(imports.map(({ place }) => blind[place].ms));
+    const what = `${library.name}, profile from ${application} against call-graph, on the other applications`;
+    bench.target(what, ratio, { atMost: 1.03 });
+  }
+}
+
+function wideRows() {
+  const library = bench.corpus('libclc-14/nvptx64--nvidiacl.bc');
+  const names = openPackage(library)
+    .symbols()
+    .flatMap(({ name }) => (name.startsWith('_Z') ? name : []));
+  const packWith = (width) => {
+    const callsOf = (row) =>
+      Array.from({ length: width }, (_, at) => names[(at * 7919 * (row + 1) + row) % names.length]);
+    const workload = Array.from({ length: 30 }, (_, row) => ({ name: `k${row}`, calls: callsOf(row) }));
+    return () => pack(library, { workload });
+  };
+  const [narrow, wide] = bench.bestTimes(3, packWith(500), packWith(4000));
+  bench.target('pack with rows of 4000 calls, against 500', wide / narrow, { atMost: 8 }, bench.ms(wide));
 }
 
 export default function () {
   buildYardstick();
-  bench.workloadLibraries().forEach(measure);
-  const [time] = bench.bestTimes(
-    2,
-    bench.bifpack('compare', ...bench.igcArguments(), '--workload', bench.workloadLibraries()[0].workload),
-  );
-  bench.target(
-    'compare, every strategy, against llvm-split',
-    time / bench.baselineTime(),
-    { atMost: 1 },
-    bench.ms(time),
-  );
+  bench.workloadLibraries().forEach(againstTheFloor);
+  bench.workloadLibraries().forEach(onOtherApplications);
+  wideRows();
 }

@@ -1,29 +1,30 @@
-/** What a program's import is counted in. The first five are summed over the sections that it loads. */
+/** What a program's import is counted in. The first six are summed over the sections that it loads. */
 export const enum Count {
   Sections,
   /** Definitions and declarations. */
   Globals,
-  Types,
   AttributeBytes,
+  /** The groups in attribute lists, each of which LLVM merges into its list. */
+  ListedGroups,
   /** A variable's initializer is read and linked whether or not it is needed. */
   VariableBytes,
+  VariableConstants,
   /** The rest is about what it needs, which no split changes. */
   Bodies,
   Instructions,
-  BodyBytes,
   Length,
 }
 
-/** Nanoseconds for one of each, in LLVM 14: proportions from `bench/fit-load-cost.js`, scaled to an idle machine. */
+/** Nanoseconds for one of each, in LLVM 14: as `node bench/fit-load-cost.js --write` leaves them. */
 export const enum Nanoseconds {
-  Section = 23800,
-  Global = 1840,
-  Type = 270,
-  AttributeByte = 27,
-  VariableByte = 35,
-  Body = 2000,
-  Instruction = 10,
-  BodyByte = 86,
+  Section = 27000,
+  Global = 1500,
+  AttributeByte = 8,
+  ListedGroup = 1000,
+  VariableByte = 25,
+  VariableConstant = 100,
+  Body = 5000,
+  Instruction = 720,
 }
 
 /** The ways to split that are blind to who calls whom. */

@@ -64,12 +64,14 @@ function spareBytesOf(
 
 function cheapest(planner: Planner, options: SplitOptions, calls: Calls, spareBytes: number): Split {
   const hasWorkload = calls.length > 0;
-  const { binning, samples } = planner.planByDemand(calls, spareBytes, hasWorkload ? 0 : PROGRAMS_TO_CHOOSE_BY);
-  const judges = hasWorkload ? everyNth(calls, calls.length / PROGRAMS_TO_CHOOSE_BY) : samples;
+  const byDemand = planner.planByDemand(calls, spareBytes, hasWorkload ? 0 : PROGRAMS_TO_CHOOSE_BY);
+  let best = { label: hasWorkload ? 'profile' : 'call-graph', plan: byDemand.binning };
+  // The blind strategies have a chance only where bytes are short.
+  if (byDemand.isUnhindered) return { ...best, label: `auto: ${best.label}` };
+  const judges = hasWorkload ? everyNth(calls, calls.length / PROGRAMS_TO_CHOOSE_BY) : byDemand.samples;
   const programs = affordable(planner, judges, SYMBOLS_TO_CHOOSE_BY, View.Wide);
   const costOf = ({ plan }: Split) =>
     planner.loads(plan, programs, View.Wide).reduce((sum, load) => sum + estimatedMsOf(load), 0);
-  let best = { label: hasWorkload ? 'profile' : 'call-graph', plan: binning };
   let lowest = costOf(best);
   for (const strategy of ['family', 'size'] as const) {
     const next = splitBy(planner, strategy, options, calls, spareBytes);

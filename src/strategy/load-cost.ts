@@ -5,12 +5,12 @@ import type { LoadCounts } from '../core/planner.js';
 export const WEIGHTS = {
   Section: Nanoseconds.Section,
   Global: Nanoseconds.Global,
-  Type: Nanoseconds.Type,
   AttributeByte: Nanoseconds.AttributeByte,
+  ListedGroup: Nanoseconds.ListedGroup,
   VariableByte: Nanoseconds.VariableByte,
+  VariableConstant: Nanoseconds.VariableConstant,
   Body: Nanoseconds.Body,
   Instruction: Nanoseconds.Instruction,
-  BodyByte: Nanoseconds.BodyByte,
 } as const;
 const NANOSECONDS = Object.values(WEIGHTS);
 

@@ -2,6 +2,7 @@ import { Space } from '../../../src/abi/bitcode';
 import { Interner } from '../../base/interner';
 import { lengthOf, Span, startOf } from '../../base/span';
 import { StandardId } from '../../bitstream/abbreviation';
+import { Bits } from '../../bitstream/decode';
 import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
 import { ATTRIBUTE_GROUP_PATTERN, ATTRIBUTE_LIST_PATTERN } from '../schema';
@@ -11,6 +12,8 @@ import { Remap } from './remap';
 import { INTERNERS, RECORDS } from './scratch';
 import { Source } from './source';
 
+/** A shorter group would gain less as a blob than its padding costs. */
+const SHORTEST_BLOB: u64 = 16;
 const record = new Record();
 const encoder = new Writer();
 
@@ -27,6 +30,22 @@ function encodeGroup(): Span {
 
 function bitsIn(encoded: Span): u64 {
   return u64(lengthOf(encoded)) * 8 - clz(load<u32>(startOf(encoded) + lengthOf(encoded) - 4)) - 1;
+}
+
+/** Where every operand is a byte, the array is a blob but for its padding. LLVM unpacks that many times faster. */
+function writeGroup(writer: Writer, id: i32, encoded: Span, mayBeBlob: bool): void {
+  const start = u64(startOf(encoded)) << 3;
+  const end = start + bitsIn(encoded);
+  Bits.vbr(start, end, 6);
+  const length = Bits.vbr(Bits.after, end, 6);
+  const items = Bits.after;
+  const isBlob = mayBeBlob && length >= SHORTEST_BLOB && length * 8 == end - items;
+  writer.fixed(StandardId.FirstAbbreviation + i32(isBlob), ATTRIBUTE_GROUPS.idWidth);
+  writer.vbr(id, 6);
+  writer.copyBits(start, items - start);
+  if (isBlob) writer.alignToWord();
+  writer.copyBits(items, end - items);
+  if (isBlob) writer.alignToWord();
 }
 
 /** The output's attribute groups and lists, each once however many sources hold it. */
@@ -50,14 +69,10 @@ export class Attributes {
     }
   }
 
-  write(writer: Writer): void {
+  write(writer: Writer, isSection: bool): void {
     if (this.lists.count == 0) return;
     writer.enter(ATTRIBUTE_GROUPS);
-    for (let id = 0; id < this.groups.count; id++) {
-      writer.fixed(StandardId.FirstAbbreviation, ATTRIBUTE_GROUPS.idWidth);
-      writer.vbr(id + 1, 6);
-      writer.copyBits(u64(startOf(this.groups.key(id))) << 3, bitsIn(this.groups.key(id)));
-    }
+    for (let id = 0; id < this.groups.count; id++) writeGroup(writer, id + 1, this.groups.key(id), isSection);
     writer.leave();
     writer.enter(ATTRIBUTE_LISTS);
     for (let id = 0; id < this.lists.count; id++) writer.write(this.lists.read(id, record));

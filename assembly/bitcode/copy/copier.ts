@@ -15,7 +15,7 @@ import { Attributes } from './attributes';
 import { BodyCopier } from './bodies';
 import { Collector } from './collect';
 import { Constants, typeOfSlot } from './constants';
-import { CONSTANTS, FUNCTION, IDENTIFICATION, METADATA, MODULE, NAMES } from './formats';
+import { CONSTANTS, FUNCTION, IDENTIFICATION, METADATA, MODULE, NAMES, SECTION_MODULE } from './formats';
 import { Globals } from './globals';
 import { NamedLists } from './named-lists';
 import { Nodes } from './nodes';
@@ -102,11 +102,11 @@ export class Copier {
       writer.write(record.start(Code.Epoch).add(0));
       writer.leave();
     }
-    writer.enter(MODULE);
+    writer.enter(this.output.isSection ? SECTION_MODULE : MODULE);
     writer.write(record.start(ModuleCode.Version).add(newest.version));
     if (this.constants.count > 0) writer.writeInfo(INFO);
     this.types.write(writer);
-    this.attributes.write(writer);
+    this.attributes.write(writer, this.output.isSection);
     this.writeTarget();
     globals.write();
     this.constants.write(writer);
@@ -161,7 +161,8 @@ export class Copier {
   }
 
   private writeText(code: i32, text: Span): void {
-    if (lengthOf(text) > 0) writer.write(record.start(code).addText(text));
+    record.start(code).addText(text);
+    if (lengthOf(text) > 0) writer.write(this.output.isSection ? record.packBlob() : record);
   }
 
   private writeTarget(): void {

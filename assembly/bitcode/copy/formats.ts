@@ -22,9 +22,13 @@ const TEXT: StaticArray<u64> = [SMALL, ARRAY, BYTE];
 
 export const IDENTIFICATION = new BlockFormat(Block.Identification);
 export const MODULE = new BlockFormat(Block.Module, [TEXT]);
+/** A compiler opens a section again and again, and LLVM unpacks a blob many times faster than it reads an array. */
+export const SECTION_MODULE = new BlockFormat(Block.Module, [[SMALL, BLOB]]);
 export const TYPES = new BlockFormat(Block.Types, [[is(TypeCode.Name), ARRAY, BYTE]]);
+/** `Attributes.write` counts on this order. */
 export const ATTRIBUTE_GROUPS = new BlockFormat(Block.AttributeGroups, [
   [is(Code.AttributeGroup), SMALL, SMALL, ARRAY, LARGE],
+  [is(Code.AttributeGroup), SMALL, SMALL, BLOB],
 ]);
 export const ATTRIBUTE_LISTS = new BlockFormat(Block.Attributes);
 export const METADATA_KINDS = new BlockFormat(Block.MetadataKinds);
@@ -47,6 +51,8 @@ export const CONSTANTS = new BlockFormat(
     [is(ConstantCode.Float), fixed(32)],
     [SMALL, ARRAY, BYTE],
     [is(ConstantCode.Data), ARRAY, fixed(32)],
+    // LLVM pays for each chunk: a double is three of these, or thirteen small ones.
+    [is(ConstantCode.Data), ARRAY, fieldOf(Encoding.Vbr, 23)],
   ],
   true,
 );

@@ -99,9 +99,13 @@ export class Globals {
     if (kind == GlobalKind.Variable && record.length > SHORTEST_VARIABLE_RECORD) {
       record.operands.grow(LONGER_VARIABLE_RECORD, 0);
     }
-    if (this.hasStringTable) return this.writer.write(record);
+    if (this.hasStringTable) return this.writeRecord(record);
     other.start(record.code).operands.append(record.operands, Field.Type);
-    this.writer.write(other);
+    this.writeRecord(other);
+  }
+
+  private writeRecord(record: Record): void {
+    this.writer.write(this.output.isSection ? record.packBlob() : record);
   }
 
   private setProperties(slot: Slot, layout: Layout): void {
@@ -140,7 +144,7 @@ export class Globals {
 
   /** Writes the text's record at its first use, and returns its number from 1. */
   private numberText(code: i32, known: Interner, text: Span): i32 {
-    if (known.find(text) == NONE) this.writer.write(other.start(code).addText(text));
+    if (known.find(text) == NONE) this.writeRecord(other.start(code).addText(text));
     return known.add(text) + 1;
   }
 

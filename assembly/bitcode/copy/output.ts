@@ -32,6 +32,10 @@ export abstract class Output {
   private newestModule: Module | null = null;
   private id: i32 = ++outputCount;
 
+  get isSection(): bool {
+    return this.section != NONE;
+  }
+
   /** The slot that a reference to the global means. It may add a declaration. */
   abstract bind(source: Source, global: Global): Slot;
 

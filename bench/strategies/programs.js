@@ -1,0 +1,52 @@
+// Real programs' imports from splits of a real library, to be timed in LLVM.
+import { readFileSync } from 'node:fs';
+import { viewOf } from '../../dist/base/target.js';
+import { contentsOf, Trial } from '../../dist/compare/trial.js';
+import { Planner } from '../../dist/core/planner.js';
+import { ScannedLibrary } from '../../dist/core/scanned-library.js';
+import { Files } from '../../dist/files/files.js';
+import { headerStyle, LOADERS } from '../../dist/header/header.js';
+import { openLibraryFiles } from '../../dist/jobs/pack.js';
+import { loadMeasurer } from '../../dist/measure/measurer.js';
+import { splitAndWrite } from '../../dist/pack/write-package.js';
+import { resolveWorkload } from '../../dist/strategy/choice.js';
+
+export const programsIn = (path) => readFileSync(path, 'utf8').trim().split('\n').map(JSON.parse);
+
+export class Subject {
+  constructor({ mains, sizes, workload, llvm = 14 }) {
+    const loader = LOADERS[headerStyle().format];
+    const library = new ScannedLibrary(openLibraryFiles(new Files(), mains, sizes), false, loader);
+    const { symbols } = library;
+    const defined = new Set(
+      Array.from(symbols.all(viewOf(64))).flatMap((at) => (symbols.isBuiltin(at) ? symbols.name(at) : [])),
+    );
+    this.planner = new Planner(library, true, loader);
+    this.measurer = loadMeasurer({ llvmConfig: `llvm-config-${llvm}` });
+    this.programs = programsIn(workload).filter(({ calls }) => calls.some((name) => defined.has(name)));
+    this.trial = new Trial(this.planner, this.#resolve(this.programs).calls, 64, true);
+  }
+
+  /** For every `stride`th program: its place, its counts, and an import that `timeAll` can time. */
+  importsFrom(entrant, learnt = this.programs, stride = 1) {
+    const { planner, trial, measurer } = this;
+    const written = splitAndWrite(planner, entrant, this.#resolve(learnt));
+    const places = trial.all.filter((place) => place % stride === 0);
+    return trial.score(contentsOf(written), trial.loadsOf(written, places), places).map(({ counts, timed }, at) => ({
+      place: places[at],
+      counts: [...counts],
+      time: () => measurer.measure(timed),
+    }));
+  }
+
+  #resolve(programs) {
+    return resolveWorkload(this.planner.library, { name: 'workload', programs });
+  }
+}
+
+/** Gives each import `ms`, its best time in rounds over all of them, which is that of the machine at its quietest. */
+export function timeAll(imports, rounds) {
+  for (let round = 0; round < rounds; round++) {
+    for (const one of imports) one.ms = Math.min(one.ms ?? Infinity, one.time());
+  }
+}
