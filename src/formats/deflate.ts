@@ -11,8 +11,9 @@ export const GREATEST_GROWTH = 1032;
 const [SMALLEST_CHUNK, LARGEST_CHUNK] = [64, 1 << 24];
 
 export function deflate(bytes: Uint8Array, dictionary: Uint8Array): Buffer {
-  // A copy, since Node's result holds on to a whole chunk.
-  return Buffer.from(deflateRawSync(bytes, { dictionary, level: 9, memLevel: 9 }));
+  // Node's result holds on to whole chunks, and by default those are several times a section's size.
+  const chunkSize = Math.min(SMALLEST_CHUNK + (bytes.length >> 1), LARGEST_CHUNK);
+  return deflateRawSync(bytes, { dictionary, chunkSize, level: 9 });
 }
 
 function mayInflateTo(storedSize: number, size: number): boolean {
