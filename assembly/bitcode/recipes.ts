@@ -219,7 +219,7 @@ export class RecipeBook {
     const codeWidth = encodingOf(fields[0]) == Encoding.Literal ? 0 : i32(valueOf(fields[0]));
     recipe.head = (index + StandardId.FirstAbbreviation) | (codeWidth ? shape.code << format!.idWidth : 0);
     recipe.headWidth = u8(format!.idWidth + codeWidth);
-    return codeWidth == 0 || shape.code >> (codeWidth - 1) == 0;
+    return codeWidth == 0 || shape.code >> (codeWidth - i32(encodingOf(fields[0]) == Encoding.Vbr)) == 0;
   }
 }
 

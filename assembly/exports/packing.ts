@@ -3,6 +3,7 @@ import { NONE, FaultSite } from '../base/fault';
 import { firstOf, Ints, ints, List, secondOf } from '../base/list';
 import { Span } from '../base/span';
 import { Source } from '../bitcode/copy/source';
+import { ALIGNED_BODIES, DENSE_BODIES } from '../bitcode/copy/bodies';
 import { Catalog } from '../graph/catalog';
 import { Constraints } from '../graph/constraints';
 import { buildGraph, Graph } from '../graph/graph';
@@ -100,8 +101,8 @@ class Packing {
   sectionCount: i32 = 0;
 }
 
-export function startPacking(placement: Placement, keepsValueNames: bool, loader: Loader): Packing {
-  const packer = new Packer(placement, keepsValueNames, loader);
+export function startPacking(placement: Placement, keepsValueNames: bool, alignsBodies: bool, loader: Loader): Packing {
+  const packer = new Packer(placement, keepsValueNames, alignsBodies ? ALIGNED_BODIES : DENSE_BODIES, loader);
   return { packer, catalog: packer.catalog, sectionCount: placement.sectionCount };
 }
 

@@ -3,6 +3,7 @@ import { Loader, SectionFlag, SymbolFlag } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
 import { Ints, ints, List, pair } from '../base/list';
 import { sameBytes, Span } from '../base/span';
+import { BodyStyle } from '../bitcode/copy/bodies';
 import { Copier } from '../bitcode/copy/copier';
 import { Output } from '../bitcode/copy/output';
 import { Slot } from '../bitcode/copy/slot';
@@ -128,6 +129,7 @@ export class Packer {
   constructor(
     readonly placement: Placement,
     private keepsValueNames: bool,
+    private style: BodyStyle,
     loader: Loader,
   ) {
     this.naming = new Naming(placement, loader);
@@ -169,12 +171,12 @@ export class Packer {
     const assembly = section.assemblies.length > 0 ? SectionFlag.HasAssembly : 0;
     const origin = section.sources[0].origin << SectionFlag.OriginShift;
     catalog.sectionFlags.push(placement.sectionViews[id] | assembly | origin);
-    return copier.write(this.keepsValueNames);
+    return copier.write(this.keepsValueNames, this.style);
   }
 
   /** Writes any one section, only to learn its size. */
   sizeOfSection(id: i32): i32 {
-    return new Copier(this.sectionOf(id, null)).prepare().write(this.keepsValueNames).length;
+    return new Copier(this.sectionOf(id, null)).prepare().write(this.keepsValueNames, this.style).length;
   }
 
   private sectionOf(id: i32, unitHomes: Map<u64, i32> | null): Section {

@@ -20,6 +20,13 @@ export interface LoadCounts {
   readonly neededBytes: number;
 }
 
+export interface SectionOptions {
+  /** Called before each few sections, and once more at the end. It may throw to stop the work. */
+  readonly onSection?: ((done: number, total: number) => void) | undefined;
+  /** Gives each instruction whole bytes, which is larger but deflates better. */
+  readonly alignsBodies?: boolean;
+}
+
 /** For this folder alone. */
 export function loadsIn(tables: LoadTables): LoadCounts[] {
   return Array.from(tables.definitions, (definitions, program) => ({
@@ -80,20 +87,28 @@ export class Planner {
   /** Writes only these sections, to learn their sizes. */
   sectionSizes(plan: Binning, sections: Iterable<number>): Map<number, number> {
     const { call } = this.library.core;
-    const { packer } = call.startPacking(this.#place(plan), this.keepsValueNames, this.loader);
+    const { packer } = call.startPacking(this.#place(plan), this.keepsValueNames, false, this.loader);
     return new Map(Array.from(sections, (id) => [id, call.sizeOfSection(packer, id)]));
   }
 
   /**
    * Hands over the sections in order, a few at a time. Their bytes last until `take` returns.
-   * @param report called before each batch, and once more at the end
    */
-  write(plan: Binning, take: (batch: SectionBatch) => void, report?: (done: number, total: number) => void): Catalog {
+  write(
+    plan: Binning,
+    take: (batch: SectionBatch) => void,
+    { onSection: report, alignsBodies = false }: SectionOptions = {},
+  ): Catalog {
     const { core, symbolCount } = this.library;
     const placement = this.#place(plan);
     this.#forgetAllBut(plan);
     this.#tidy();
-    const { packer, catalog, sectionCount } = core.call.startPacking(placement, this.keepsValueNames, this.loader);
+    const { packer, catalog, sectionCount } = core.call.startPacking(
+      placement,
+      this.keepsValueNames,
+      alignsBodies,
+      this.loader,
+    );
     // A collection costs in proportion to the library, and each section leaves some garbage.
     const collectEvery = Math.max(1024, symbolCount >> 5);
     core.keep(packer);

@@ -1,4 +1,4 @@
-import type { Planner, SectionBatch } from '../core/planner.js';
+import type { Planner, SectionBatch, SectionOptions } from '../core/planner.js';
 import { layOut, writeTable } from '../formats/container.js';
 import { crc32 } from '../formats/deflate.js';
 import { type IndexContent, writeIndex } from '../formats/index-file.js';
@@ -13,11 +13,9 @@ export interface SectionStore extends Iterable<Uint8Array> {
   add(bytes: Uint8Array): void;
 }
 
-export interface WriteOptions {
+export interface WriteOptions extends SectionOptions {
   /** Default: memory. */
   readonly store?: SectionStore | undefined;
-  /** Called before each few sections, and once more at the end. It may throw to stop the work. */
-  readonly onSection?: ((done: number, total: number) => void) | undefined;
 }
 
 export interface WrittenPackage extends HeaderSubject, Split {
@@ -49,7 +47,8 @@ export function assemble(sections: Iterable<Uint8Array>, sizes: readonly number[
   return { extents, id, pieces, size: indexStart + size, sections, index, compression };
 }
 
-export function writePackage(planner: Planner, split: Split, { store, onSection }: WriteOptions = {}): WrittenPackage {
+export function writePackage(planner: Planner, split: Split, options: WriteOptions = {}): WrittenPackage {
+  const { store } = options;
   const batches: Buffer[] = [];
   const sizes: number[] = [];
   const checksums: number[] = [];
@@ -64,7 +63,7 @@ export function writePackage(planner: Planner, split: Split, { store, onSection 
     else batches.push(Buffer.from(bytes));
   };
   store?.clear();
-  const catalog = planner.write(split.plan, take, onSection);
+  const catalog = planner.write(split.plan, take, options);
   const facts = { ...planner.library.facts, strategy: split.label };
   const index = { facts, checksums: Uint32Array.from(checksums), catalog: catalog.pages() };
   return { ...split, catalog, ...assemble(store ?? batches, sizes, index) };
@@ -75,9 +74,8 @@ export function splitAndWrite(
   planner: Planner,
   { strategy, split }: { readonly strategy: Choice; readonly split: SplitOptions },
   workload: ResolvedWorkload,
-  options?: WriteOptions,
+  write = (chosen: Split) => writePackage(planner, chosen),
 ): WrittenPackage {
-  const write = (chosen: Split) => writePackage(planner, chosen, options);
   return typeof strategy === 'string'
     ? splitWithinLimit(planner, strategy, split, workload.calls, write)
     : write(splitByCustom(planner.library, strategy, workload.programs));

@@ -5,7 +5,7 @@ import { pack } from '../../dist/index.js';
 import { scratch } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
 import { run } from '../support/llvm.js';
-import { sectionsOf } from '../support/sections.js';
+import { takeApart } from '../support/package-pieces.js';
 
 const programWith = (recipe) => `#include "lib.h"
 #include <stdio.h>
@@ -24,13 +24,12 @@ int main(int argc, char **argv) {
 }`;
 
 t.test("the lines in the c header's comment inflate every section", async (t) => {
-  const [plain, { package: bytes, header }] = [false, true].map((compress) =>
-    pack(fixture('programs/classes.14.bc'), { sectionSize: 2, headerFormat: 'c', headerPrefix: 'lib', compress }),
-  );
+  const options = { sectionSize: 2, headerPrefix: 'lib', compress: true };
+  const { package: bytes, header } = pack(fixture('programs/classes.14.bc'), options);
   const [recipe] = /inflateInit2.*inflateEnd\(&z\);/s.exec(header);
   const folder = scratch(t, { 'lib.h': header, 'lib.bifbc': bytes, 'main.c': programWith(recipe) });
   const [source, program, input, output] = ['main.c', 'main', 'lib.bifbc', 'out'].map((name) => join(folder, name));
   run('gcc', undefined, ['-std=c99', '-Wall', '-Werror', source, '-o', program, '-lz']);
   run(program, undefined, [input, output]);
-  t.ok(readFileSync(output).equals(Buffer.concat(sectionsOf(plain.package))));
+  t.ok(readFileSync(output).equals(Buffer.concat(takeApart(bytes).sections)));
 });

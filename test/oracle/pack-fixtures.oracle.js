@@ -3,8 +3,8 @@ import t from 'tap';
 import { pack } from '../../dist/index.js';
 import { fixture, fixturesIn, releaseOf } from '../support/fixtures.js';
 import { assemble } from '../support/llvm.js';
+import { takeApart } from '../support/package-pieces.js';
 import { printModule } from '../support/printed-module.js';
-import { sectionsOf } from '../support/sections.js';
 
 const FIXTURES = fixturesIn('records', 'programs');
 /** Each section costs a process, so only one release of each era is cut into single functions. */
@@ -14,7 +14,7 @@ function assertSameDefinitions(t, name, options, optFlags = [], { bytes } = fixt
   const version = releaseOf(name);
   const input = printModule(bytes, version, optFlags);
   const packed = pack({ name, bytes }, { strategy: 'sequential', ...options }).package;
-  const sections = sectionsOf(packed).map((section) => printModule(section, version));
+  const sections = takeApart(packed).sections.map((section) => printModule(section, version));
   // Unnamed types are numbered afresh in each module, and print like unnamed values. check-package tells them apart.
   const blur = (text) => (input.types.has('0') ? text.replace(/%\d+/g, '%') : text);
   const textsOf = (modules) => {
@@ -32,7 +32,7 @@ function assertSameDefinitions(t, name, options, optFlags = [], { bytes } = fixt
 t.test('each definition prints as before', async (t) => {
   t.ok(FIXTURES.length > 100);
   for (const name of FIXTURES) {
-    assertSameDefinitions(t, name, { sectionSize: 1000 });
+    for (const compress of [false, true]) assertSameDefinitions(t, name, { sectionSize: 1000, compress });
     if (FINELY_SPLIT.includes(releaseOf(name))) assertSameDefinitions(t, name, { sectionSize: 1 });
   }
 });
@@ -64,7 +64,9 @@ t.test('records on both sides of each limit of the quick paths', async (t) => {
       br label %uses
     }`;
   for (const version of [14, 22]) {
-    assertSameDefinitions(t, `edges.${version}.bc`, { sectionSize: 1 }, [], { bytes: assemble(text, version) });
+    const input = { bytes: assemble(text, version) };
+    for (const compress of [false, true])
+      assertSameDefinitions(t, `edges.${version}.bc`, { sectionSize: 1, compress }, [], input);
   }
 });
 

@@ -1,12 +1,13 @@
 import { Block, Code, MetadataCode, Space } from '../../../src/abi/bitcode';
 import { NONE } from '../../base/fault';
+import { List } from '../../base/list';
 import { Cursor } from '../../bitstream/cursor';
 import { Record } from '../../bitstream/record';
-import { Writer } from '../../bitstream/writer';
+import { BlockFormat, Writer } from '../../bitstream/writer';
 import { NameCopier, readBody } from '../body';
 import { Module } from '../module';
 import { RecipeBook } from '../recipes';
-import { ATTACHMENTS, CONSTANTS, FUNCTION, USE_LISTS } from './formats';
+import { ALIGNED_FUNCTION, ATTACHMENTS, CONSTANTS, FUNCTION, NAMES, USE_LISTS } from './formats';
 import { copyNames } from './names';
 import { Nodes } from './nodes';
 import { Remap } from './remap';
@@ -14,8 +15,22 @@ import { Slot } from './slot';
 
 const mark = new Record();
 const order = new Record();
-const instructionRecipes = new RecipeBook(Block.Function, FUNCTION);
 const constantRecipes = new RecipeBook(Block.Constants, CONSTANTS);
+
+/** One way to write instructions. */
+export class BodyStyle {
+  readonly recipes: RecipeBook;
+  /** The block-info block of a module with such bodies. */
+  readonly info: List<u8>;
+
+  constructor(readonly format: BlockFormat) {
+    this.recipes = new RecipeBook(Block.Function, format);
+    this.info = Writer.encodeInfo([CONSTANTS, format, NAMES]);
+  }
+}
+
+export const DENSE_BODIES = new BodyStyle(FUNCTION);
+export const ALIGNED_BODIES = new BodyStyle(ALIGNED_FUNCTION);
 
 /** Encodes one function's body again, with the output's ids. */
 export class BodyCopier extends NameCopier {
@@ -34,6 +49,7 @@ export class BodyCopier extends NameCopier {
     private slot: Slot,
     moduleValues: i32,
     readonly readsNames: bool,
+    private style: BodyStyle,
   ) {
     super();
     const remap = new Remap(slot.source);
@@ -47,7 +63,7 @@ export class BodyCopier extends NameCopier {
   copy(markKind: i32, markNode: i32): void {
     this.markKind = markKind;
     this.markNode = this.slot.getsMark ? markNode : NONE;
-    this.writer.enter(FUNCTION);
+    this.writer.enter(this.style.format);
     readBody<BodyCopier>(this.slot.records, this);
     if (this.markNode != NONE) {
       this.enter(Block.Attachments);
@@ -65,7 +81,7 @@ export class BodyCopier extends NameCopier {
   }
 
   @inline recipes(block: Block): RecipeBook {
-    return block == Block.Function ? instructionRecipes : constantRecipes;
+    return block == Block.Function ? this.style.recipes : constantRecipes;
   }
 
   enter(block: i32): void {

@@ -12,10 +12,10 @@ import { MARK_KIND, Release } from '../module';
 import { attachmentPattern } from '../schema';
 import { AppendingGlobals } from './appending';
 import { Attributes } from './attributes';
-import { BodyCopier } from './bodies';
+import { BodyCopier, BodyStyle, DENSE_BODIES } from './bodies';
 import { Collector } from './collect';
 import { Constants, typeOfSlot } from './constants';
-import { CONSTANTS, FUNCTION, IDENTIFICATION, METADATA, MODULE, NAMES, SECTION_MODULE } from './formats';
+import { IDENTIFICATION, METADATA, MODULE, SECTION_MODULE } from './formats';
 import { Globals } from './globals';
 import { NamedLists } from './named-lists';
 import { Nodes } from './nodes';
@@ -31,7 +31,6 @@ const LINE_FEED = 10;
 const MARK_NAME = literal(MARK_KIND);
 const FUNCTION_MARK = literal('IGC built-in function');
 const VARIABLE_MARK = literal('IGC global variable from built-in function');
-const INFO = Writer.encodeInfo([CONSTANTS, FUNCTION, NAMES]);
 const writer = new Writer();
 const record = new Record();
 
@@ -91,7 +90,7 @@ export class Copier {
   }
 
   /** The bytes are valid until the next copy. */
-  write(keepsValueNames: bool): List<u8> {
+  write(keepsValueNames: bool, style: BodyStyle = DENSE_BODIES): List<u8> {
     const globals = new Globals(this.output, writer);
     const newest = this.output.newest;
     writer.reset();
@@ -104,7 +103,7 @@ export class Copier {
     }
     writer.enter(this.output.isSection ? SECTION_MODULE : MODULE);
     writer.write(record.start(ModuleCode.Version).add(newest.version));
-    if (this.constants.count > 0) writer.writeInfo(INFO);
+    if (this.constants.count > 0) writer.writeInfo(style.info);
     this.types.write(writer);
     this.attributes.write(writer, this.output.isSection);
     this.writeTarget();
@@ -118,7 +117,7 @@ export class Copier {
     const slots = this.output.slots;
     for (let at = 0; at < slots.length; at++) {
       if (!slots[at].isDefinition || !slots[at].global.hasBody) continue;
-      const body = new BodyCopier(writer, this.nodes, slots[at], this.constants.count, keepsValueNames);
+      const body = new BodyCopier(writer, this.nodes, slots[at], this.constants.count, keepsValueNames, style);
       body.copy(this.markKind, this.functionMark);
     }
     this.bodyBytes = writer.output.length - bodiesStart;

@@ -82,3 +82,22 @@ export const FUNCTION = new BlockFormat(
   ],
   true,
 );
+
+/**
+ * With its id of four bits, each record fills whole bytes. That is larger, but deflate then finds the repeats that it
+ * would miss at another bit offset.
+ */
+export const ALIGNED_FUNCTION = new BlockFormat(
+  Block.Function,
+  [
+    [is(FunctionCode.Binary), LARGE, LARGE, fixed(4)],
+    [is(FunctionCode.Cast), LARGE, LARGE, fixed(4)],
+    [is(FunctionCode.Load), LARGE, LARGE, fixed(3), fixed(1)],
+    [is(FunctionCode.ExtractElement), fixed(12), LARGE],
+    [is(FunctionCode.InsertElement), fixed(12), LARGE, LARGE],
+    [is(FunctionCode.Compare), fixed(12), LARGE, BYTE],
+    [is(FunctionCode.Call), LARGE, fixed(22), ARRAY, LARGE],
+    [fixed(6), ARRAY, LARGE],
+  ],
+  true,
+);
