@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, join, parse, relative, resolve } from 'node:path';
+import { basename, dirname, join, parse, relative, resolve } from 'node:path';
 import { BifpackError } from '../base/diagnostics.js';
 import { listOf } from '../base/options.js';
 import { globExpression } from '../base/patterns.js';
@@ -23,6 +23,11 @@ async function filesMatching(pattern: string, cwd: string): Promise<string[]> {
   return candidates.filter((path) => expression.test(basename(path)));
 }
 
+/** The name of a file that exists is no glob, whatever is in it. */
+function isGlob(pattern: string, folder: string): boolean {
+  return MAGIC.test(pattern) && !existsSync(resolve(folder, pattern));
+}
+
 /** Sorted, so that every machine packs and numbers them alike. Paths are relative to `folder`, as the pattern is. */
 async function matchesOf(pattern: string, folder: string): Promise<string[]> {
   const matches = await filesMatching(pattern, folder);
@@ -30,12 +35,11 @@ async function matchesOf(pattern: string, folder: string): Promise<string[]> {
   return matches.sort();
 }
 
-/** A list, and a file that exists, are no globs. A file that the job has already is not added again. */
+/** A list is no glob. A file that the job has already is not added again. */
 export async function expandInputs(inputs: readonly string[], folder: string): Promise<string[]> {
-  const isGlob = (input: string) => !input.startsWith('@') && MAGIC.test(input) && !existsSync(resolve(folder, input));
   const expanded: string[] = [];
   for (const input of inputs) {
-    if (!isGlob(input)) expanded.push(input);
+    if (input.startsWith('@') || !isGlob(input, folder)) expanded.push(input);
     else {
       const taken = new Set([...inputs, ...expanded].map((path) => resolve(folder, path)));
       for (const match of await matchesOf(input, folder))
@@ -58,8 +62,10 @@ export async function expandEach(
 ): Promise<PackJob[]> {
   const stems = new Map<string, string>();
   for (const pattern of listOf(each)) {
-    for (const file of await matchesOf(pattern, folder)) {
-      const { dir, name } = parse(relative(resolve(folder, fixedPartOf(pattern)), resolve(folder, file)));
+    const isName = MAGIC.test(pattern) && !isGlob(pattern, folder);
+    const base = resolve(folder, isName ? dirname(pattern) : fixedPartOf(pattern));
+    for (const file of isName ? [pattern] : await matchesOf(pattern, folder)) {
+      const { dir, name } = parse(relative(base, resolve(folder, file)));
       if (!stems.has(file)) stems.set(file, join(outDir, keepsFolders ? dir : '', name));
     }
   }

@@ -43,6 +43,12 @@ t.test('each mirrors the folders below the fixed part, and takes options', async
   t.same(packagesIn(path('three')), packagesIn(path('out')));
 });
 
+t.test('each takes the name of a file as it is, as after the shell has expanded a glob', async (t) => {
+  const { path, statuses } = project(t, { jobs: [{ each: ['in/B[1].bc', 'in/z.bc'], outDir: 'out' }] }, TREE);
+  t.equal(await statuses(), 'packed packed');
+  t.same(packagesIn(path('out')), ['B[1].bifbc', 'B[1].h', 'z.bifbc', 'z.h']);
+});
+
 t.test('a wrong each job is refused by its key', async (t) => {
   await t.rejects(batch({ jobs: [{ each: '*.bc' }] }), { code: 'usage', message: /outDir/ });
   await t.rejects(batch({ jobs: [{ each: '*.bc', outDir: 'o', output: 'p' }] }), {
