@@ -29,6 +29,7 @@ export function traitsOf(module: Module, global: Global): Ints {
   traits[Trait.AddressSpace] = global.addressSpace;
   traits[Trait.FirstValue] = global.valueBase;
   traits[Trait.FirstNode] = global.metadataBase;
+  traits[Trait.IsThreadLocal] = i32(record.field(layoutOf(global.kind).threadLocal) != 0);
   traits[Trait.Linkage] = global.linkage;
   traits[Trait.CallingConvention] = global.callingConvention;
   traits[Trait.Attributes] = record.field(layoutOf(global.kind).attributes) - 1;

@@ -61,6 +61,7 @@ export const enum Trait {
   AddressSpace,
   FirstValue,
   FirstNode,
+  IsThreadLocal,
   // An edit may change these.
   Linkage,
   CallingConvention,

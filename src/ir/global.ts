@@ -1,4 +1,4 @@
-import { GlobalKind, Linkage as LinkageCode, MetadataCode } from '../abi/bitcode.js';
+import { ConstantCode, GlobalKind, Linkage as LinkageCode, MetadataCode } from '../abi/bitcode.js';
 import { Part, Trait, Words } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import { Attachments } from './attachments.js';
@@ -83,7 +83,11 @@ export class GlobalValue extends Constant {
   }
 
   set linkage(linkage: Linkage) {
-    this.setTrait(Trait.Linkage, encodeLinkage(linkage));
+    const code = encodeLinkage(linkage);
+    if (this.linkage === 'appending' && linkage !== 'appending' && this.name.startsWith('llvm.')) {
+      throw misuse(`${this} is a list of LLVM's, and must keep appending linkage`);
+    }
+    this.setTrait(Trait.Linkage, code);
   }
 
   /** That of an `internal` or `private` global is always `default`. */
@@ -206,10 +210,7 @@ export class GlobalValue extends Constant {
   /** @internal Hands the changes to the core. */
   save(): void {
     const { store, linkage } = this;
-    const isForDeclarations = linkage === 'extern_weak';
-    const isForVariables = linkage === 'appending' || linkage === 'common';
-    const fitsKind = !isForVariables || this.traits[Trait.Kind] === GlobalKind.Variable;
-    if (!this.isErased && linkage !== 'external' && (isForDeclarations !== this.isDeclaration || !fitsKind)) {
+    if (!this.isErased && !this.#fitsLinkage) {
       throw misuse(`${this}: this ${this.isDeclaration ? 'declaration' : 'definition'} cannot have ${linkage} linkage`);
     }
     store.editor.putNumbers(Part.Global, this.traits, this.id);
@@ -221,6 +222,17 @@ export class GlobalValue extends Constant {
 
   get #isLocal(): boolean {
     return this.linkage === 'internal' || this.linkage === 'private';
+  }
+
+  /** Whether its linkage is one that LLVM allows for what it holds. */
+  get #fitsLinkage(): boolean {
+    const { linkage, isDeclaration } = this;
+    if (linkage === 'external') return true;
+    if (linkage === 'extern_weak' || isDeclaration) return linkage === 'extern_weak' && isDeclaration;
+    if (linkage !== 'appending' && linkage !== 'common') return true;
+    if (!(this instanceof GlobalVariable)) return false;
+    if (linkage === 'appending') return this.valueType.kind === 'array';
+    return !this.isConstant && this.initializer?.code === ConstantCode.Null;
   }
 
   #rename(name: string): void {

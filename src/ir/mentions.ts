@@ -1,5 +1,5 @@
 import { ConstantCode } from '../abi/bitcode.js';
-import { BLOCK_ADDRESS_MENTION, Part } from '../abi/editing.js';
+import { BLOCK_ADDRESS_MENTION, Part, Trait } from '../abi/editing.js';
 import type { Body } from './body.js';
 import { CallInstruction } from './call.js';
 import { Constant } from './constant.js';
@@ -101,6 +101,10 @@ function checkReplacement(user: Instruction | GlobalValue, old: GlobalValue, rep
   const isCall = user instanceof CallInstruction && user.callee === old && user.functionType === old.valueType;
   if (isCall && replacement instanceof IRFunction && replacement.valueType !== old.valueType) {
     throw misuse(`${user.function} calls ${old} as ${old.valueType}, but ${replacement} is ${replacement.valueType}`);
+  }
+  const isThreadLocal = replacement instanceof GlobalValue && replacement.traits[Trait.IsThreadLocal] !== 0;
+  if (user instanceof CallInstruction && user.callee.name.startsWith('llvm.threadlocal.address') && !isThreadLocal) {
+    throw misuse(`${user.function} needs a thread-local variable in the place of ${old}, which ${replacement} is not`);
   }
   const isDefinition = replacement instanceof GlobalValue && !replacement.isDeclaration;
   if (user instanceof GlobalValue && user.isIndirect && !isDefinition) {

@@ -186,6 +186,34 @@ t.test('a wrapper around an intrinsic that needs a literal is refused', async (t
   }
 });
 
+t.test('a linkage or a replacement is refused exactly where LLVM refuses it', async (t) => {
+  const text = `@llvm.used = appending global [1 x ptr] [ptr @zero]
+    @zero = global i32 0
+    @one = global i32 1
+    @fixed = constant i32 0
+    @row = global [2 x i32] zeroinitializer
+    @own = thread_local global i32 0
+    @other = thread_local global i32 0
+    declare ptr @llvm.threadlocal.address.p0(ptr)
+    define ptr @f() { %p = call ptr @llvm.threadlocal.address.p0(ptr @own)  ret ptr %p }`;
+  const agrees = (title, edit, edited) => {
+    const module = readModule(assemble(text, 22));
+    const isMade = attempt(() => [edit(module), module.write()]) === 1;
+    t.equal(isMade, verify(edited, 22) === '', title);
+    if (isMade) t.equal(verify(module.write(), 22), '', title);
+  };
+  for (const name of ['llvm.used', 'zero', 'one', 'fixed', 'row']) {
+    for (const linkage of ['internal', 'common', 'appending']) {
+      const edited = text.replace(new RegExp(`@${name} = (appending )?`), `@${name} = ${linkage} `);
+      agrees(`${linkage} @${name}`, (module) => (module.getVariable(name).linkage = linkage), edited);
+    }
+  }
+  for (const name of ['other', 'zero']) {
+    const replace = (module) => module.getVariable('own').replaceAllUsesWith(module.getVariable(name));
+    agrees(`@${name} for @own`, replace, text.replace('ptr @own', `ptr @${name}`));
+  }
+});
+
 t.test('a block whose address is taken is still the one that the address means', async (t) => {
   const text = `@where = global ptr blockaddress(@f, %target)
     define void @f(i32 %x) {
