@@ -89,6 +89,12 @@ struct ImportPass : llvm::PassInfoMixin<ImportPass> {
   static llvm::StringRef name() { return "bifpack"; }
   static bool isRequired() { return true; }
 
+  /// What -print-pipeline-passes shows must run the same again.
+  void printPipeline(llvm::raw_ostream &out, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) {
+    out << (isSuperseded && *isSuperseded ? "no-op-module" : name());
+    if (!parameters.empty()) out << '<' << parameters << '>';
+  }
+
   llvm::PreservedAnalyses run(llvm::Module &program, llvm::ModuleAnalysisManager &) {
     if (isSuperseded && *isSuperseded) return llvm::PreservedAnalyses::all();
     std::vector<Diagnostic> diagnostics;

@@ -22,8 +22,8 @@ for (const llvm of [15, 22]) {
   const kernel = save(
     assemble(`${TARGET}declare i32 @first()\ndefine i32 @k() { %v = call i32 @first()  ret i32 %v }`, llvm),
   );
-  const opt = (passes, env = {}) =>
-    execute(`opt-${llvm}`, [`-load-pass-plugin=${pluginFor(llvm)}`, `-passes=${passes}`, '-S', kernel], {
+  const opt = (passes, env = {}, ...flags) =>
+    execute(`opt-${llvm}`, [`-load-pass-plugin=${pluginFor(llvm)}`, `-passes=${passes}`, ...flags, '-S', kernel], {
       env: { ...PLAIN_ENV, ...env },
     });
 
@@ -42,6 +42,8 @@ for (const llvm of [15, 22]) {
     t.match(opt(`bifpack<library=${first}>`, { BIFPACK_LIBRARY: both }).stdout, /^declare i32 @second/m);
     t.match(opt('bifpack', { BIFPACK_LIBRARY: both }).stdout, /^define internal i32 @second/m);
     t.match(opt('default<O2>', { BIFPACK_LIBRARY: both }).stdout, /ret i32 1\n/);
+    const named = `bifpack<library=${both};${setting}>`;
+    t.same(opt(`${named},default<O0>`, {}, '-print-pipeline-passes').stdout.match(/bifpack[^,]*/g), [named]);
     t.match(opt('bifpack<libary=a>'), { status: 1, stderr: /error: bifpack: there is no parameter "libary=a"/ });
   });
 

@@ -188,7 +188,9 @@ t.test('without asBuiltins, the loader only sets what it is told', async (t) => 
   const loaded = load(LLVM, kernel, ['--set=__oclc_daz_opt=true', library]);
   t.strictSame(valuesIn(disassemble(loaded.bitcode, LLVM)), { daz_opt: 1 });
   t.strictSame(loaded.undefined, [`__oclc_${ISA}`]);
-  t.match(tryLoad(LLVM, kernel, ['--set=__oclc_daz_opt=256', library]), { status: 1, stderr: /cannot hold 256/ });
+  const trySet = (setting) => tryLoad(LLVM, kernel, [`--set=__oclc_${setting}`, library]);
+  t.match(trySet(`${ISA}=4294967296`), { status: 1, stderr: /cannot hold 4294967296/ });
+  t.match(trySet('daz_opt=2'), { status: 1, stderr: /must be true, false, 1 or 0/ });
 });
 
 for (const release of RELEASES.filter((release) => release >= 14)) {

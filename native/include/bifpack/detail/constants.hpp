@@ -25,6 +25,8 @@ public:
     if (text == "true" || text == "false") value = text == "true";
     if (int64_t number; !llvm::StringRef(text).getAsInteger(text.rfind("0x", 0) == 0 ? 0 : 10, number)) value = number;
     if (!value) return failure(name + " is \"" + text + "\"; it must be a whole number, true or false");
+    if (rocm::isBoolean(name) && *value > 1)
+      return failure(name + " is \"" + text + "\"; it must be true, false, 1 or 0");
     chosen[name] = *value;
     return llvm::Error::success();
   }

@@ -18,6 +18,12 @@ namespace bifpack::detail::rocm {
 constexpr llvm::StringLiteral Prefix = "__oclc_";
 constexpr llvm::StringLiteral Isa = "__oclc_ISA_version", Wave64 = "__oclc_wavefrontsize64";
 
+/// The libraries assume that such a constant is 0 or 1.
+inline bool isBoolean(llvm::StringRef name) {
+  return name == Wave64 || name == "__oclc_correctly_rounded_sqrt32" ||
+         (name.take_front(Prefix.size()) == Prefix && name.take_back(4) == "_opt");
+}
+
 struct Value {
   /// Empty where the program does not tell, and clang has no default.
   std::optional<uint64_t> number;
