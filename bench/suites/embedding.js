@@ -35,7 +35,7 @@ export default function () {
   const [opened, kernel] = [openPackage(library), readFileSync(bench.MEDIAN_KERNEL)];
   const many = (work) => () => Array.from({ length: 200 }, work);
   const [alone, edited] = bench.bestTimes(
-    8,
+    16,
     many(() => opened.link(kernel)),
     many(() => opened.link(withWrappedSine(kernel))),
   );

@@ -62,13 +62,13 @@ export default defineCommand({
   run({ kernels, library, output, outDir, json, llvmDis, ...flags }, files) {
     if (flags.allowUndefined && !flags.noUndefined) throw usageError('--allow-undefined needs --no-undefined');
     if (output !== undefined && outDir !== undefined) throw usageError('give --output or --out-dir, not both');
+    expectShortRun();
     const options = () => ({ ...flags, libraries: files.expand(library) });
     if (outDir !== undefined)
       return printEach(linkEachJob(files, files.expand(kernels), { outDir, llvmDis }, options()), json);
     if (output === undefined) throw usageError('a link needs --output, or --out-dir');
     if (kernels.length > 1)
       throw usageError(`there are ${kernels.length} kernels; --output takes one, and --out-dir any number`);
-    expectShortRun();
     const link = () => linkJob(files, kernels[0], options());
     return printLinked(output, writeModule(files, { ...flags, output, llvmDis }, link), json);
   },
