@@ -42,7 +42,9 @@ t.test('libclc', async (t) => {
 const LIBDEVICE = libdevice();
 if (LIBDEVICE) {
   t.test('CUDA', async (t) => {
-    const files = { 'kernel.cu': readFileSync(sourcePath('controls.cu')) };
+    const launch = `extern "C" unsigned __cudaPushCallConfiguration(int grid, int block);
+      void launch(float *out, double *wide) { controls<<<1, 1>>>(out, wide); }`;
+    const files = { 'kernel.cu': readFileSync(sourcePath('controls.cu'), 'utf8') + launch };
     const read = runPage(t, 'cuda.md', 22, files, { CUDA_PATH: join(dirname(LIBDEVICE), '../..') });
     for (const name of ['kernel.ptx', 'linked.ptx']) assertComplete(t, read(name), /fma\.rn\.f64/);
   });
