@@ -1,4 +1,5 @@
 // Fits the estimate's weights to measurements, and judges them on others.
+import { writeFileSync } from 'node:fs';
 import { meanOf, sumOf } from '../../dist/compare/statistics.js';
 import { WEIGHTS } from '../../dist/strategy/load-cost.js';
 import * as bench from '../support.js';
@@ -10,17 +11,18 @@ const SPLITS = [
   ['call-graph', {}, 2],
   ['profile', {}, 2],
   ['family', {}, 2],
-  ['size', {}, 4],
-  ['sequential', { sectionSize: 150 }, 8],
-  ['sequential', {}, 16],
+  ['size', {}, 2],
+  ['sequential', { sectionSize: 150 }, 4],
+  ['sequential', {}, 8],
 ];
-const ROUNDS = 6;
+const TABLES = 24;
+const ROUNDS = 10;
 const SWEEPS = 20_000;
 /** Counts that rise together in one library, as instructions and their bytes do, then share the time evenly. */
 const RIDGE = 0.01;
 
 /** Its bitcode is too new for LLVM 14, so it is only ever judged. */
-const UNFITTED = 'ROCm in LLVM 16';
+const UNFITTED = 'ROCm';
 
 function librariesByFamily() {
   const [igc, libclc] = bench.workloadLibraries();
@@ -28,7 +30,7 @@ function librariesByFamily() {
   return {
     IGC: [igc],
     libclc: [libclc, other('amdgcn', 'libclc-14/amdgcn--amdhsa'), other('r600', 'libclc-14/cypress-r600--')],
-    [UNFITTED]: [{ ...other('ROCm', 'rocm/opencl', 'rocm/ocml', 'rocm/ockl'), llvm: 16 }],
+    [UNFITTED]: [{ ...other('ROCm', 'rocm/opencl', 'rocm/ocml', 'rocm/ockl'), llvm: 15 }],
   };
 }
 
@@ -41,17 +43,38 @@ function samplesOf(library, family) {
   });
 }
 
+/** In the real libraries a variable's bytes rise with its constants. Plain tables tell the two apart. */
+function tableSamples() {
+  const names = Array.from({ length: TABLES }, (_, at) => `look_up_${at}`);
+  const definitions = names.map((name, at) => {
+    const items = Array.from({ length: 1000 * (at + 1) }, (_, item) => `i32 ${Math.imul(item + 1, 0x9e3779b1)}`);
+    const type = `[${items.length} x i32]`;
+    return `@${name}.table = internal constant ${type} [${items}]\ndefine ${type}* @${name}() { ret ${type}* @${name}.table }`;
+  });
+  const [library, workload] = ['tables.bc', 'tables.jsonl'].map(bench.scratch);
+  bench.run(['llvm-as-14', '-o', library], { input: definitions.join('\n') });
+  writeFileSync(workload, names.map((name) => JSON.stringify({ name, calls: [name] })).join('\n'));
+  return new Subject({ mains: [library], sizes: {}, workload }).importsFrom({ strategy: 'per-function', split: {} });
+}
+
+/** The estimate is of LLVM 14's time, so a time in LLVM 15 is divided by what the same imports from IGC take in each. */
 export function timeImports() {
   const samples = Object.entries(librariesByFamily()).flatMap(([family, libraries]) =>
     libraries.flatMap((library) => samplesOf(library, family)),
   );
+  samples.push(...tableSamples());
+  const [in14, in15] = [14, 15].map((llvm) =>
+    new Subject({ ...bench.workloadLibraries()[0], llvm }).importsFrom({ strategy: 'family', split: {} }, undefined, 2),
+  );
   // Neighbours in time are then of any library and split.
-  const shuffled = samples.map((sample, at) => ({ sample, key: (at * 0.618034) % 1 })).sort((a, b) => a.key - b.key);
+  const keys = new Map([...samples, ...in14, ...in15].map((sample, at) => [sample, (at * 0.618034) % 1]));
   timeAll(
-    shuffled.map(({ sample }) => sample),
+    [...keys.keys()].sort((a, b) => keys.get(a) - keys.get(b)),
     ROUNDS,
   );
-  return samples;
+  const slowdown = sumOf(in15.map(({ ms }) => ms)) / sumOf(in14.map(({ ms }) => ms));
+  bench.note(`LLVM 15 against LLVM 14, by which ${UNFITTED}'s times are divided`, slowdown.toFixed(3));
+  return samples.map((sample) => (sample.family === UNFITTED ? { ...sample, ms: sample.ms / slowdown } : sample));
 }
 
 /** Ridge regression on each import's relative error, with no weight below zero, by coordinate descent. In nanoseconds. */
@@ -85,7 +108,8 @@ function errorsOf(weights, samples) {
 }
 
 export function reportErrors(samples) {
-  for (const family of new Set(samples.map((sample) => sample.family))) {
+  const real = samples.filter(({ family }) => family !== undefined);
+  for (const family of new Set(real.map((sample) => sample.family))) {
     const results = [0, 1].map((half) => {
       const learnt = samples.filter((sample) => sample.family !== family && sample.half !== half);
       const unseen = samples.filter((sample) => sample.family === family && sample.half === half);
@@ -101,7 +125,7 @@ export function reportErrors(samples) {
   }
   const [error, detail] = errorsOf(
     Object.values(WEIGHTS),
-    samples.filter(({ family }) => family !== UNFITTED),
+    real.filter(({ family }) => family !== UNFITTED),
   );
   bench.note('that of the weights as built, which also depends on the machine', `${error.toPrecision(2)}, ${detail}`);
 }

@@ -17,14 +17,14 @@ export const enum Count {
 
 /** Nanoseconds for one of each, in LLVM 14: as `node bench/fit-load-cost.js --write` leaves them. */
 export const enum Nanoseconds {
-  Section = 27000,
-  Global = 1500,
-  AttributeByte = 8,
-  ListedGroup = 1000,
-  VariableByte = 25,
-  VariableConstant = 100,
-  Body = 5000,
-  Instruction = 720,
+  Section = 16500,
+  Global = 1070,
+  AttributeByte = 5,
+  ListedGroup = 803,
+  VariableByte = 1,
+  VariableConstant = 524,
+  Body = 3680,
+  Instruction = 514,
 }
 
 /** The ways to split that are blind to who calls whom. */
