@@ -1,5 +1,6 @@
-import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { layOutCorpus } from '../../test/support/corpus-config.js';
 import { bestTimes, bifpack, corpus, ms, note, peakMegabytes, run, scratch, target } from '../support.js';
 
 function jobsIn(folders) {
@@ -25,7 +26,16 @@ function compareWithReading() {
   target(what, peer / ours, { atLeast: 2.5 }, `${ms(ours)} and ${ms(peer)}`);
 }
 
+function packWholeCorpus() {
+  mkdirSync(scratch('batch'));
+  const { config, lines, jobCount } = layOutCorpus(scratch('batch'));
+  const summary = run(bifpack('batch', config)).trim();
+  if (summary !== `${jobCount} packed`) throw new Error(`the corpus has ${jobCount} jobs, not "${summary}"`);
+  target("lines of the manual's config, which packs the whole corpus", lines, { atMost: 14 }, summary);
+}
+
 export default function () {
+  packWholeCorpus();
   compareWithReading();
   const jobs = jobsIn(readdirSync(corpus()).filter((folder) => folder.startsWith('libclc-')));
   const config = scratch('batch.json');
