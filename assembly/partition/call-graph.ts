@@ -14,8 +14,8 @@ import { reals } from './guess';
 import { Plan } from './plan';
 import { Sizing } from './sizing';
 
-/** Nanoseconds for a byte. At the lowest, a megabyte saves a program 11 µs; at the highest, one section is left. */
-const LOWEST_PRICE = 0.011;
+/** Nanoseconds for a byte. At the lowest, a megabyte saves a program 14 µs; at the highest, one section is left. */
+const LOWEST_PRICE = 0.014;
 const HIGHEST_PRICE = 1e7;
 const MOST_ATTEMPTS = 8;
 /** Clusters share a section only within a factor of four in their chances, and this many such classes are told apart. */

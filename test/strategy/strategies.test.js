@@ -94,6 +94,28 @@ t.test('profile joins what programs use together, and only that', async (t) => {
   t.throws(() => pack(WRAPPERS, { strategy: 'profile' }), { code: 'usage', message: /--workload/ });
 });
 
+t.test('profile costs programs unlike its workload no more than call-graph does', async (t) => {
+  // The workload's programs always call forty builtins together.
+  const workload = series(6, (at) => ({ name: `ours${at}`, calls: series(40, wrapper) }));
+  const testWorkload = series(360, (at) => ({ name: `theirs${at}`, calls: [wrapper(at + 40)] }));
+  const costOn = (programs) => {
+    const options = { workload, testWorkload: programs, strategy: ['profile', 'call-graph'], sizeLimit: 3 };
+    const [profile, blind] = compare(WRAPPERS, options).strategies.map(({ load }) => load.estimatedMs.mean);
+    return profile / blind;
+  };
+  t.ok(costOn(testWorkload) <= 1.03, 'on what it does not show');
+  t.ok(costOn([{ name: 'alike', calls: series(40, wrapper) }]) < 0.9, 'and it still gains on what it does');
+});
+
+t.test("the size module's builtin that nearly every kernel calls is in the entry section", async (t) => {
+  const size64 = tinyModule(['_Z13get_global_idj', ...series(50, helper)].map((name) => ({ name })));
+  const opened = openPackage(pack(tinyModule([{ name: 'f' }]), { size64, sizeLimit: 20 }).package);
+  const homes = Object.fromEntries(opened.symbols().map(({ name, section }) => [name, section]));
+  const entry = opened.inspect().sections.findIndex(({ role }) => role === 'size64');
+  t.equal(homes._Z13get_global_idj, entry);
+  t.not(homes[helper(0)], entry);
+});
+
 t.test('rows of thousands of calls are planned too', async (t) => {
   const library = tinyModule(series(8000, (at) => ({ name: wrapper(at) })));
   const workload = series(30, (row) => ({ name: `p${row}`, calls: series(4000, (at) => wrapper(2 * at + (row % 2))) }));

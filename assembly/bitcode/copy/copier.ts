@@ -160,8 +160,10 @@ export class Copier {
   }
 
   private writeText(code: i32, text: Span): void {
-    record.start(code).addText(text);
-    if (lengthOf(text) > 0) writer.write(this.output.isSection ? record.packBlob() : record);
+    if (lengthOf(text) == 0) return;
+    if (this.output.isSection) record.start(code).blob = text;
+    else record.start(code).addText(text);
+    writer.write(record);
   }
 
   private writeTarget(): void {

@@ -1,7 +1,7 @@
 import { Linkage, Space, TypeCode } from '../../../src/abi/bitcode';
 import { NONE } from '../../base/fault';
 import { Interner } from '../../base/interner';
-import { Ints, List } from '../../base/list';
+import { Ints, List, pair } from '../../base/list';
 import { Span } from '../../base/span';
 import { Text } from '../../base/text';
 import { Record } from '../../bitstream/record';
@@ -19,6 +19,7 @@ import { Struct, Structs, TypeRef } from './structs';
 const record = new Record();
 const plain = new Record();
 const key = new Text();
+const keyHead = new List<u64>().grow(1, 0);
 
 /**
  * The output's type table. A struct can be named before its record is reached, so a type first gets an entry, and its
@@ -176,7 +177,8 @@ export class Types {
   }
 
   private findShape(name: Span, shaped: Record = record): i32 {
-    key.clear().addNumber(shaped.code).addAscii(':').addNumber(shaped.length).add(shaped.operands.bytes).add(name);
+    keyHead[0] = pair(shaped.code, shaped.length);
+    key.clear().add(keyHead.bytes).add(shaped.operands.bytes).add(name);
     const shape = this.shapes.addCopy(key.bytes);
     this.entryOfShape.grow(shape + 1, NONE);
     return shape;
