@@ -167,7 +167,9 @@ export class RecipeBook {
   }
 
   private forget(next: Abbreviations): void {
-    for (let id = 0; id < ID_COUNT; id++) {
+    // The sections of a package have the same abbreviations, and a link goes through many.
+    const isAlike = next.inheritsLike(this.abbreviations);
+    for (let id = 0; id < ID_COUNT && !isAlike; id++) {
       if (this.entries[id] > usize(Entry.None)) heap.free(this.entries[id]);
       this.entries[id] = id < StandardId.FirstAbbreviation ? Entry.None : Entry.Unknown;
     }

@@ -3,7 +3,7 @@ import { Fault } from '../../src/abi/faults';
 import { fail, NONE, FaultSite } from '../base/fault';
 import { Interner } from '../base/interner';
 import { firstOf, Ints, ints, List, pair, secondOf } from '../base/list';
-import { lengthOf, Span, startOf } from '../base/span';
+import { lengthOf, sameBytes, Span, startOf } from '../base/span';
 import { Encoding, encodingOf, fieldOf, StandardId } from './abbreviation';
 import { alignToWord, Bits, decodeRecord } from './decode';
 import { Record } from './record';
@@ -35,6 +35,16 @@ export class Abbreviations {
       }
     }
     return 0;
+  }
+
+  inheritsLike(other: Abbreviations): bool {
+    const inherited = this.inherited;
+    if (!sameBytes(inherited.bytes, other.inherited.bytes)) return false;
+    for (let at = 0; at < inherited.length; at++) {
+      const definition = secondOf(inherited[at]);
+      if (!sameBytes(this.definitions.key(definition), other.definitions.key(definition))) return false;
+    }
+    return true;
   }
 
   /** Decodes a record that a cursor has passed over, and returns its size in bits. */

@@ -2,8 +2,8 @@
 import { Space, TypeCode } from '../../../src/abi/bitcode';
 import { NONE } from '../../base/fault';
 import { Interner } from '../../base/interner';
-import { pair } from '../../base/list';
-import { byteAt, lengthOf, mix, sameBytes, Span } from '../../base/span';
+import { List, pair } from '../../base/list';
+import { byteAt, lengthOf, sameBytes, Span } from '../../base/span';
 import { Text } from '../../base/text';
 import { Record } from '../../bitstream/record';
 import { Module } from '../module';
@@ -65,7 +65,7 @@ class Eraser {
   nextValue: i32 = 0;
   valueShift: i32 = 0;
 
-  constructor(readonly module: Module) {}
+  module!: Module;
 
   visit(space: Space, id: i32, at: i32): i32 {
     return 0;
@@ -74,12 +74,18 @@ class Eraser {
 
 const key = new Text();
 const shapes = [new Record(), new Record()];
+const eraser = new Eraser();
+// Of the match under way. A link makes one for each reference, so they are kept for the next.
+const pending: TypeRef[] = [];
+const seen = new Interner();
+const both = new List<u64>().grow(2, 0);
 
 /** A type's record without the types that it is made of. */
 function shapeOf(ref: TypeRef, record: Record): Span {
   const module = ref.source.module;
   module.read(module.types.locators[ref.type], record);
-  walk<Eraser>(typePattern(record), record, new Eraser(module));
+  eraser.module = module;
+  walk<Eraser>(typePattern(record), record, eraser);
   return record.add(record.code).operands.bytes;
 }
 
@@ -148,14 +154,17 @@ export class Structs {
 
   private match(earlier: TypeRef, later: TypeRef, isLenient: bool): bool {
     this.merged.length = this.filled.length = 0;
-    const pending = [earlier, later];
-    const seen = new Set<u64>();
+    pending.length = 0;
+    pending.push(earlier);
+    pending.push(later);
+    seen.clear();
     while (pending.length > 0) {
       let b = pending.pop();
       let a = pending.pop();
-      const both = mix(mix(0, a.identity), b.identity);
-      if (seen.has(both)) continue;
-      seen.add(both);
+      both[0] = a.identity;
+      both[1] = b.identity;
+      const seenBefore = seen.count;
+      if (seen.addCopy(both.bytes) < seenBefore) continue;
       if (this.erasesPointees && a.isPointer && b.isPointer) {
         if (a.addressSpace != b.addressSpace) return false;
         continue;
