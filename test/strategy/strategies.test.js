@@ -96,7 +96,7 @@ t.test('profile joins what programs use together, and only that', async (t) => {
 
 t.test('profile costs programs unlike its workload no more than call-graph does', async (t) => {
   // The workload's programs always call forty builtins together.
-  const workload = series(6, (at) => ({ name: `ours${at}`, calls: series(40, wrapper) }));
+  const workload = series(300, (at) => ({ name: `ours${at}`, calls: series(40, wrapper) }));
   const testWorkload = series(360, (at) => ({ name: `theirs${at}`, calls: [wrapper(at + 40)] }));
   const costOn = (programs) => {
     const options = { workload, testWorkload: programs, strategy: ['profile', 'call-graph'], sizeLimit: 3 };
