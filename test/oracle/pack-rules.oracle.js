@@ -227,7 +227,7 @@ t.test('a held function and its holder share no section with a builtin that does
     define void @start() { ret void }
     ${returns('after', 3)}`;
   for (const options of [{ sectionSize: 1000 }, { strategy: undefined, sectionSize: undefined }]) {
-    const { besides, find, sections } = split(library, { size64: returns('wide', 4), ...options });
+    const { besides, find, sections } = split(library, { size64: returns('wide', 4), headerFormat: 'igc', ...options });
     const builtinsBeside = (name) => besides(name).filter((other) => other !== 'table' && other !== name);
     t.same(['in_table', 'aliased', 'start'].map(builtinsBeside), [[], ['alias'], []]);
     t.ok(builtinsBeside('table').every((name) => name === 'in_table'));
