@@ -106,7 +106,11 @@ function scatter(report: Comparison, { description, title, valueOf, scale, shows
     y: up.at(costOf(result.load)),
   }));
   const names = [...new Set(results.map(({ strategy }) => strategy))];
-  const series = names.map((name) => dots.filter(({ result }) => result.strategy === name));
+  const frontierRank = (own: readonly Dot[]) => Number(own.some(({ result }) => result.isOnFrontier));
+  // The first is drawn on top, and a hollow dot must not hide a filled one.
+  const series = names
+    .map((name) => dots.filter(({ result }) => result.strategy === name))
+    .sort((a, b) => frontierRank(b) - frontierRank(a));
 
   const floorText = `floor: only what the program needs, ${numberText(floor)} ms`;
   const [floorY, floorWidth] = [up.at(floor), floorText.length * LETTER_WIDTH];
