@@ -4,12 +4,16 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import processOnSpawn from 'process-on-spawn';
+
+// tap would put its loaders back into every child, where they take time and listen for signals.
+processOnSpawn.removeAllListeners();
 
 export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 export const BIFPACK = join(ROOT, 'dist/commands/bifpack.js');
 export const BIF_MANAGER = join(ROOT, 'dist/commands/bif-manager.js');
 
-/** The environment without tap's loaders, which would slow every child down. */
+/** The environment without tap's loaders. */
 export const PLAIN_ENV = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(NODE_OPTIONS|NODE_EXTRA_CA_CERTS|_?TAP)/.test(name)),
 );
