@@ -15,7 +15,10 @@ const CONDITIONS: Record<string, (report: Partial<Comparison>) => unknown> = {
   'number of programs': ({ programs }) => programs,
   'pointer size': ({ pointerSize }) => pointerSize,
   'header format': ({ headerFormat }) => headerFormat,
-  "estimate's weights": ({ provenance }) => JSON.stringify(provenance?.weights),
+  "estimate's weights": ({ provenance }) =>
+    Object.entries(provenance?.weights ?? {})
+      .sort()
+      .join(),
   'measuring LLVM': ({ measurement }) => measurement?.llvm,
 };
 

@@ -59,7 +59,7 @@ export function clashWarnings({ clashes }: ScannedLibrary): Diagnostic[] {
 function igcLoaderWarnings({ indirectlyReached: symbol }: ScannedLibrary): Diagnostic[] {
   if (symbol === undefined) return [];
   const message =
-    `some functions, such as ${printable(symbol)}, are reached through an alias, an address or a constructor list; ` +
+    `some functions, such as ${printable(symbol) || 'one without a name'}, are reached through an alias, an address or a constructor list; ` +
     "IGC's loader follows only direct calls, and aborts or leaves them undefined. bifpack's loader and linker follow all";
   return [{ code: 'indirect-reference', message, symbol }];
 }

@@ -1,7 +1,6 @@
 import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { BifpackError } from '../../dist/index.js';
 import { depfileOf } from '../../dist/formats/depfile.js';
 import { BIFPACK, execute, scratch } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
@@ -41,7 +40,7 @@ for (const tool of ['make', 'ninja']) {
       try {
         return depfileOf('out', [name]);
       } catch (error) {
-        if (!(error instanceof BifpackError)) throw error;
+        if (error.code !== 'cannot-write') throw error;
       }
     });
     t.ok(accepted.length > 60);

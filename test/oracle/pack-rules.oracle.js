@@ -218,22 +218,29 @@ t.test('groups stay together', async (t) => {
   }
 });
 
-t.test('a held function and its holder share no section with a builtin that does not reach it', async (t) => {
-  const library = `
+t.test(
+  'an isolated function and what refers to it share no section with a builtin that does not reach it',
+  async (t) => {
+    const library = `
     @table = constant ptr @in_table
     @alias = alias i32 (), ptr @aliased
     @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
     ${returns('before', 0) + calls('in_table', 'before') + returns('aliased', 2)}
     define void @start() { ret void }
     ${returns('after', 3)}`;
-  for (const options of [{ sectionSize: 1000 }, { strategy: undefined, sectionSize: undefined }]) {
-    const { besides, find, sections } = split(library, { size64: returns('wide', 4), headerFormat: 'igc', ...options });
-    const builtinsBeside = (name) => besides(name).filter((other) => other !== 'table' && other !== name);
-    t.same(['in_table', 'aliased', 'start'].map(builtinsBeside), [[], ['alias'], []]);
-    t.ok(builtinsBeside('table').every((name) => name === 'in_table'));
-    for (const { id } of find('llvm.global_ctors')) t.same(namesOf(sections[id].definitions), ['llvm.global_ctors']);
-  }
-});
+    for (const options of [{ sectionSize: 1000 }, { strategy: undefined, sectionSize: undefined }]) {
+      const { besides, find, sections } = split(library, {
+        size64: returns('wide', 4),
+        headerFormat: 'igc',
+        ...options,
+      });
+      const builtinsBeside = (name) => besides(name).filter((other) => other !== 'table' && other !== name);
+      t.same(['in_table', 'aliased', 'start'].map(builtinsBeside), [[], ['alias'], []]);
+      t.ok(builtinsBeside('table').every((name) => name === 'in_table'));
+      for (const { id } of find('llvm.global_ctors')) t.same(namesOf(sections[id].definitions), ['llvm.global_ctors']);
+    }
+  },
+);
 
 t.test('headers for IGC warn once of references that its loader does not follow', async (t) => {
   const library = `@table = constant [2 x ptr] [ptr @f, ptr @g]\n${returns('f', 1) + returns('g', 2)}`;
@@ -241,6 +248,8 @@ t.test('headers for IGC warn once of references that its loader does not follow'
   t.same(codes(library, 'igc'), ['indirect-reference']);
   t.same(codes(library, 'igc-graph'), ['indirect-reference']);
   t.same(codes(library, 'c'), []);
+  const unnamed = '@table = constant ptr @0\ndefine internal void @0() { ret void }';
+  t.match(split(unnamed, { headerFormat: 'igc' }).warnings, [{ message: /such as one without a name,/ }]);
   t.same(codes(returns('f', 1) + calls('g', 'f'), 'igc'), []);
 });
 
