@@ -5,8 +5,9 @@ import { Span, spanOf } from './span';
 
 /** The allocator's largest block, less its headers. */
 const LARGEST_ALLOCATION: u64 = (1 << 30) - 64;
-/** Enough for most lists of a small section, so that they are allocated once. */
-const SMALLEST_ALLOCATION: u64 = 256;
+/** A scanned section keeps dozens of lists, and most have a few entries. Nearly all the others fit the second size. */
+const FIRST_ALLOCATION: u64 = 32;
+const SECOND_ALLOCATION: u64 = 256;
 
 /** Uninitialised memory, so that pages nobody writes cost nothing. */
 export function allocate(bytes: u64): ArrayBuffer {
@@ -62,7 +63,8 @@ export class List<T> {
 
   private reallocate(count: i32): void {
     const doubled = min<u64>(u64(this.capacity) * 2, LARGEST_ALLOCATION >> alignof<T>());
-    const capacity = max<u64>(max<u64>(u64(u32(count)), doubled), SMALLEST_ALLOCATION >> alignof<T>());
+    const least = this.capacity == 0 ? FIRST_ALLOCATION : SECOND_ALLOCATION;
+    const capacity = max<u64>(max<u64>(u64(u32(count)), doubled), least >> alignof<T>());
     const storage = allocate(capacity << alignof<T>());
     if (this.length > 0) memory.copy(changetype<usize>(storage), this.data, usize(this.length) << alignof<T>());
     this.storage = storage;

@@ -9,7 +9,7 @@ export class Arena {
   private chunks: ArrayBuffer[] = [];
   private next: usize = 0;
   private room: i32 = 0;
-  private chunkSize: i32 = 256;
+  private chunkSize: i32 = 128;
 
   /** Forgets all that it keeps, and reuses its last chunk. */
   clear(): void {

@@ -13,6 +13,8 @@ import { operandsOf } from './read-nodes';
 import { UNIT_LISTS, UnitList } from './schema';
 
 const MAX_SCOPE_DEPTH = 1000;
+/** A dependant is its need, above its place in `entries`. */
+const NEED_SHIFT = 28;
 const record = new Record();
 
 /** When a copy of the unit gets an entry that nothing in the copy refers to. */
@@ -32,6 +34,9 @@ export class UnitEntry {
     readonly unit: i32,
     readonly list: UnitList,
     readonly node: i32,
+    /** The unit, or the subprogram in whose scope it lies. */
+    readonly scope: i32,
+    /** Change it through `setNeed`. */
     public need: Need,
   ) {}
 }
@@ -43,23 +48,41 @@ export class DebugUnits {
   readonly entries: UnitEntry[] = [];
   /** By module-level node: the entries that list it. */
   private listings: Rows = new Rows();
-  /** By module-level node: the entries of a unit, or those in a subprogram's scope. */
-  private dependants: Rows = new Rows();
+  private knownDependants: Rows | null = null;
 
   constructor(private module: Module) {
     const table = module.metadata;
     const listings = new List<u64>();
-    const dependants = new List<u64>();
     let attached: Marks | null = null;
     for (let unit = 0; unit < table.count; unit++) {
       if (!this.isUnit(unit)) continue;
       this.hasUnits = true;
       if (attached == null) attached = attachedNodes(module);
-      for (let at = 0; at < UNIT_LISTS.length; at++) this.addList(unit, UNIT_LISTS[at], attached, listings, dependants);
+      for (let at = 0; at < UNIT_LISTS.length; at++) this.addList(unit, UNIT_LISTS[at], attached, listings);
     }
-    const count = this.entries.length == 0 ? 0 : table.count;
-    this.listings = Rows.fromPairs(count, listings);
-    this.dependants = Rows.fromPairs(count, dependants);
+    if (this.entries.length > 0) this.listings = Rows.fromPairs(table.count, listings);
+  }
+
+  setNeed(entry: UnitEntry, need: Need): void {
+    entry.need = need;
+    this.knownDependants = null;
+  }
+
+  /**
+   * By module-level node: the entries of a unit, or those in a subprogram's scope. They are sorted by need, since every
+   * section asks a unit for one kind.
+   */
+  private get dependants(): Rows {
+    if (this.knownDependants) return this.knownDependants!;
+    const entries = this.entries;
+    const dependants = new List<u64>();
+    for (let need = Need.WithFunction; need <= Need.Once; need++) {
+      for (let at = 0; at < entries.length; at++) {
+        if (entries[at].need == need) dependants.push(pair(entries[at].scope, (need << NEED_SHIFT) | at));
+      }
+    }
+    this.knownDependants = Rows.fromPairs(this.listings.count, dependants);
+    return this.knownDependants!;
   }
 
   isUnit(node: i32): bool {
@@ -92,15 +115,20 @@ export class DebugUnits {
     this.addDependants(operands.found, node, Need.Always);
   }
 
-  /** Returns whether there was any. */
-  addDependants(found: List<u64>, node: i32, need: Need): bool {
-    const before = found.length;
-    const rows = this.dependants;
-    for (let at = node < rows.count ? rows.start(node) : 0; node < rows.count && at < rows.end(node); at++) {
-      const entry = this.entries[rows.items[at]];
-      if (entry.need == need) found.push(pair(Space.Metadata, entry.node));
+  hasDependants(node: i32, need: Need): bool {
+    return this.firstDependant(node, need) < this.firstDependant(node, need + 1);
+  }
+
+  addDependants(found: List<u64>, node: i32, need: Need): void {
+    for (let at = this.firstDependant(node, need), end = this.firstDependant(node, need + 1); at < end; at++) {
+      found.push(pair(Space.Metadata, this.entries[this.dependants.items[at] - (need << NEED_SHIFT)].node));
     }
-    return found.length > before;
+  }
+
+  private firstDependant(node: i32, need: Need): i32 {
+    if (node >= this.listings.count) return 0;
+    const rows = this.dependants;
+    return rows.items.lowerBound(need << NEED_SHIFT, rows.start(node), rows.end(node));
   }
 
   /** For a module that is split, with every body scanned: an entry goes only where it is used, or else to one section. */
@@ -110,11 +138,11 @@ export class DebugUnits {
     for (let at = 0; at < entries.length; at++) {
       // Before LLVM 3.9, other nodes refer to a retained type by its name.
       const isNamed = entries[at].list == UnitList.RetainedTypes && this.module.release < Release.DirectTypeReferences;
-      if (entries[at].need == Need.Always && !isNamed) entries[at].need = Need.Never;
+      if (entries[at].need == Need.Always && !isNamed) this.setNeed(entries[at], Need.Never);
     }
     const used = this.nodesInUse();
     for (let at = 0; at < entries.length; at++) {
-      if (entries[at].need == Need.Never && !used.has(entries[at].node)) entries[at].need = Need.Once;
+      if (entries[at].need == Need.Never && !used.has(entries[at].node)) this.setNeed(entries[at], Need.Once);
     }
   }
 
@@ -134,7 +162,7 @@ export class DebugUnits {
     return used;
   }
 
-  private addList(unit: i32, list: UnitList, attached: Marks, listings: List<u64>, dependants: List<u64>): void {
+  private addList(unit: i32, list: UnitList, attached: Marks, listings: List<u64>): void {
     const module = this.module;
     module.read(module.metadata.locators[unit], record);
     const nodes = operandsOf(module, record.field(list) - 1);
@@ -148,8 +176,7 @@ export class DebugUnits {
       const need = isDescription ? Need.WithDefinition : subprogram == NONE ? Need.Always : Need.WithFunction;
       if (list == UnitList.Subprograms) this.listsSubprograms = true;
       listings.push(pair(node, this.entries.length));
-      if (!isDescription) dependants.push(pair(subprogram == NONE ? unit : subprogram, this.entries.length));
-      this.entries.push(new UnitEntry(unit, list, node, need));
+      this.entries.push(new UnitEntry(unit, list, node, subprogram == NONE ? unit : subprogram, need));
     }
   }
 }

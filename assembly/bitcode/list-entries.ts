@@ -11,6 +11,9 @@ import { FLAGS_LIST, UNITS_LIST } from './read-nodes';
 import { MetadataReach, References } from './references';
 import { SHARED_LIST } from './shared-nodes';
 
+const record = new Record();
+const seen = new Marks();
+
 /** Whether the global is a list of symbols to keep, which follows its members rather than standing by itself. */
 export function isKeepList(global: Global): bool {
   if (global.linkage != Linkage.Appending) return false;
@@ -43,7 +46,6 @@ export class ListEntries {
   private sortEntries(module: Module, reach: MetadataReach): Rows {
     const lists = module.metadata.lists;
     const owned = new List<u64>();
-    const seen = new Marks();
     for (let list = 0; list < lists.count; list++) {
       const name = module.metadata.listNames[list];
       if (spells(name, UNITS_LIST) || spells(name, SHARED_LIST)) continue;
@@ -72,7 +74,6 @@ export class ListEntries {
 
   private sortKept(module: Module): Rows {
     const members = new List<u64>();
-    const record = new Record();
     const references = new References(module);
     for (let index = 0; index < module.globals.length; index++) {
       const list = module.global(index);

@@ -96,24 +96,35 @@ export class References {
   }
 }
 
+/** Only the empty one. */
+const NO_LISTS = new Rows(ints(2));
+
 /** The globals that each metadata node names, directly or not. It covers the nodes scanned when it is made. */
 export class MetadataReach {
-  readonly lists: Rows;
+  lists: Rows = NO_LISTS;
   /** Stays empty in the many modules whose metadata names no global. */
   private listOfNode: Ints = ints();
   readonly nodeCount: i32;
 
   constructor(module: Module, units: DebugUnits) {
     this.nodeCount = module.metadata.count;
-    const closure = new Closure(module.globals.length);
-    this.lists = closure.lists;
-    const named = namedGlobals(module);
-    if (named.items.length > 0) this.listOfNode = closure.solve(nodeEdges(module, units), named);
+    const named = hasValueNodes(module) ? namedGlobals(module) : NO_LISTS;
+    if (named.items.length > 0) {
+      const closure = new Closure(module.globals.length);
+      this.listOfNode = closure.solve(nodeEdges(module, units), named);
+      this.lists = closure.lists;
+    }
   }
 
   listOf(node: i32): i32 {
     return node < this.listOfNode.length ? this.listOfNode[node] : 0;
   }
+}
+
+function hasValueNodes(module: Module): bool {
+  for (let node = 0; node < module.metadata.count; node++)
+    if (module.metadata.codes[node] == MetadataCode.Value) return true;
+  return false;
 }
 
 function namedGlobals(module: Module): Rows {

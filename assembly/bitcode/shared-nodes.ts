@@ -54,7 +54,8 @@ export class SharedNodes {
   /** Also tells the units which of their entries to keep where nothing uses them. */
   constructor(module: Module, units: DebugUnits) {
     const entries = units.entries;
-    for (let at = 0; at < entries.length; at++) if (entries[at].need == Need.Always) entries[at].need = Need.Never;
+    for (let at = 0; at < entries.length; at++)
+      if (entries[at].need == Need.Always) units.setNeed(entries[at], Need.Never);
     const lists = entriesOf(module, SHARED_LIST);
     for (let at = 0; at < lists.length; at++) this.read(module, units, operandsOf(module, lists[at]));
   }
@@ -72,7 +73,7 @@ export class SharedNodes {
       units.listingsOf(node, listings);
       for (let next = 0; next < listings.length; next++) {
         const entry = units.entries[listings[next]];
-        if (entry.need == Need.Never) entry.need = Need.Always;
+        if (entry.need == Need.Never) units.setNeed(entry, Need.Always);
       }
     }
   }

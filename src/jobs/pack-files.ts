@@ -9,6 +9,9 @@ import { formatPlan } from '../strategy/custom.js';
 import { checkJob, type PackJob } from './pack-job.js';
 import { type OnSection, packPieces } from './pack.js';
 
+/** The deflated sections stay in memory as well, so fewer of the plain ones may. */
+const SPOOLED_BESIDE_STREAMS = 8 << 20;
+
 /** What a pack says beside the files that it writes. */
 export interface PackReport {
   readonly summary: PackSummary;
@@ -35,7 +38,7 @@ export function packFilesJob(
   files.willWrite(output, 'binary');
   for (const path of [header, depfile, emitPlan]) if (path !== undefined) files.willWrite(path, 'text');
   const mains = files.expand(inputs, listFolder);
-  const store = new Spool();
+  const store = new Spool(options.compress ? SPOOLED_BESIDE_STREAMS : undefined);
   try {
     // A build that names no format expects IGC's header in its file, and must not get another by compressing.
     const headerFormat = options.headerFormat ?? (header === undefined ? undefined : 'igc');

@@ -1,7 +1,7 @@
 // Both ends of a section's list of shared nodes: a pack writes it, and a link makes one node of each again.
 import { MetadataCode, Space } from '../../../src/abi/bitcode';
 import { NONE } from '../../base/fault';
-import { Ints, ints, List } from '../../base/list';
+import { Ints, ints } from '../../base/list';
 import { mix } from '../../base/span';
 import { Text } from '../../base/text';
 import { Need } from '../debug-units';
@@ -9,8 +9,6 @@ import { Identity } from '../module';
 import { addToken } from '../shared-nodes';
 import { Output } from './output';
 import { NodeRef, Source } from './source';
-
-const scratch = new List<u64>();
 
 /** The nodes of one input that a section lists, and the string that numbers them. */
 export class SharedList {
@@ -71,8 +69,7 @@ export class Sharing {
   }
 
   private homeOf(source: Source, unit: i32): i32 {
-    scratch.clear();
-    return source.units.addDependants(scratch, unit, Need.Once) ? this.output.homeOfUnit(source, unit) : NONE;
+    return source.units.hasDependants(unit, Need.Once) ? this.output.homeOfUnit(source, unit) : NONE;
   }
 
   private listOf(source: Source): SharedList | null {

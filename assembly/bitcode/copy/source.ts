@@ -94,7 +94,7 @@ export class Source {
     for (let at = 0; at < entries.length; at++) {
       // Only a definition's edges can make a link import the global that such an entry names.
       if (entries[at].need != Need.Once || this.reach.listOf(entries[at].node) == 0) continue;
-      entries[at].need = Need.Always;
+      this.units.setNeed(entries[at], Need.Always);
       isStale = true;
     }
     if (isStale) this.knownReach = null;
