@@ -103,7 +103,7 @@ class Packing {
 
 export function startPacking(placement: Placement, keepsValueNames: bool, alignsBodies: bool, loader: Loader): Packing {
   const packer = new Packer(placement, keepsValueNames, alignsBodies ? ALIGNED_BODIES : DENSE_BODIES, loader);
-  return { packer, catalog: packer.catalog, sectionCount: placement.sectionCount };
+  return { packer, catalog: packer.startCatalog(), sectionCount: placement.sectionCount };
 }
 
 /** The next few sections, end to end. */
@@ -117,6 +117,9 @@ export function writeBatch(packer: Packer): SectionBatch {
   return { sizes: packer.sizes, bytes };
 }
 
-export function sizeOfSection(packer: Packer, section: i32): i32 {
-  return packer.sizeOfSection(section);
+export function sizesOfSections(placement: Placement, keepsValueNames: bool, loader: Loader, sections: Ints): Ints {
+  const packer = new Packer(placement, keepsValueNames, DENSE_BODIES, loader);
+  const sizes = ints();
+  for (let at = 0; at < sections.length; at++) sizes.push(packer.sizeOfSection(sections[at]));
+  return sizes;
 }

@@ -118,9 +118,9 @@ class Section extends Output {
 
 /** Writes a placement's sections, in order, and fills in the catalog as it goes. */
 export class Packer {
-  readonly catalog: Catalog = new Catalog();
   /** Of the sections in the last batch. */
   readonly sizes: Ints = ints();
+  private catalog: Catalog = new Catalog();
   private batch: List<u8> = new List<u8>();
   private naming: Naming;
   private slotIds: IdMap = new IdMap();
@@ -133,6 +133,11 @@ export class Packer {
     loader: Loader,
   ) {
     this.naming = new Naming(placement, loader);
+  }
+
+  /** Before the first batch. The sections' sizes alone need none of this. */
+  startCatalog(): Catalog {
+    const placement = this.placement;
     const graph = placement.graph;
     const catalog = this.catalog;
     const dictionary = new Dictionary(graph, placement.homes, placement.isInlined, placement.sectionCount);
@@ -141,6 +146,7 @@ export class Packer {
     catalog.homes = placement.homes;
     catalog.ordinals = ints(graph.count, NONE);
     catalog.setDictionary(dictionary);
+    return catalog;
   }
 
   /** The next few sections, end to end. */

@@ -89,7 +89,7 @@ export class Contest {
       packMs,
       isCrossValidated,
     };
-    const scores = isCrossValidated ? this.#crossValidate(entrant) : trial.score(contents, loads);
+    const scores = isCrossValidated ? this.#crossValidate(entrant, written.spareBytes) : trial.score(contents, loads);
     return { entry: this.#entryOf(facts, contents, written.catalog, loads, scores), contents };
   }
 
@@ -132,13 +132,14 @@ export class Contest {
     };
   }
 
-  #crossValidate({ strategy, split: options }: SplitEntrant): Score[] {
+  /** The folds get the bytes that the package was left with, or they would be scored past its size limit. */
+  #crossValidate({ strategy, split: options }: SplitEntrant, spareBytes: number | undefined): Score[] {
     const { planner, trial, workload } = this;
     const folds = Array.from({ length: Math.min(FOLDS, trial.all.length) }, (_, fold) => {
       const isLearnt = (_: unknown, program: number) => program % FOLDS !== fold;
       const split =
         typeof strategy === 'string'
-          ? splitBy(planner, strategy, options, workload.calls.filter(isLearnt))
+          ? splitBy(planner, strategy, options, workload.calls.filter(isLearnt), spareBytes)
           : splitByCustom(planner.library, strategy, workload.programs.filter(isLearnt));
       return trial.scoreUnwritten(
         split,

@@ -86,9 +86,9 @@ export class Planner {
 
   /** Writes only these sections, to learn their sizes. */
   sectionSizes(plan: Binning, sections: Iterable<number>): Map<number, number> {
-    const { call } = this.library.core;
-    const { packer } = call.startPacking(this.#place(plan), this.keepsValueNames, false, this.loader);
-    return new Map(Array.from(sections, (id) => [id, call.sizeOfSection(packer, id)]));
+    const ids = [...sections];
+    const sizes = this.library.core.call.sizesOfSections(this.#place(plan), this.keepsValueNames, this.loader, ids);
+    return new Map(ids.map((id, at) => [id, sizes[at]]));
   }
 
   /**

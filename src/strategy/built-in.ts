@@ -24,6 +24,8 @@ export interface Split {
   /** With the strategy that `auto` chose. */
   readonly label: string;
   readonly plan: Binning;
+  /** What sections and copies were allowed to add, if a size limit decided that. */
+  readonly spareBytes?: number;
 }
 
 const IGC_SECTION_SIZE = 1000;
@@ -131,7 +133,7 @@ export function splitWithinLimit<T extends { readonly size: number }>(
   const limit = (options.sizeLimit ?? DEFAULT_SIZE_LIMIT) * planner.library.inputBytes;
   let spareBytes = spareBytesOf(planner, options);
   for (let correction = 0; ; correction++) {
-    const written = write(splitBy(planner, strategy, options, calls, spareBytes));
+    const written = write({ ...splitBy(planner, strategy, options, calls, spareBytes), spareBytes });
     if (written.size <= limit || spareBytes <= 0 || correction === MOST_CORRECTIONS) return written;
     spareBytes = correction + 1 === MOST_CORRECTIONS ? 0 : (spareBytes - (written.size - limit)) * PLANNED_SHARE;
   }

@@ -125,3 +125,16 @@ t.test('a baseline is a gate', async (t) => {
   t.match(run('--baseline w'), { status: 1, stderr: /not a report/ });
   t.match(run('--max-regression 5'), { status: 2, stderr: /needs --baseline/ });
 });
+
+t.test('folds are planned within the limit that the package needed', async (t) => {
+  // Sections of a dense graph are mostly declarations, so the first plan is too large.
+  const width = 600;
+  const callsOf = (at) =>
+    Array.from({ length: 16 }, (_, call) => `f${at - (at % width) + width + ((at * 31 + call * 79) % width)}`);
+  const library = tinyModule(
+    Array.from({ length: 8 * width }, (_, at) => ({ name: `f${at}`, calls: at < 7 * width ? callsOf(at) : [] })),
+  );
+  const workload = Array.from({ length: 8 }, (_, at) => ({ name: `k${at}`, calls: [`f${at * 97}`] }));
+  const [{ sections, load }] = compare(library, { strategy: 'profile', workload, sizeLimit: 2.5 }).strategies;
+  t.ok(load.sections.mean < 2 * sections, `a program loads ${load.sections.mean} of ${sections} sections`);
+});
