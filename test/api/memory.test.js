@@ -19,12 +19,15 @@ WebAssembly.Instance = class extends WebAssembly.Instance {
   }
 };
 
-/** The size of each memory that is still reachable. */
-async function live() {
-  // A weak reference holds its target until the turn in which it was made or read is over.
-  await setImmediate();
-  collectGarbage();
-  return memories.flatMap((memory) => memory.deref()?.buffer.byteLength ?? []);
+/** The size of each memory that stays reachable. V8's compiler may hold some for a while, so it looks until `count` do. */
+async function live(count) {
+  for (let attempt = 0; ; attempt++) {
+    // A weak reference holds its target until the turn in which it was made or read is over.
+    await setImmediate();
+    collectGarbage();
+    const sizes = memories.flatMap((memory) => memory.deref()?.buffer.byteLength ?? []);
+    if (sizes.length <= count || attempt === 200) return sizes;
+  }
 }
 
 t.test('packs and links leave no core behind, and an open package does not grow', async (t) => {
@@ -37,19 +40,18 @@ t.test('packs and links leave no core behind, and an open package does not grow'
     }
   };
   work(100);
-  const before = await live();
+  const before = await live(1);
   work(500);
-  t.ok(memories.length > before.length, 'the cores are seen');
-  t.strictSame(await live(), before);
+  t.equal(before.length, 1);
+  t.strictSame(await live(1), before);
   warm.close();
 });
 
 t.test('close() gives memory back while the package is still referred to', async (t) => {
-  const before = await live();
   const opened = openPackage(library(1000));
   opened.link(KERNEL);
-  t.equal((await live()).length, before.length + 1);
+  t.equal((await live(1)).length, 1);
   opened.close();
-  t.strictSame(await live(), before);
+  t.strictSame(await live(0), []);
   t.throws(() => opened.inspect(), { code: 'closed' });
 });
