@@ -83,12 +83,8 @@ export function peakMegabytes(words) {
   return (Number(readFileSync(scratch('peak'), 'utf8')) * 1024) / 1e6;
 }
 
-let splitTime;
-
-/** The time of `llvm-split-14 -j 24` on IGC's main module, which is about that of IGC's own tool. */
-export function baselineTime() {
-  return (splitTime ??= bestTimes(2, ['llvm-split-14', '-j', '24', corpus('igc/main.bc'), '-o', scratch('split')])[0]);
-}
+/** It splits IGC's main module in about the time of IGC's own tool. */
+export const llvmSplit = () => ['llvm-split-14', '-j', '24', corpus('igc/main.bc'), '-o', scratch('split')];
 
 export const ms = (time) => `${time.toPrecision(3).replace(/.*e.*/, () => time.toFixed(0))} ms`;
 

@@ -31,7 +31,7 @@ class IndexFault {
 }
 
 export function audit(library: Library, section: i32): IndexFault[] {
-  const pairs = auditSection(library.catalog.whole(), section, library.section(section));
+  const pairs = auditSection(library.catalog.whole(), section, library.read(section));
   const faults = new Array<IndexFault>();
   for (let at = 0; at < pairs.length; at += 2) faults.push({ symbol: pairs[at], omitted: pairs[at + 1] });
   return faults;

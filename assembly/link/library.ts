@@ -39,22 +39,31 @@ export class Library {
   ) {}
 
   section(id: i32): Source {
-    if (this.sections.has(id)) return this.sections.get(id);
+    if (!this.sections.has(id)) this.sections.set(id, this.read(id));
+    return this.sections.get(id);
+  }
+
+  /** Scans a section, and does not keep it. */
+  read(id: i32): Source {
     if (u32(id) >= u32(this.catalog.sectionCount)) fail(Fault.BadIndex, Table.Homes);
     const source = readSection(this.id, id);
-    this.adopt(id, source);
+    this.nameSymbols(id, source);
     if (source.module.findList(SHARED_LIST) != NONE) source.shared = new SharedNodes(source.module, source.units);
     return source;
   }
 
   /** For a section that is scanned already. */
   adopt(id: i32, source: Source): void {
+    this.nameSymbols(id, source);
+    this.sections.set(id, source);
+  }
+
+  private nameSymbols(id: i32, source: Source): void {
     const members = this.catalog.membersWith(id);
     FaultSite.set(source.module.id);
     if (members.size(id) != source.module.globals.length) fail(Fault.BadIndex, Table.Members);
     source.symbols = ints();
     for (let at = members.start(id); at < members.end(id); at++) source.symbols.push(members.items[at] >> 1);
-    this.sections.set(id, source);
   }
 
   originOf(section: i32): i32 {

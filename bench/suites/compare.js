@@ -36,11 +36,7 @@ export default function () {
   repeatMeasuring();
   reportErrors(timeImports());
   const { workload } = bench.workloadLibraries()[0];
-  const [time] = bench.bestTimes(2, bench.bifpack('compare', ...bench.igcArguments(), '--workload', workload));
-  bench.target(
-    'compare, every strategy, against llvm-split',
-    time / bench.baselineTime(),
-    { atMost: 1 },
-    bench.ms(time),
-  );
+  const comparing = bench.bifpack('compare', ...bench.igcArguments(), '--workload', workload);
+  const [time, split] = bench.bestTimes(2, comparing, bench.llvmSplit());
+  bench.target('compare, every strategy, against llvm-split', time / split, { atMost: 1 }, bench.ms(time));
 }

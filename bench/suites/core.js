@@ -16,8 +16,8 @@ export default function () {
   const [coarse, fine] = [1000, 10].map((size) => planner.planBlindly(BlindSplit.Sequential, size));
   const phases = {
     'scan, with the symbol graph': () => core.call.graphOf([core.scan(main)], [View.Both]),
-    'closure of both views over sections of 10, with the index': () => planner.sectionSizes(fine, []),
     'copy into sections of 1000, with their closure': () => planner.write(coarse, () => {}),
+    'the same into sections of 10': () => planner.write(fine, () => {}),
   };
   for (const [name, phase] of Object.entries(phases)) {
     const fn = () => {

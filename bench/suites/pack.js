@@ -19,8 +19,14 @@ export default function () {
     );
   const copyBytes = `fs.writeFileSync(process.argv[1], Buffer.concat(process.argv.slice(2).map((path) => fs.readFileSync(path))))`;
   const floor = [process.execPath, '-e', copyBytes, bench.scratch('copy'), ...bench.igcModules()];
-  const baseline = bench.baselineTime();
-  const [floorTime, coarse, fine, automatic] = bench.bestTimes(7, floor, sequential('1000'), sequential('10'), manager);
+  const [baseline, floorTime, coarse, fine, automatic] = bench.bestTimes(
+    7,
+    bench.llvmSplit(),
+    floor,
+    sequential('1000'),
+    sequential('10'),
+    manager,
+  );
 
   bench.note('llvm-split-14 -j 24', bench.ms(baseline));
   bench.note("floor: Node's start, reading and writing the bytes", bench.ms(floorTime));

@@ -6,6 +6,9 @@ import { Core } from './core.js';
 import type { IndexFault } from './exports.generated.js';
 import { LoadedLibrary } from './loaded-library.js';
 
+/** An audit keeps no section, and fresh pages for each would be half of its time. */
+const AUDITS_PER_COLLECTION = 64;
+
 /** A library opened for questions and links. It has a core of its own, and can be a guest in other libraries' cores. */
 export class OpenLibrary {
   readonly name: string;
@@ -39,6 +42,7 @@ export class OpenLibrary {
   /** Holds a section against the catalog. */
   audit(section: number): IndexFault[] {
     const loaded = this.loadInto(this);
+    if (section % AUDITS_PER_COLLECTION === 0) loaded.core.collect();
     return loaded.core.call.audit(loaded.handle, section);
   }
 

@@ -55,7 +55,7 @@ function headerComplaint(library: OpenLibrary, text: string): string | undefined
 
 /** @internal */
 export function verify({ contents }: OpenLibrary, header: HeaderText | undefined): Verification {
-  // Opened afresh, so that every section is read now and none stays loaded.
+  // Opened afresh, so that all of the index is read now and does not stay loaded.
   const library = new OpenLibrary(contents);
   // Without an index, this scans every section and throws at the first that is not sound.
   const sections = library.catalog.sectionCount;
