@@ -6,8 +6,8 @@ import { putTogether, takeApart, withTable } from '../support/package-pieces.js'
 import { blocksOf, readTree, writeTree } from '../support/record-tree.js';
 import { tinyModule } from '../support/tiny-bitcode.js';
 
-const BLOCK = { module: 8, constants: 11, metadata: 15, types: 17 };
-const METADATA = { string: 1, value: 2, tuple: 3, name: 4, distinct: 5, list: 10 };
+const BLOCK = { module: 8, constants: 11, metadata: 15, types: 17, kinds: 22 };
+const METADATA = { string: 1, value: 2, tuple: 3, name: 4, distinct: 5, kind: 6, list: 10 };
 const CONSTANT = { integer: 4, aggregate: 7 };
 const MODULE = { variable: 7, alias: 14 };
 const [LINKAGE, APPENDING] = [5, 2];
@@ -34,6 +34,13 @@ t.test('an alias of an appending variable', async (t) => {
     records(BLOCK.module, MODULE.alias)[0].operands[4] = aliasee;
   });
   t.throws(() => pack(bytes), { code: 'malformed-bitcode', message: /to an appending one/ });
+});
+
+t.test('an attachment of a kind that has no record', async (t) => {
+  const bytes = edited('records/metadata.14.bc', (records) => {
+    for (const { operands } of records(BLOCK.kinds, METADATA.kind)) operands[0] += 100;
+  });
+  t.throws(() => pack(bytes), { code: 'malformed-bitcode', message: /kind/ });
 });
 
 t.test('an index that calls a function an alias', async (t) => {

@@ -1,5 +1,7 @@
 // Metadata kinds, sync scopes and bundle tags: each module numbers them for itself, and they are matched by name.
 import { Code, MetadataCode, Space } from '../../../src/abi/bitcode';
+import { Fault } from '../../../src/abi/faults';
+import { fail, FaultSite } from '../../base/fault';
 import { Interner } from '../../base/interner';
 import { List } from '../../base/list';
 import { Span } from '../../base/span';
@@ -46,6 +48,12 @@ export class Vocabulary {
 
   number(source: Source): void {
     const module = source.module;
+    // A kind's record states its id, so an id below the highest may still have none.
+    const kinds = source.map(Space.MetadataKind).used;
+    FaultSite.set(module.id);
+    for (let at = 0; at < kinds.length; at++) {
+      if (module.kindNames[kinds[at]] == 0) fail(Fault.BadReference, Space.MetadataKind, kinds[at]);
+    }
     numberNames(source.map(Space.MetadataKind), module.kindNames, this.kinds);
     numberNames(source.map(Space.SyncScope), module.syncScopes, this.scopes, FIXED_SCOPES);
     numberNames(source.map(Space.BundleTag), module.bundleTags, this.tags);
