@@ -8,6 +8,9 @@ import { Module, PointerStyle, TypeTable } from './module';
 import { typePattern } from './schema';
 import { walk } from './walk';
 
+/** The widest that any release of LLVM reads. */
+const MOST_INTEGER_BITS: u64 = 1 << 24;
+
 class PartLister {
   nextValue: i32 = 0;
   valueShift: i32 = 0;
@@ -41,6 +44,7 @@ export function scanTypes(module: Module, cursor: Cursor, record: Record): void 
     if (code == TypeCode.Name) name = module.arena.keep(record.text());
     if (code == TypeCode.Name || code == TypeCode.Count) continue;
     walk<PartLister>(typePattern(record), record, lister);
+    if (code == TypeCode.Integer && record.operands[0] - 1 >= MOST_INTEGER_BITS) fail(Fault.MalformedRecord, code);
     const takesName = code == TypeCode.Struct || code == TypeCode.Opaque || code == TypeCode.Target;
     types.parts.endRow();
     types.locators.push(cursor.locator);

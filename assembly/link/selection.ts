@@ -343,8 +343,11 @@ export class Selection {
     for (let at = 0; at < turns.shares.length; at++) if (turns.shares[at].global == array.global) return;
     const source = array.source;
     const references = new References(source.module);
+    // It is listed first, since a constructor's key may lead back to it.
+    const share = new Share(source, array.global, null);
+    turns.shares.push(share);
     const elements = this.kernel ? this.constructorsToRun(turns, array, references) : null;
-    turns.shares.push(new Share(source, array.global, elements));
+    share.elements = elements;
     const values = elements ? elements : ints(1, array.global.target);
     for (let at = 0; at < values.length; at++) {
       const found = references.ofValue(values[at]);

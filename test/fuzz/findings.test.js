@@ -10,6 +10,7 @@ const BLOCK = { module: 8, constants: 11, metadata: 15, types: 17, kinds: 22 };
 const METADATA = { string: 1, value: 2, tuple: 3, name: 4, distinct: 5, kind: 6, list: 10 };
 const CONSTANT = { integer: 4, aggregate: 7 };
 const MODULE = { variable: 7, alias: 14 };
+const INTEGER_TYPE = 7;
 const [LINKAGE, APPENDING] = [5, 2];
 
 /** A fixture after `change`, which gets a function that lists the records of one kind. */
@@ -41,6 +42,26 @@ t.test('an attachment of a kind that has no record', async (t) => {
     for (const { operands } of records(BLOCK.kinds, METADATA.kind)) operands[0] += 100;
   });
   t.throws(() => pack(bytes), { code: 'malformed-bitcode', message: /kind/ });
+});
+
+t.test('an integer type of no width, or of an absurd one', async (t) => {
+  for (const width of [0, 2 ** 63]) {
+    const bytes = edited(
+      'records/types.14.bc',
+      (records) => (records(BLOCK.types, INTEGER_TYPE)[0].operands[0] = width),
+    );
+    t.throws(() => readModule(bytes), { message: /record code 7 .*type block/ });
+  }
+});
+
+t.test('a constructor whose key is the list of constructors', async (t) => {
+  const bytes = edited('records/globals.14.bc', (records) => {
+    const variables = records(BLOCK.module, MODULE.variable);
+    const arrays = variables.flatMap(({ operands }, at) => (operands[LINKAGE] === APPENDING ? [at] : []));
+    for (const { operands } of records(BLOCK.constants, CONSTANT.aggregate))
+      if (operands.length === 3) operands[2] = arrays[2];
+  });
+  t.doesNotThrow(() => readModule(link(tinyModule([]), { libraries: [bytes] }).bitcode));
 });
 
 t.test('an index that calls a function an alias', async (t) => {

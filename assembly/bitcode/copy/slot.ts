@@ -59,7 +59,7 @@ export class Share {
     readonly source: Source,
     readonly global: Global,
     /** The values to take, or null for the whole initializer. */
-    readonly elements: Ints | null,
+    public elements: Ints | null,
   ) {}
 }
 
