@@ -1,3 +1,4 @@
+import { Linkage } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { SectionFlag, Table, View } from '../../src/abi/symbols';
 import { fail, NONE, FaultSite } from '../base/fault';
@@ -105,13 +106,20 @@ export class Library {
     if (u32(ordinal) >= u32(module.globals.length)) fail(Fault.BadIndex, Table.Ordinals);
     const global = module.global(ordinal);
     if (!global.isDefinition || global.kind != this.catalog.kindOf(symbol)) fail(Fault.BadIndex, Table.Ordinals);
+    if ((global.linkage == Linkage.Appending) != (this.catalog.linkageOf(symbol) == Linkage.Appending)) {
+      fail(Fault.BadIndex, Table.SymbolFlags);
+    }
     return global;
+  }
+
+  /** Refuses the index if it leads to none. */
+  definitionOf(symbol: i32): Mention {
+    return new Mention(this.sourceOf(symbol), this.globalOf(symbol));
   }
 
   /** The symbol's definition, or else a declaration of it. */
   mentionOf(symbol: i32): Mention | null {
-    const catalog = this.catalog;
-    if (catalog.isDefined(symbol)) return new Mention(this.sourceOf(symbol), this.globalOf(symbol));
+    if (this.catalog.isDefined(symbol)) return this.definitionOf(symbol);
     const section = this.declarerOf(symbol);
     return section == NONE ? null : this.mentionIn(this.section(section), symbol);
   }

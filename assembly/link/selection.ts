@@ -247,7 +247,7 @@ export class Selection {
   private expand(turns: Turns, user: Import): void {
     const library = turns.library;
     const catalog = library.catalog;
-    const mention = library.mentionOf(user.symbol)!;
+    const mention = library.definitionOf(user.symbol);
     const source = mention.source;
     turns.sections.push(catalog.homeOf(user.symbol));
     const neighbour = this.joinComdat(turns, user, mention);
@@ -300,7 +300,7 @@ export class Selection {
       const earlier = this.comdats.copies[at];
       const symbol = library.catalog.find(earlier.name, this.view);
       if (symbol == NONE || !library.catalog.isDefined(symbol)) continue;
-      const copy = this.copyOf(turns, library.mentionOf(symbol)!);
+      const copy = this.copyOf(turns, library.definitionOf(symbol));
       if (copy == null || !sameBytes(copy.name, earlier.name)) continue;
       if (this.comdats.winnerAgainst(copy) == Winner.LaterAlone) this.dropMembers(earlier);
     }
@@ -325,7 +325,7 @@ export class Selection {
     for (let at = 0; at < catalog.roots.length; at++) {
       const root = catalog.roots[at];
       if (!catalog.has(root, this.view) || !catalog.isDefined(root)) continue;
-      const mention = library.mentionOf(root)!;
+      const mention = library.definitionOf(root);
       turns.sections.push(catalog.homeOf(root));
       if (catalog.linkageOf(root) != Linkage.Appending) turns.kept.push(mention);
       this.follow(turns, mention.source, root, 0);
@@ -337,7 +337,7 @@ export class Selection {
   }
 
   private takeArray(turns: Turns, symbol: i32): void {
-    const array = turns.library.mentionOf(symbol)!;
+    const array = turns.library.definitionOf(symbol);
     turns.sections.push(turns.library.catalog.homeOf(symbol));
     // A section holds one array for the symbols of several inputs.
     for (let at = 0; at < turns.shares.length; at++) if (turns.shares[at].global == array.global) return;

@@ -47,12 +47,15 @@ const packagesOf = memoize((sound) =>
   ),
 );
 
+/** An appending array of zeros takes a few bytes, so it can truly be over a limit. Its refusal names it. */
+const isDisguise = ({ code, symbol }) => DISGUISES.includes(code) && !(code === 'over-limit' && symbol !== undefined);
+
 /** Returns the result, or nothing if the input was properly refused. */
 function attempt(work) {
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof BifpackError) || DISGUISES.includes(error.code)) throw error;
+    if (!(error instanceof BifpackError) || isDisguise(error)) throw error;
   }
 }
 

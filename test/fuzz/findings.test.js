@@ -8,16 +8,18 @@ import { tinyModule } from '../support/tiny-bitcode.js';
 
 const BLOCK = { module: 8, constants: 11, metadata: 15, types: 17, kinds: 22 };
 const METADATA = { string: 1, value: 2, tuple: 3, name: 4, distinct: 5, kind: 6, list: 10 };
-const CONSTANT = { integer: 4, aggregate: 7 };
+const CONSTANT = { null: 2, integer: 4, aggregate: 7 };
 const MODULE = { variable: 7, alias: 14 };
 const INTEGER_TYPE = 7;
-const [LINKAGE, APPENDING] = [5, 2];
+/** The count of types, and a struct's name. */
+const TYPELESS = [1, 19];
+const [TYPE, LINKAGE, APPENDING] = [2, 5, 2];
 
-/** A fixture after `change`, which gets a function that lists the records of one kind. */
+/** A fixture after `change`, which gets a function that lists the records of a block, or those of one code. */
 function edited(name, change) {
   const tree = readTree(fixture(name).bytes);
   const itemsOf = (id) => blocksOf(tree).flatMap(({ block, items }) => (block === id ? items : []));
-  change((block, code) => itemsOf(block).filter((item) => item.code === code));
+  change((block, code) => itemsOf(block).filter((item) => item.code === (code ?? item.code)));
   return writeTree(tree);
 }
 
@@ -62,6 +64,30 @@ t.test('a constructor whose key is the list of constructors', async (t) => {
       if (operands.length === 3) operands[2] = arrays[2];
   });
   t.doesNotThrow(() => readModule(link(tinyModule([]), { libraries: [bytes] }).bitcode));
+});
+
+t.test('an index that calls a function appending, whether it is defined or only declared', async (t) => {
+  const [DEFINED, KIND, LINKAGE_BITS] = [1 << 2, 3 << 8, 31 << 10];
+  const pieces = takeApart(pack(fixture('records/debug-intrinsics.14.bc'), { strategy: 'sequential' }).package);
+  for (const chosen of [DEFINED, 0]) {
+    const asAppending = (flags) =>
+      (flags & (KIND | DEFINED)) === chosen ? (flags & ~LINKAGE_BITS) | (APPENDING << 10) : flags;
+    const bytes = putTogether(withTable(pieces, 'SymbolFlags', asAppending));
+    t.throws(() => openPackage(bytes).extract({ rfunc: '' }), { code: 'damaged-package' });
+  }
+});
+
+t.test('an appending array of four billion zeros', async (t) => {
+  const bytes = edited('records/globals.14.bc', (records) => {
+    const variables = records(BLOCK.module, MODULE.variable);
+    const isAppending = ({ operands }) => operands[LINKAGE] === APPENDING;
+    const constants = records(BLOCK.constants, CONSTANT.aggregate);
+    for (const constant of constants) Object.assign(constant, { code: CONSTANT.null, operands: [] });
+    const type = variables.find(isAppending).operands[TYPE];
+    records(BLOCK.types).filter(({ code }) => !TYPELESS.includes(code))[type].operands[0] = 4e9;
+  });
+  const linking = () => link({ name: 'huge.bc', bytes }, { libraries: [fixture('records/atomics.14.bc')] });
+  t.throws(linking, { code: 'over-limit', file: 'huge.bc', symbol: 'llvm.used' });
 });
 
 t.test('an index that calls a function an alias', async (t) => {

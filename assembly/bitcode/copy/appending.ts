@@ -17,8 +17,12 @@ export function elementTypeOf(share: Share): i32 {
   return share.source.module.types.parts.item(share.global.type, 0);
 }
 
-export function refuseShare(share: Share): void {
+function blame(share: Share): void {
   FaultSite.set(share.source.module.id, NONE, share.global.name);
+}
+
+export function refuseShare(share: Share): void {
+  blame(share);
   fail(Fault.BadAppendingGlobal);
 }
 
@@ -69,6 +73,7 @@ export class AppendingGlobals {
         const own = shares[at].source.map(Space.Type).ids[elementTypeOf(shares[at])];
         if (!types.areSame(own, type)) refuseShare(shares[at]);
         count += lengthOfShare(shares[at]);
+        blame(shares[at]);
         checkLimit(count, Limit.RecordOperands);
       }
       this.slots[list].type = types.arrayOf(type, i32(count));
