@@ -80,11 +80,16 @@ export class List<T> {
     return this;
   }
 
+  /** Adds `count` entries, and returns the address at which the caller must write them. */
+  @inline extend(count: i32): usize {
+    this.reserve(this.length + count);
+    this.length += count;
+    return this.data + (usize(this.length - count) << alignof<T>());
+  }
+
   append(other: List<T>, from: i32 = 0, to: i32 = other.length): void {
-    this.reserve(this.length + to - from);
-    const source = other.data + (usize(from) << alignof<T>());
-    memory.copy(this.data + (usize(this.length) << alignof<T>()), source, usize(to - from) << alignof<T>());
-    this.length += to - from;
+    const added = this.extend(to - from);
+    memory.copy(added, other.data + (usize(from) << alignof<T>()), usize(to - from) << alignof<T>());
   }
 
   includes(value: T): bool {

@@ -56,10 +56,7 @@ export class Text {
   }
 
   add(bytes: Span): Text {
-    const list = this.list;
-    list.reserve(list.length + lengthOf(bytes));
-    memory.copy(list.data + list.length, startOf(bytes), lengthOf(bytes));
-    list.length += lengthOf(bytes);
+    memory.copy(this.list.extend(lengthOf(bytes)), startOf(bytes), lengthOf(bytes));
     return this;
   }
 
@@ -73,8 +70,7 @@ export class Text {
     const list = this.list;
     let digits = 1;
     for (let rest = u32(value); rest >= 10; rest /= 10) digits++;
-    list.reserve(list.length + digits);
-    list.length += digits;
+    list.extend(digits);
     for (let at = 1, rest = u32(value); at <= digits; at++, rest /= 10) list[list.length - at] = u8(48 + (rest % 10));
     return this;
   }

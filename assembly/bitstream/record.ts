@@ -36,7 +36,9 @@ export class Record {
   }
 
   addText(text: Span): Record {
-    for (let at = 0; at < lengthOf(text); at++) this.operands.push(byteAt(text, at));
+    const length = lengthOf(text);
+    const added = this.operands.extend(length);
+    for (let at = 0; at < length; at++) store<u64>(added + (usize(at) << 3), byteAt(text, at));
     return this;
   }
 
@@ -50,8 +52,10 @@ export class Record {
 
   /** The operands from `from` on as bytes, valid until the next call. */
   text(from: i32 = 0): Span {
-    scratch.clear();
-    for (let at = from; at < this.length; at++) scratch.list.push(u8(this.operands[at]));
+    const operands = this.operands;
+    const length = max(0, operands.length - from);
+    const bytes = scratch.clear().list.extend(length);
+    for (let at = 0; at < length; at++) store<u8>(bytes + usize(at), u8(operands[from + at]));
     return scratch.bytes;
   }
 }

@@ -44,14 +44,15 @@ const REMEDIES: Partial<Record<Format, string>> = {
 
 /** A module block of version 2, with no identification block before it. No real module starts so. */
 const INDEX_START = /^4243c0de210c0000.{8}0b02/;
+const SIGNATURE_BYTES = 8;
 const SNIFFED_BYTES = 512;
 const WRAPPER_BYTES = 20;
 
 export function formatOf(source: ByteSource): Format {
-  const head = read(source, 0, SNIFFED_BYTES);
-  const hex = head.toString('hex', 0, 8);
+  const hex = read(source, 0, SIGNATURE_BYTES).toString('hex');
   const known = SIGNATURES.find(([, signature]) => hex.startsWith(signature));
   if (known) return known[0];
+  const head = read(source, 0, SNIFFED_BYTES);
   return head.every((byte) => byte >= 32 || (byte >= 9 && byte <= 13)) ? 'text' : 'unknown';
 }
 
@@ -78,9 +79,10 @@ export function refusalOf(bitcode: ByteSource): BifpackError | undefined {
 
 /** The bare bit stream of a file that must be one module. */
 export function bitcodeOf(file: ByteSource): ByteSource {
-  const source = formatOf(file) === 'wrapped bitcode' ? unwrap(file) : file;
+  const outerFormat = formatOf(file);
+  const source = outerFormat === 'wrapped bitcode' ? unwrap(file) : file;
   if (source.size === 0) throw fileError('not-bitcode', source.name, 'the file is empty');
-  const format = formatOf(source);
+  const format = source === file ? outerFormat : formatOf(source);
   if (format === 'unknown') throw fileError('not-bitcode', source.name, 'this is not LLVM bitcode');
   if (format !== 'bitcode') {
     const hint = format in REMEDIES ? `; ${REMEDIES[format]}` : '';

@@ -1,9 +1,10 @@
 import { NONE } from '../abi/symbols.js';
+import { readingAhead } from '../base/byte-source.js';
 import { BifpackError, type Diagnostic } from '../base/diagnostics.js';
 import { readTitle, writeHeader } from '../header/header.js';
 import { readTable } from '../formats/container.js';
 import { OpenLibrary } from '../core/open-library.js';
-import { sectionIds } from '../formats/contents.js';
+import { readContents, sectionIds } from '../formats/contents.js';
 import { printable } from '../base/names.js';
 
 export interface Verification {
@@ -56,7 +57,7 @@ function headerComplaint(library: OpenLibrary, text: string): string | undefined
 /** @internal */
 export function verify({ contents }: OpenLibrary, header: HeaderText | undefined): Verification {
   // Opened afresh, so that all of the index is read now and does not stay loaded.
-  const library = new OpenLibrary(contents);
+  const library = new OpenLibrary(readContents(readingAhead(contents.file)));
   // Without an index, this scans every section and throws at the first that is not sound.
   const sections = library.catalog.sectionCount;
   contents.index?.checkOptionalParts();
