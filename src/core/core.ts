@@ -37,13 +37,20 @@ const LARGEST_ALLOCATION = 2 ** 14 + 1;
 /** Each use leaves a little garbage, and a collection costs as much as all that is loaded. */
 const USES_PER_COLLECTION = 16;
 
-/** Fresh pages cost a tenth of a pack, so the next one takes over the memory of the last, unless Node has freed it. */
-let spareMemory: WeakRef<WebAssembly.Memory> | undefined;
+/**
+ * Fresh pages cost a tenth of a pack, so the next one takes over the memory of the last, unless Node has freed it.
+ * A `WeakRef` holds its target until the program next waits, so the target is a list that can be emptied.
+ */
+let spare: WeakRef<WebAssembly.Memory[]> | undefined;
 
 function takeSpareMemory(): WebAssembly.Memory | undefined {
-  const memory = spareMemory?.deref();
-  spareMemory = undefined;
-  return memory;
+  return spare?.deref()?.pop();
+}
+
+function leaveSpareMemory(memory: WebAssembly.Memory): void {
+  const list = spare?.deref() ?? [];
+  list[0] = memory;
+  spare = new WeakRef(list);
 }
 
 /** One instance of the WASM core. Its objects live until `collect`, which frees all that no kept handle reaches. */
@@ -113,7 +120,7 @@ export class Core {
 
   /** Nothing that came from this core may be used afterwards, but for copies. */
   giveUpMemory(): void {
-    spareMemory = new WeakRef(this.#runtime.memory as WebAssembly.Memory);
+    leaveSpareMemory(this.#runtime.memory as WebAssembly.Memory);
   }
 
   get memoryBytes(): number {

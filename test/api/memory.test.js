@@ -5,6 +5,7 @@ import { runInNewContext } from 'node:vm';
 import t from 'tap';
 import { link, openPackage, pack } from '../../dist/index.js';
 import { library } from '../support/batch.js';
+import { execute, ROOT } from '../support/cli.js';
 import { tinyModule } from '../support/tiny-bitcode.js';
 
 setFlagsFromString('--expose-gc');
@@ -54,4 +55,27 @@ t.test('close() gives memory back while the package is still referred to', async
   opened.close();
   t.strictSame(await live(0), []);
   t.throws(() => opened.inspect(), { code: 'closed' });
+});
+
+t.test('refused packs leave no core behind in a program that never waits', async (t) => {
+  const program = `
+    import { readFileSync } from 'node:fs';
+    import { pack } from './dist/index.js';
+    const bytes = readFileSync(0);
+    for (let round = 0; round < 100; round++) {
+      pack(bytes);
+      try { pack(bytes.subarray(0, 64)); } catch ({ code }) { console.log(code); }
+    }`;
+  // A core reserves 10 GB of addresses, so this is room for fewer than 40.
+  const words = [
+    '-c',
+    'ulimit -v 400000000 && exec "$@"',
+    'sh',
+    process.execPath,
+    '--input-type=module',
+    '-e',
+    program,
+  ];
+  const result = execute('sh', words, { cwd: ROOT, input: KERNEL });
+  t.strictSame(result, { status: 0, stdout: 'truncated\n'.repeat(100), stderr: '' });
 });
