@@ -68,7 +68,9 @@ let corpusFolder;
 
 /** The absolute path of a real library, such as `igc/main.bc`. The first call fetches what is not cached. */
 export function corpus(relativePath = '') {
-  corpusFolder ??= spawn(join(SHARED_TOOLS, 'corpus'), []).stdout.trim();
+  const fetcher = join(SHARED_TOOLS, 'corpus');
+  // Test files run side by side, and two fetches into an empty cache fail each other.
+  corpusFolder ??= spawn('flock', [fetcher, fetcher]).stdout.trim();
   return join(corpusFolder, relativePath);
 }
 
