@@ -182,6 +182,15 @@ t.test('structs unify as in LLVM', async (t) => {
   ]);
 });
 
+t.test("a kernel's opaque struct takes no body from code that is not imported", async (t) => {
+  const kernel = `%S = type opaque\n@own = global %S* null\n${CALLS_F}`;
+  const library = `%S.1 = type { i8 }\n%S = type { i32 }
+    define void @unused(%S.1* %p) {\n ret void\n}\ndefine void @f() {\n %a = alloca %S\n ret void\n}`;
+  const { bitcode, printed } = linkText(14, kernel, [library]);
+  t.equal(verify(bitcode, 14), '');
+  t.strictSame([...printed.types.values()], ['{ i32 }']);
+});
+
 for (const llvm of [14, 22]) {
   t.test(`mismatches in LLVM ${llvm}`, async (t) => {
     const otherType = ['define void @f(i32 %x) {\n ret void\n}'];
