@@ -32,7 +32,7 @@ export function igcArguments() {
 /** The libraries for which there are real programs' workloads. */
 export function workloadLibraries() {
   const [main, size32, size64] = igcModules();
-  const workload = (name) => repository(`../shared/workloads/${name}.jsonl`);
+  const workload = (name) => repository(`bench/workloads/${name}.jsonl`);
   return [
     { name: 'IGC', mains: [main], sizes: { size32, size64 }, workload: workload('igc') },
     { name: 'libclc 14', mains: [corpus('libclc-14/nvptx64--nvidiacl.bc')], sizes: {}, workload: workload('libclc') },

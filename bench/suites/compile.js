@@ -31,6 +31,7 @@ function compiles() {
   const nvidia = libdevice();
   const cuda = ['--cuda-device-only', '-nogpuinc', bench.repository('test/oracle/builtins/controls.cu')];
   if (nvidia) note('libdevice', compareCompiles(plugin, [nvidia], cuda, builtinBitcode(nvidia)));
+  else bench.note('libdevice', 'skipped, since nvcc is not on PATH');
 }
 
 function manyLinks() {

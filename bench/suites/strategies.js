@@ -5,15 +5,10 @@ import { meanOf } from '../../dist/compare/statistics.js';
 import { programsIn, Subject, timeAll } from '../strategies/programs.js';
 import * as bench from '../support.js';
 
-const tool = (name) => bench.repository(`../shared/tools/${name}`);
+const HEADER_DICTIONARY = bench.repository('tools/header-dictionary');
 const FOLDS = 2;
 const ROUNDS = 3;
 const APPLICATION_ROUNDS = 5;
-
-function buildYardstick() {
-  const flags = bench.run(['llvm-config-14', '--cppflags', '--ldflags', '--libs']).trim().split(/\s+/);
-  bench.run(['c++', '-O2', '-std=c++17', tool('load-cost.cpp'), '-o', bench.scratch('load-cost'), ...flags]);
-}
 
 function loadCost({ package: bytes, header, summary }, programs, rounds = ROUNDS) {
   const [file, headerFile, dictionary, workload] = ['s.bifbc', 's.h', 's.tsv', 's.jsonl'].map(bench.scratch);
@@ -21,7 +16,7 @@ function loadCost({ package: bytes, header, summary }, programs, rounds = ROUNDS
   writeFileSync(headerFile, header);
   writeFileSync(workload, programs.map((program) => JSON.stringify(program)).join('\n'));
   const input = [...new Set(programs.flatMap(({ calls }) => calls))].join('\n');
-  writeFileSync(dictionary, bench.run([tool('header-dictionary'), headerFile, '64'], { input }));
+  writeFileSync(dictionary, bench.run([HEADER_DICTIONARY, headerFile, '64'], { input }));
   const runs = Array.from({ length: rounds }, () =>
     JSON.parse(bench.run([bench.scratch('load-cost'), file, dictionary, workload])),
   );
@@ -100,7 +95,7 @@ function wideRows() {
 }
 
 export default function () {
-  buildYardstick();
+  bench.buildAgainstLlvm('load-cost');
   bench.workloadLibraries().forEach(againstTheFloor);
   bench.workloadLibraries().forEach(onOtherApplications);
   wideRows();

@@ -52,7 +52,7 @@ t.test('IGC', async (t) => {
 
   t.test('extract leaves no builtin of any real program undefined', async (t) => {
     const builtins = new Set(igc.symbols().flatMap(({ name, section }) => (section === null ? [] : [name])));
-    const rows = readFileSync(`${ROOT}../shared/workloads/igc.jsonl`, 'utf8').trim().split('\n').map(JSON.parse);
+    const rows = readFileSync(`${ROOT}bench/workloads/igc.jsonl`, 'utf8').trim().split('\n').map(JSON.parse);
     const wanted = rows.map(({ calls }) => calls.filter((call) => builtins.has(call)));
     const files = Object.fromEntries(wanted.map((func, at) => [at, igc.extract({ func }).bitcode]));
     const listings = run('llvm-nm', 14, Object.keys(files), { cwd: scratch(t, files) })

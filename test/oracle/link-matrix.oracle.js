@@ -4,7 +4,7 @@ import { link, openPackage, pack } from '../../dist/index.js';
 import { fixturePath } from '../support/fixtures.js';
 import { linkDifferences } from '../support/link-facts.js';
 import { compileKernel, forLinker, repeatedLink } from '../support/llvm-link.js';
-import { corpus, libdevice, rocmLibraries, run } from '../support/llvm.js';
+import { corpus, libdevice, needsLibdevice, rocmLibraries, run } from '../support/llvm.js';
 
 const COMPILERS = [14, 15, 16, 19, 22];
 const AMD = ['-target', 'amdgcn-amd-amdhsa', '-mcpu=gfx900'];
@@ -84,4 +84,4 @@ if (libdevice()) {
     '--cuda-noopt-device-debug',
   ]);
   testLibrary('libdevice', { release: 3.8, modules: [libdevice()], kernels: { CUDA } });
-}
+} else t.test('libdevice', needsLibdevice());

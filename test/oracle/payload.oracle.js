@@ -5,11 +5,12 @@ import t from 'tap';
 import { mapPayloads, PayloadMapping, PLATFORMS, readModule } from '../../dist/index.js';
 import { answersOf, withoutWords } from '../payload/answers.js';
 import { expectedAnswer, moduleText, narrowed, randomCall } from '../payload/model.js';
+import { fixturePath } from '../support/fixtures.js';
 import { assemble } from '../support/llvm.js';
 import { Random } from '../support/random.js';
 
-const shared = (name) => readFileSync(new URL(`../../../shared/spec/${name}`, import.meta.url), 'utf8');
-const recorded = JSON.parse(shared('payload-cases.json'));
+const cases = (extension) => readFileSync(fixturePath(`payload/payload-cases.${extension}`), 'utf8');
+const recorded = JSON.parse(cases('json'));
 const recordedPlatforms = Object.keys(recorded.platforms);
 
 t.test('the presets are the recorded platforms', async (t) => {
@@ -26,7 +27,7 @@ t.test('the recorded padding', async (t) => {
 });
 
 for (const release of [14, 22]) {
-  const bitcode = assemble(shared('payload-cases.ll'), release);
+  const bitcode = assemble(cases('ll'), release);
 
   t.test(`the recorded cases, from LLVM ${release}`, async (t) => {
     for (const { platform, messages } of mapPayloads(bitcode, { platform: recordedPlatforms })) {

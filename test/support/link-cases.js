@@ -4,7 +4,6 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { link, pack } from '../../dist/index.js';
-import { ROOT } from './cli.js';
 import { fixturePath } from './fixtures.js';
 import { linkDifferences } from './link-facts.js';
 import { forLinker, linkIn } from './llvm-link.js';
@@ -12,7 +11,7 @@ import { assemble } from './llvm.js';
 
 /** `;=== NAME` starts a case, and `;--- RELEASE` one of its modules. */
 export function linkCases() {
-  const files = [`${ROOT}../shared/cases/link.ll`, fixturePath('link/cases.ll')];
+  const files = ['basics', 'cases'].map((name) => fixturePath(`link/${name}.ll`));
   return files.flatMap((file) =>
     readFileSync(file, 'utf8')
       .split(/^;=== /m)

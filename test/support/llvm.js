@@ -1,4 +1,4 @@
-// Real LLVM releases as oracles. A missing tool is an error, never a skip: .ci/install-tools provides them.
+// Real LLVM releases as oracles. A missing tool is an error: .ci/install-tools provides all but CUDA's.
 import { spawnSync } from 'node:child_process';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -11,7 +11,7 @@ export const RELEASES = [13, 14, 15, 16, 19, 22];
 export const OLD_RELEASES = [3.8, 4, 7, 11];
 
 export const TOOLS = process.env.BIFPACK_TOOLS || join(homedir(), '.cache', 'bifpack-tools');
-const SHARED_TOOLS = fileURLToPath(new URL('../../../shared/tools/', import.meta.url));
+const script = (name) => fileURLToPath(new URL(`../../tools/${name}`, import.meta.url));
 
 // Newer releases say this of triples such as spir64. It is about opt's back ends, not about the module.
 const NO_BACKEND = /^.*WARNING: failed to create target machine.*\n/m;
@@ -64,19 +64,28 @@ export function verify(bytes, version) {
   }
 }
 
-let corpusFolder;
+const fetched = new Map();
 
-/** The absolute path of a real library, such as `igc/main.bc`. The first call fetches what is not cached. */
-export function corpus(relativePath = '') {
-  const fetcher = join(SHARED_TOOLS, 'corpus');
+function fetchOnce(name, ...words) {
+  const key = [name, ...words].join(' ');
   // Test files run side by side, and two fetches into an empty cache fail each other.
-  corpusFolder ??= spawn('flock', [fetcher, fetcher]).stdout.trim();
-  return join(corpusFolder, relativePath);
+  if (!fetched.has(key)) fetched.set(key, spawn('flock', [script(name), script(name), ...words]).stdout.trim());
+  return fetched.get(key);
+}
+
+/** The absolute path of one of Debian's libraries, such as `igc/main.bc`. The first call fetches what is not cached. */
+export function corpus(relativePath = '') {
+  return join(fetchOnce('corpus'), relativePath);
+}
+
+/** The same for what vendors ship today, such as `pocl/` or `clang-23/bin/clang-23`. `tools/vendors` lists the parts. */
+export function vendor(relativePath) {
+  return join(fetchOnce('vendors', relativePath.split('/')[0]), relativePath);
 }
 
 /** The absolute path of one of ROCm 6's libraries, such as `ocml.bc`. LLVM 19 wrote them. */
 export function rocmLibraries(name = '') {
-  return join(TOOLS, 'rocm/lib/amdgcn/bitcode', name);
+  return vendor(`rocm/${name}`);
 }
 
 /** The absolute path of NVIDIA's libdevice, or undefined where `nvcc` is not installed. */
@@ -86,6 +95,9 @@ export function libdevice() {
   return folder && join(folder, 'libdevice.10.bc');
 }
 
+/** The options of a test that needs libdevice, so that it is reported as skipped where there is none. */
+export const needsLibdevice = () => ({ skip: !libdevice() && 'nvcc is not on PATH' });
+
 /**
  * Holds a package and its `igc` header against their inputs, all given as paths.
  * Returns the checker's summary, and throws with the faults if it finds any.
@@ -94,5 +106,5 @@ export function checkPackage({ llvm, package: file, header, mains, size32, size6
   const args = ['--llvm', String(llvm), file, header, ...mains, ...flags];
   if (size32) args.push('--size32', size32);
   if (size64) args.push('--size64', size64);
-  return spawn(join(SHARED_TOOLS, 'check-package'), args).stdout;
+  return spawn(script('check-package'), args).stdout;
 }

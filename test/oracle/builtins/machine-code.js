@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import t from 'tap';
 import { link } from '../../../dist/index.js';
-import { corpus, libdevice, rocmLibraries, run } from '../../support/llvm.js';
+import { corpus, libdevice, needsLibdevice, rocmLibraries, run } from '../../support/llvm.js';
 import { save, savePackage } from '../loader/harness.js';
 import { clang, pluginFor, sourcePath } from './support.js';
 
@@ -83,6 +83,7 @@ for (const [llvm, path] of [
 }
 
 const LIBDEVICE = libdevice();
+if (!LIBDEVICE) t.test('libdevice', needsLibdevice());
 for (const llvm of LIBDEVICE ? [15, 22] : []) {
   const version = ['-Xclang', '-target-feature', '-Xclang', '+ptx75'];
   const setup = {

@@ -4,7 +4,7 @@ import { delimiter, dirname, join } from 'node:path';
 import t from 'tap';
 import { BIF_MANAGER, BIFPACK, execute, ROOT, scratch } from '../../support/cli.js';
 import { fixturePath } from '../../support/fixtures.js';
-import { corpus, disassemble, libdevice, rocmLibraries, run } from '../../support/llvm.js';
+import { corpus, disassemble, libdevice, needsLibdevice, rocmLibraries, run } from '../../support/llvm.js';
 import { BUILD_ENV, sourcePath } from './support.js';
 
 /** Returns a reader of the files that the commands left. */
@@ -39,16 +39,13 @@ t.test('libclc', async (t) => {
   for (const name of ['kernel.s', 'linked.s']) assertComplete(t, read(name), /v_fma_f64/);
 });
 
-const LIBDEVICE = libdevice();
-if (LIBDEVICE) {
-  t.test('CUDA', async (t) => {
-    const launch = `extern "C" unsigned __cudaPushCallConfiguration(int grid, int block);
+t.test('CUDA', needsLibdevice(), async (t) => {
+  const launch = `extern "C" unsigned __cudaPushCallConfiguration(int grid, int block);
       void launch(float *out, double *wide) { controls<<<1, 1>>>(out, wide); }`;
-    const files = { 'kernel.cu': readFileSync(sourcePath('controls.cu'), 'utf8') + launch };
-    const read = runPage(t, 'cuda.md', 22, files, { CUDA_PATH: join(dirname(LIBDEVICE), '../..') });
-    for (const name of ['kernel.ptx', 'linked.ptx']) assertComplete(t, read(name), /fma\.rn\.f64/);
-  });
-}
+  const files = { 'kernel.cu': readFileSync(sourcePath('controls.cu'), 'utf8') + launch };
+  const read = runPage(t, 'cuda.md', 22, files, { CUDA_PATH: join(dirname(libdevice()), '../..') });
+  for (const name of ['kernel.ptx', 'linked.ptx']) assertComplete(t, read(name), /fma\.rn\.f64/);
+});
 
 t.test('IGC', async (t) => {
   const recipe = 'IGC/BiFModule/cmake/BiFBuildBitcode.cmake';
