@@ -1,7 +1,7 @@
 // node bench/fit-load-cost.js [--write]: fits the weights of src/abi/load-cost.ts to imports timed in LLVM 14, and shows
 // their error on libraries and programs that they were not fitted on. `--write` puts them in that file.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { WEIGHTS } from '../dist/strategy/load-cost.js';
+import { WEIGHTS } from '#internal/strategy/load-cost.js';
 import { fitWeights, reportErrors, timeImports } from './strategies/estimate.js';
 import { repository } from './support.js';
 

@@ -1,17 +1,27 @@
 // Builds what is stale: the WASM core, the library, and the bundled commands.
 // `--checked` adds build/checked.wasm, a core with assertions, for the fuzzer.
+// `--no-types` skips the type check, which is most of the time that a change to src/ takes.
 // Other arguments go to the AssemblyScript compiler: `--debug` keeps names for a profile, `--optimizeLevel 0` builds quickly.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateRawSync } from 'node:zlib';
 import { batchSchemaOf } from './batch-schema.js';
-import { builtModule, bundleApi, bundleCommands, bundleStandalone, bundleWorkers } from './bundles.js';
+import {
+  builtModule,
+  bundleApi,
+  bundleCommands,
+  bundleStandalone,
+  bundleWorkers,
+  MODULES,
+  writeModules,
+} from './bundles.js';
 
 const BINDINGS = 'src/core/exports.generated.ts';
 const wantsChecked = process.argv.includes('--checked');
-const compilerFlags = process.argv.slice(2).filter((flag) => flag !== '--checked');
+const wantsTypes = !process.argv.includes('--no-types');
+const compilerFlags = process.argv.slice(2).filter((flag) => flag !== '--checked' && flag !== '--no-types');
 
 function digestOf(paths) {
   const hash = createHash('sha256').update(compilerFlags.join(' '));
@@ -41,15 +51,6 @@ function runScript(script, flags = []) {
   }
 }
 
-/** Node can `require` the library, but under `module: node16` TypeScript believes that only of types marked CommonJS. */
-function copyTypesForCommonJs() {
-  rmSync('dist/commonjs', { recursive: true, force: true });
-  for (const name of readdirSync('dist', { recursive: true })) {
-    if (name.endsWith('.d.ts')) cpSync(join('dist', name), join('dist/commonjs', name));
-  }
-  writeFileSync('dist/commonjs/package.json', '{ "type": "commonjs" }\n');
-}
-
 mkdirSync('build', { recursive: true });
 await step('build/core.wasm', ['assembly', 'src/abi', 'asconfig.json'], () =>
   runScript('assemblyscript/bin/asc.js', compilerFlags),
@@ -63,8 +64,9 @@ await step(BINDINGS, ['assembly', 'src/abi', 'scripts/bindings.js'], async () =>
   writeFileSync(BINDINGS, (await import('./bindings.js')).writeBindings()),
 );
 await step('dist', ['src', 'build/core.wasm', 'tsconfig.json', 'package.json', 'scripts'], async (digest) => {
-  if (!existsSync('dist')) rmSync('build/tsbuildinfo', { force: true });
-  runScript('typescript/bin/tsc');
+  for (const folder of ['dist', MODULES]) rmSync(folder, { recursive: true, force: true });
+  mkdirSync('dist');
+  await writeModules();
   // Inlined, so that a bundler needs to know nothing about these files.
   const constants = {
     VERSION: JSON.parse(readFileSync('package.json', 'utf8')).version,
@@ -73,13 +75,20 @@ await step('dist', ['src', 'build/core.wasm', 'tsconfig.json', 'package.json', '
   // Deflated, since every import of the library reads and parses this text.
   const deflated = deflateRawSync(readFileSync('build/core.wasm')).toString('base64');
   const core = `process.getBuiltinModule('node:zlib').inflateRawSync(Buffer.from('${deflated}', 'base64'))`;
-  writeFileSync('dist/built.js', builtModule(constants, core));
-  const schema = batchSchemaOf((await import('../dist/cli/commands/pack.js')).default);
+  writeFileSync(`${MODULES}/built.js`, builtModule(constants, core));
+  const schema = batchSchemaOf((await import('#internal/cli/commands/pack.js')).default);
   writeFileSync('dist/batch.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
-  writeFileSync('dist/batch/schema.js', `export const BATCH_SCHEMA = ${JSON.stringify(schema)};\n`);
-  copyTypesForCommonJs();
+  writeFileSync(`${MODULES}/batch/schema.js`, `export const BATCH_SCHEMA = ${JSON.stringify(schema)};\n`);
   await bundleWorkers(constants);
-  await bundleApi();
-  await bundleCommands(constants);
-  await bundleStandalone();
+  await Promise.all([bundleApi(), bundleCommands(constants), bundleStandalone()]);
 });
+if (wantsTypes) {
+  await step('build/types', ['src', 'tsconfig.json'], () => {
+    if (!existsSync('build/types')) rmSync('build/tsbuildinfo', { force: true });
+    runScript('typescript/bin/tsc');
+  });
+}
+// A core that is built with other flags is not for shipping.
+if (wantsTypes && compilerFlags.length === 0) {
+  await step('dist/index.d.cts', ['build/types'], async () => (await import('./types.js')).rollUpTypes());
+}

@@ -5,13 +5,17 @@ import {
   chmodSync,
   copyFileSync,
   existsSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
-  rmSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
+
+/** src/ as separate modules, which tests and benchmarks import as `#internal/`. They are not shipped. */
+export const MODULES = 'build/modules';
 
 const FOR_NODE = { bundle: true, platform: 'node', format: 'esm', logLevel: 'error' };
 // Node prints the whole line of an error that nothing catches.
@@ -38,18 +42,20 @@ export function builtModule(constants, core) {
   return `${lines.join('')}export const readCore = () => ${core};\n`;
 }
 
-/** The modules that the build writes into dist/, and of which src/ has only the types. */
+/** The modules that the build writes, and of which src/ has only the types. */
 const GENERATED = {
   name: 'generated',
   setup: (hooks) =>
     hooks.onResolve({ filter: /^\..*\/(built|bundled|schema)\.js$/ }, ({ path, resolveDir }) => {
       const source = join(resolveDir, path);
-      return existsSync(source.replace(/js$/, 'd.ts')) ? { path: resolve('dist', relative('src', source)) } : undefined;
+      return existsSync(source.replace(/js$/, 'd.ts'))
+        ? { path: resolve(MODULES, relative('src', source)) }
+        : undefined;
     }),
 };
 
 function withBuilt(contents) {
-  return { name: 'built', setup: (hooks) => hooks.onLoad({ filter: /dist[\\/]built\.js$/ }, () => ({ contents })) };
+  return { name: 'built', setup: (hooks) => hooks.onLoad({ filter: /modules[\\/]built\.js$/ }, () => ({ contents })) };
 }
 
 /** These take milliseconds to load, and most runs call nothing of theirs. Only their plain functions can be imported. */
@@ -82,6 +88,18 @@ const LEAN_BUILTINS = {
   },
 };
 
+export function writeModules() {
+  const sources = readdirSync('src', { recursive: true }).filter((name) => /(?<!\.d)\.ts$/.test(name));
+  return build({
+    entryPoints: sources.map((name) => join('src', name)),
+    outdir: MODULES,
+    // The code expects to lie in a folder of dist/.
+    define: { 'import.meta.url': JSON.stringify(pathToFileURL('dist/api/')) },
+    target: 'node20',
+    logLevel: 'error',
+  });
+}
+
 /** See src/workers/bundled.d.ts. */
 export async function bundleWorkers(constants) {
   const script = await build({
@@ -96,17 +114,16 @@ export async function bundleWorkers(constants) {
     metafile: true,
     write: false,
   });
-  writeFileSync(
-    'dist/workers/bundled.js',
-    `export const WORKER_SOURCE = ${JSON.stringify(script.outputFiles[0].text)};\n${licencesOf(script)}`,
-  );
+  const text = `${JSON.stringify(script.outputFiles[0].text)};\n${licencesOf(script)}`;
+  writeFileSync(`${MODULES}/workers/bundled.js`, `export const WORKER_SOURCE = ${text}`);
+  mkdirSync('dist/commands', { recursive: true });
+  writeFileSync('dist/commands/workers.js', `exports.WORKER_SOURCE = ${text}`);
 }
 
 /** Leaves the workers' long script where it is, rather than copying it into each command. */
 const SHARED_WORKERS = {
   name: 'shared-workers',
-  setup: (hooks) =>
-    hooks.onResolve({ filter: /^\.\/bundled\.js$/ }, () => ({ path: '../workers/bundled.js', external: true })),
+  setup: (hooks) => hooks.onResolve({ filter: /^\.\/bundled\.js$/ }, () => ({ path: './workers.js', external: true })),
 };
 
 /** The other packages are small, and every run loads them: finding their files would take longer than running them. */
@@ -178,7 +195,6 @@ function cacheBytecode() {
  * its own, in CommonJS, which spares Node its ES module loader, and with the core as a file rather than as text.
  */
 export async function bundleCommands(constants) {
-  rmSync('dist/commands', { recursive: true, force: true });
   const names = readdirSync('src/cli/commands')
     .map((file) => basename(file, '.ts'))
     .filter((name) => name !== 'bif-manager');
@@ -200,10 +216,7 @@ export async function bundleCommands(constants) {
   cacheBytecode();
 }
 
-/** Puts in the place of dist/index.js a bundle of all that it imports. dist/modules.js is the API over the separate files. */
 export async function bundleApi() {
-  for (const name of readdirSync('dist')) if (name.startsWith('index-')) rmSync(join('dist', name));
-  await build({ entryPoints: ['src/index.ts'], outfile: 'dist/modules.js', logLevel: 'error' });
   const result = await build({
     ...FOR_NODE,
     entryPoints: ['src/index.ts'],

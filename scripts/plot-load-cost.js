@@ -1,7 +1,7 @@
 // Redraws the README's plot from the output of `bifpack compare --json`.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { tradePlot } from '../dist/compare/html/cost-plot.js';
+import { tradePlot } from '#internal/compare/html/cost-plot.js';
 
 const [report, output = 'docs/images/load-cost.svg'] = process.argv.slice(2);
 if (report === undefined) {

@@ -1,7 +1,7 @@
 // Fits the estimate's weights to measurements, and judges them on others.
 import { writeFileSync } from 'node:fs';
-import { meanOf, sumOf } from '../../dist/compare/statistics.js';
-import { WEIGHTS } from '../../dist/strategy/load-cost.js';
+import { meanOf, sumOf } from '#internal/compare/statistics.js';
+import { WEIGHTS } from '#internal/strategy/load-cost.js';
 import * as bench from '../support.js';
 import { Subject, timeAll } from './programs.js';
 

@@ -1,15 +1,15 @@
 // Real programs' imports from splits of a real library, to be timed in LLVM.
 import { readFileSync } from 'node:fs';
-import { viewOf } from '../../dist/base/target.js';
-import { contentsOf, Trial } from '../../dist/compare/trial.js';
-import { Planner } from '../../dist/core/planner.js';
-import { ScannedLibrary } from '../../dist/core/scanned-library.js';
-import { Files } from '../../dist/files/files.js';
-import { headerStyle, LOADERS } from '../../dist/header/header.js';
-import { openLibraryFiles } from '../../dist/jobs/pack.js';
-import { loadMeasurer } from '../../dist/measure/measurer.js';
-import { splitAndWrite } from '../../dist/pack/write-package.js';
-import { resolveWorkload } from '../../dist/strategy/choice.js';
+import { viewOf } from '#internal/base/target.js';
+import { contentsOf, Trial } from '#internal/compare/trial.js';
+import { Planner } from '#internal/core/planner.js';
+import { ScannedLibrary } from '#internal/core/scanned-library.js';
+import { Files } from '#internal/files/files.js';
+import { headerStyle, LOADERS } from '#internal/header/header.js';
+import { openLibraryFiles } from '#internal/jobs/pack.js';
+import { loadMeasurer } from '#internal/measure/measurer.js';
+import { splitAndWrite } from '#internal/pack/write-package.js';
+import { resolveWorkload } from '#internal/strategy/choice.js';
 
 export const programsIn = (path) => readFileSync(path, 'utf8').trim().split('\n').map(JSON.parse);
 

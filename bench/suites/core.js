@@ -1,11 +1,11 @@
 // The core's phases in one warm process, on IGC's main module.
 import Benchmark from 'benchmark';
 import { readFileSync } from 'node:fs';
-import { BlindSplit } from '../../dist/abi/load-cost.js';
-import { View } from '../../dist/abi/symbols.js';
-import { sourceOfBytes } from '../../dist/base/byte-source.js';
-import { Planner } from '../../dist/core/planner.js';
-import { ScannedLibrary } from '../../dist/core/scanned-library.js';
+import { BlindSplit } from '#internal/abi/load-cost.js';
+import { View } from '#internal/abi/symbols.js';
+import { sourceOfBytes } from '#internal/base/byte-source.js';
+import { Planner } from '#internal/core/planner.js';
+import { ScannedLibrary } from '#internal/core/scanned-library.js';
 import * as bench from '../support.js';
 
 export default function () {

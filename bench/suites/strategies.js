@@ -1,7 +1,7 @@
 // How good the splits are. Times against the floor are by load-cost.cpp, a yardstick that shares no code with bifpack.
 import { writeFileSync } from 'node:fs';
 import { openPackage, pack } from '../../dist/index.js';
-import { meanOf } from '../../dist/compare/statistics.js';
+import { meanOf } from '#internal/compare/statistics.js';
 import { programsIn, Subject, timeAll } from '../strategies/programs.js';
 import * as bench from '../support.js';
 

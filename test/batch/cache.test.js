@@ -114,7 +114,7 @@ t.test('another build of bifpack packs again', async (t) => {
   const { cwd, path, statuses } = project(t);
   await statuses();
   const standalone = readFileSync(join(ROOT, 'dist/bifpack.mjs'), 'utf8');
-  const { BUILD_ID } = await import('../../dist/built.js');
+  const { BUILD_ID } = await import('#internal/built.js');
   writeFileSync(path('other.mjs'), standalone.replaceAll(BUILD_ID, 'another'));
   t.equal(execute(process.execPath, ['other.mjs', 'batch', 'batch.json'], { cwd }).stdout, '3 packed\n');
 });

@@ -12,8 +12,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { withFiles } from '../../dist/files/files.js';
-import { read } from '../../dist/base/byte-source.js';
+import { withFiles } from '#internal/files/files.js';
+import { read } from '#internal/base/byte-source.js';
 import { pack, packToFiles } from '../../dist/index.js';
 import { library } from '../support/batch.js';
 import { bifpack, bifpackUnder, execute, filesIn, ROOT, sabotaged, scratch, startBifpack } from '../support/cli.js';

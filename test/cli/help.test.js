@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import t from 'tap';
-import { quickParse } from '../../dist/cli/quick-parse.js';
+import { quickParse } from '#internal/cli/quick-parse.js';
 import { BIF_MANAGER, bifpack, execute, ROOT } from '../support/cli.js';
 
 const NAMES = readdirSync(join(ROOT, 'src/cli/commands')).map((file) => basename(file, '.ts'));
@@ -18,7 +18,7 @@ t.test("each command's help has examples, whole on their lines, that its parser 
       .split('\nExamples:\n')[1]
       .split('\n')
       .filter((line) => line.startsWith(`  ${invocation} `));
-    const { default: command } = await import(`../../dist/cli/commands/${name}.js`);
+    const { default: command } = await import(`#internal/cli/commands/${name}.js`);
     t.ok(status === 0 && examples.length > 0 && (isProgram || overview.includes(invocation)), name);
     for (const example of examples) t.ok(quickParse(command, wordsOf(example.slice(2 + invocation.length))), example);
   }
@@ -36,7 +36,7 @@ t.test('completion offers commands, flags and choices, and leaves file names to 
 });
 
 t.test("--version is bifpack's own", async (t) => {
-  const { VERSION } = await import('../../dist/built.js');
+  const { VERSION } = await import('#internal/built.js');
   t.same(bifpack(['--version'], { cwd: join(ROOT, 'node_modules/yargs') }), {
     status: 0,
     stdout: `${VERSION}\n`,

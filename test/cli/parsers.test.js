@@ -2,9 +2,9 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import t from 'tap';
-import { hideDash, runCommand } from '../../dist/cli/command.js';
-import { fullParse } from '../../dist/cli/full-parse.js';
-import { quickParse } from '../../dist/cli/quick-parse.js';
+import { hideDash, runCommand } from '#internal/cli/command.js';
+import { fullParse } from '#internal/cli/full-parse.js';
+import { quickParse } from '#internal/cli/quick-parse.js';
 import { ROOT } from '../support/cli.js';
 import { Random } from '../support/random.js';
 
@@ -54,7 +54,7 @@ for (const [seed, name] of NAMES.entries()) {
     const random = new Random(seed);
     let seen;
     const command = {
-      ...(await import(`../../dist/cli/commands/${name}.js`)).default,
+      ...(await import(`#internal/cli/commands/${name}.js`)).default,
       run: (values) => void (seen = values),
     };
     const valuesFrom = async (run) => {
@@ -76,7 +76,7 @@ for (const [seed, name] of NAMES.entries()) {
 }
 
 t.test('the quick parser alone takes `help`, and what follows `--`, for the names that they are', async (t) => {
-  const { default: deps } = await import('../../dist/cli/commands/deps.js');
+  const { default: deps } = await import('#internal/cli/commands/deps.js');
   t.strictSame(quickParse(deps, ['p', 'help']), { file: 'p', names: ['help'] });
   t.strictSame(quickParse(deps, ['--', '-p', '--json']), { file: '-p', names: ['--json'] });
 });

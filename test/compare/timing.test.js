@@ -1,7 +1,7 @@
 // The statistics of `--measure`, on a simulated machine whose true times are known.
 import t from 'tap';
-import { areTied, intervalOf } from '../../dist/compare/statistics.js';
-import { Series, timeByTurns } from '../../dist/compare/timing.js';
+import { areTied, intervalOf } from '#internal/compare/statistics.js';
+import { Series, timeByTurns } from '#internal/compare/timing.js';
 
 const PROGRAMS = 20;
 

@@ -2,7 +2,7 @@
 import { on } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
-import { adoptCompiledCore } from '../../dist/core/compiled.js';
+import { adoptCompiledCore } from '#internal/core/compiled.js';
 
 /** A case takes milliseconds. */
 const PATIENCE_MS = 20_000;

@@ -1,6 +1,6 @@
 // Runs one damaged input through everything that reads such files. Whatever is thrown from here is a finding.
 import { inspect } from 'node:util';
-import { Core } from '../../dist/core/core.js';
+import { Core } from '#internal/core/core.js';
 import {
   BifpackError,
   link,
@@ -11,7 +11,7 @@ import {
   readModule,
   resolveAccuracy,
   resolveFlags,
-} from '../../dist/modules.js';
+} from '#internal/index.js';
 import { exportedNames } from '../support/exported.js';
 import { fixture, fixturesIn, releaseOf } from '../support/fixtures.js';
 import { takeApart } from '../support/package-pieces.js';

@@ -2,7 +2,7 @@
 import { chmodSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { loadMeasurer } from '../../dist/measure/measurer.js';
+import { loadMeasurer } from '#internal/measure/measurer.js';
 import { scratch } from '../support/cli.js';
 
 const llvmConfigOf = (version) => `#!/bin/sh

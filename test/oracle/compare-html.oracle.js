@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { renderHtml } from '../../dist/compare/html/page.js';
+import { renderHtml } from '#internal/compare/html/page.js';
 import { startChromium } from '../support/chromium.js';
 import { bifpack, execute, ROOT, scratch } from '../support/cli.js';
 import { assemble, corpus } from '../support/llvm.js';

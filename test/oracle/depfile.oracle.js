@@ -1,7 +1,7 @@
 import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { depfileOf } from '../../dist/formats/depfile.js';
+import { depfileOf } from '#internal/formats/depfile.js';
 import { BIFPACK, execute, scratch } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { link, openPackage, pack } from '../../dist/index.js';
-import { demangle } from '../../dist/base/demangle.js';
+import { demangle } from '#internal/base/demangle.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { compileKernel, definitionsOf, repeatedLink } from '../support/llvm-link.js';
 import { corpus, run, verify } from '../support/llvm.js';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import t from 'tap';
 import { compare, openPackage, pack } from '../../dist/index.js';
-import { loadMeasurer } from '../../dist/measure/measurer.js';
+import { loadMeasurer } from '#internal/measure/measurer.js';
 import { execute, PLAIN_ENV, scratch } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
 import { assemble, corpus, run } from '../support/llvm.js';
@@ -13,7 +13,7 @@ const cache = scratch(t);
 const addons = join(cache, 'bifpack/addons');
 process.env.XDG_CACHE_HOME = cache;
 const env = { ...PLAIN_ENV, XDG_CACHE_HOME: cache };
-const MEASURER = new URL('../../dist/measure/measurer.js', import.meta.url);
+const MEASURER = import.meta.resolve('#internal/measure/measurer.js');
 const LOAD_14 = [
   '-e',
   `import('${MEASURER}').then((m) => console.log(m.loadMeasurer({ llvmConfig: 'llvm-config-14' }).llvmVersion))`,

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import t from 'tap';
 import { link, listFlags, openPackage, resolveAccuracy, resolveFlags } from '../../dist/index.js';
-import { IGC_VARIANTS } from '../../dist/passes/igc-variants.js';
+import { IGC_VARIANTS } from '#internal/passes/igc-variants.js';
 import { ARITHMETIC_CASES, ATTRIBUTE, CALL_CASES, diagnosticsIn, DIVIDE, outcomeOf } from '../passes/accuracy-cases.js';
 import { kernelOf } from '../passes/programs.js';
 import { fixture } from '../support/fixtures.js';

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { STRATEGIES } from '../../dist/strategy/built-in.js';
+import { STRATEGIES } from '#internal/strategy/built-in.js';
 import { assertChecks } from '../support/checked-pack.js';
 import { scratch } from '../support/cli.js';
 import { corpus } from '../support/llvm.js';

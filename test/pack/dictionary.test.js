@@ -1,6 +1,6 @@
 import t from 'tap';
 import { openPackage, pack } from '../../dist/index.js';
-import { decodeName } from '../../dist/base/names.js';
+import { decodeName } from '#internal/base/names.js';
 import { modelOf, ODD_NAMES, packArguments, randomLibrary } from '../support/graph-model.js';
 import { tinyModule } from '../support/tiny-bitcode.js';
 

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { Spool } from '../../dist/files/spool.js';
+import { Spool } from '#internal/files/spool.js';
 
 t.test('a spool gives back its bytes in order, from memory and then from its file', async (t) => {
   const spool = new Spool(10);

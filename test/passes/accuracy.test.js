@@ -1,6 +1,6 @@
 import t from 'tap';
 import { createModule, readModule, resolveAccuracy } from '../../dist/index.js';
-import { parseMaxError } from '../../dist/passes/max-error.js';
+import { parseMaxError } from '#internal/passes/max-error.js';
 import { begin, show, typeOf } from '../ir/support.js';
 import { fixture } from '../support/fixtures.js';
 import { ARITHMETIC_CASES, ATTRIBUTE, CALL_CASES, diagnosticsIn, DIVIDE, outcomeOf } from './accuracy-cases.js';

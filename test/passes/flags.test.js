@@ -1,6 +1,6 @@
 import t from 'tap';
 import { createModule, listFlags, openPackage, pack, readModule, resolveFlags } from '../../dist/index.js';
-import { IGC_FLAGS } from '../../dist/passes/igc-flags.js';
+import { IGC_FLAGS } from '#internal/passes/igc-flags.js';
 import { show, typeOf } from '../ir/support.js';
 import { fixture } from '../support/fixtures.js';
 

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { demangle, plainName } from '../../dist/base/demangle.js';
+import { demangle, plainName } from '#internal/base/demangle.js';
 
 t.test('names that builtin libraries use', async (t) => {
   const expected = {

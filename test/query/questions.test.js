@@ -1,6 +1,6 @@
 import t from 'tap';
 import { openPackage, pack } from '../../dist/index.js';
-import { layOut, writeTable } from '../../dist/formats/container.js';
+import { layOut, writeTable } from '#internal/formats/container.js';
 import { fixture } from '../support/fixtures.js';
 import { indexStartOf, putTogether, takeApart, withTable } from '../support/package-pieces.js';
 import { tableOf } from '../support/sections.js';

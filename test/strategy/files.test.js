@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { openPackage, pack, recordWorkload } from '../../dist/index.js';
-import { parseWorkload } from '../../dist/formats/workload.js';
+import { parseWorkload } from '#internal/formats/workload.js';
 import { bifpack, scratch } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
 import { ODD_NAMES } from '../support/graph-model.js';

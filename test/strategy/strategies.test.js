@@ -1,6 +1,6 @@
 import t from 'tap';
 import { compare, openPackage, pack } from '../../dist/index.js';
-import { STRATEGIES } from '../../dist/strategy/built-in.js';
+import { STRATEGIES } from '#internal/strategy/built-in.js';
 import { fixture } from '../support/fixtures.js';
 import { packArguments, randomLibrary } from '../support/graph-model.js';
 import { tinyModule } from '../support/tiny-bitcode.js';
