@@ -7,6 +7,9 @@ import { fileURLToPath } from 'node:url';
 /** Debian's releases, which come with clang. */
 export const RELEASES = [13, 14, 15, 16, 19, 22];
 
+/** It has clang, and the stand-ins of tools/llvm-23.cpp for other tools, but no headers. */
+export const NEWEST_RELEASE = 23;
+
 /** conda-forge's releases: LLVM's own tools only. */
 export const OLD_RELEASES = [3.8, 4, 7, 11];
 
