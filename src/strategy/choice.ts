@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { NONE, View } from '../abi/symbols.js';
 import { BifpackError, type Diagnostic, fileError } from '../base/diagnostics.js';
+import { demangle, plainName } from '../base/demangle.js';
 import { printable } from '../base/names.js';
 import { adoptPlan, graphFor, planOf, type Strategy } from './custom.js';
 import type { Calls } from '../core/planner.js';
@@ -55,7 +56,38 @@ export function splitByCustom(
   return { label: plan.strategy ?? basename(origin), plan: adoptPlan(library, plan, origin) };
 }
 
-/** Leaves out the programs that call nothing of this library. */
+/** The builtins that each name stands for: the one of that name, or else all that it is a spelling of. */
+function findBuiltins(library: ScannedLibrary, names: readonly string[], view: View): Map<string, number[]> {
+  const exact = library.find(names, view);
+  const found = new Map(names.map((name, at) => [name, exact[at] === NONE ? [] : [exact[at]]]));
+  const missed = new Set(names.filter((name, at) => exact[at] === NONE && !name.startsWith('_Z')));
+  if (missed.size === 0) return found;
+  const spellings = [...missed].some((name) => name.includes('(')) ? [plainName, demangle] : [plainName];
+  const { symbols } = library;
+  for (const symbol of symbols.all(view).filter((each) => symbols.isExported(each))) {
+    for (const spell of spellings) {
+      const spelt = spell(symbols.name(symbol)) ?? '';
+      if (missed.has(spelt)) found.get(spelt)?.push(symbol);
+    }
+  }
+  return found;
+}
+
+/** `sin,cos` over `tan,exp` is a list of four names, and `blur,cos` over `wave,exp` is two programs. */
+function settleUntitled(library: ScannedLibrary, { name: file, programs }: Workload, view: View): readonly Program[] {
+  if (!programs[0]?.isUntitled) return programs;
+  const firsts = programs.map(({ name }) => name);
+  const builtins = [...findBuiltins(library, firsts, view)].flatMap(([name, { length }]) => (length > 0 ? name : []));
+  if (builtins.length === 0) return programs;
+  if (builtins.length === firsts.length)
+    return [{ name: 'list', calls: programs.flatMap(({ name, calls }) => [name, ...calls]) }];
+  const other = firsts.find((name) => !builtins.includes(name)) ?? '';
+  const cause = `its first column has both a builtin, ${printable(builtins[0])}, and ${printable(other)}, which is none`;
+  const ways = 'add the title line "program,builtin", or put the names of one program one to a line';
+  throw fileError('bad-workload', file, `${cause}; ${ways}`);
+}
+
+/** Spells each call as the library does, and leaves out the programs that call nothing of it. */
 export function resolveWorkload(
   library: ScannedLibrary,
   workload: Workload | undefined,
@@ -63,21 +95,25 @@ export function resolveWorkload(
 ): ResolvedWorkload {
   if (!workload) return { programs: [], calls: [], warnings: [] };
   const { name: file } = workload;
-  const names = [...new Set(workload.programs.flatMap(({ calls }) => calls))];
-  const found = library.find(names, view);
-  const symbols = new Map(names.map((name, at) => [name, found[at]]));
-  const unknown = names.filter((_, at) => found[at] === NONE);
-  const calls = workload.programs.map((program) =>
-    Array.from(new Set(program.calls), (name) => symbols.get(name) ?? NONE).filter((symbol) => symbol !== NONE),
-  );
+  const given = settleUntitled(library, workload, view);
+  const names = [...new Set(given.flatMap(({ calls }) => calls))];
+  const found = findBuiltins(library, names, view);
+  const symbolsOf = (name: string) => found.get(name) ?? [];
+  const unknown = names.filter((name) => symbolsOf(name).length === 0);
   const examples = `${unknown.slice(0, MOST_NAMED).map(printable).join(', ')}${unknown.length > MOST_NAMED ? '...' : ''}`;
-  const programs = workload.programs.filter((_, at) => calls[at].length > 0);
+  const programs = given.filter(({ calls }) => calls.some((name) => symbolsOf(name).length > 0));
   if (programs.length === 0)
     throw fileError('bad-workload', file, `the library defines none of its names (${examples})`);
+  const spelt = new Map(names.map((name) => [name, symbolsOf(name).map((symbol) => library.symbols.name(symbol))]));
+  const respell = (name: string) => (symbolsOf(name).length > 0 ? (spelt.get(name) ?? []) : [name]);
   const message = `${file}: the library does not define ${unknown.length} of its names (${examples})`;
   return {
-    programs,
-    calls: calls.filter(({ length }) => length > 0),
+    programs: programs.map(({ name, calls, weight }) => ({
+      name,
+      calls: calls.flatMap(respell),
+      ...(weight && { weight }),
+    })),
+    calls: programs.map(({ calls }) => [...new Set(calls.flatMap(symbolsOf))]),
     warnings: unknown.length > 0 ? [{ code: 'unknown-builtin', message, file }] : [],
   };
 }

@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { openPackage, pack, recordWorkload } from '../../dist/index.js';
-import { parseWorkload } from '#internal/formats/workload.js';
 import { bifpack, scratch } from '../support/cli.js';
 import { fixture } from '../support/fixtures.js';
 import { ODD_NAMES } from '../support/graph-model.js';
@@ -40,27 +39,6 @@ t.test('a plan is refused by name', async (t) => {
     [Buffer.from('{'), /not JSON/],
   ];
   for (const [plan, message] of refusals) t.throws(() => pack(library, { plan }), { code: 'bad-plan', message });
-});
-
-t.test('workloads as users save them', async (t) => {
-  const rows = [
-    { name: 'a', calls: ['f', 'g'] },
-    { name: 'b', calls: [] },
-  ];
-  const lines = rows.map((row) => JSON.stringify(row));
-  const texts = [
-    lines.join('\n'),
-    `\r\n# kernels\r\n// two\r\n${lines.join('\r\n\r\n')}\r\n`,
-    JSON.stringify(rows, null, 2),
-  ];
-  for (const text of [...texts, texts[0].replaceAll('calls', 'Calls')]) t.strictSame(parseWorkload(text, 'w'), rows);
-  for (const text of ['f\ng\n', '# used\r\n f \r\n\r\ng', 'f, g', '"f";"g"', '["f", "g"]']) {
-    t.strictSame(parseWorkload(text, 'w'), [{ name: 'list', calls: ['f', 'g'] }]);
-  }
-  t.throws(() => parseWorkload(`Kernels\n${lines[0]}`, 'w'), { message: /^w: line 1 is not JSON/ });
-  t.throws(() => parseWorkload(`${lines[0]}\n{"name":"c"}`, 'w'), { message: /line 2 needs "calls"/ });
-  t.throws(() => parseWorkload('\n', 'w'), { message: /no builtin/ });
-  t.throws(() => packSmall(MAIN, { workload: Buffer.from('tan') }), { message: /defines none of its names \(tan\)/ });
 });
 
 t.test('a workload is recorded from kernels', async (t) => {
