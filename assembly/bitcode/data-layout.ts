@@ -5,7 +5,7 @@ import { Ints, ints, List } from '../base/list';
 import { byteAt, lengthOf, Span } from '../base/span';
 import { literal } from '../base/text';
 import { Record } from '../bitstream/record';
-import { Module } from './module';
+import { isBits, Module } from './module';
 
 // prettier-ignore
 const enum Letter {
@@ -135,7 +135,7 @@ export class TypeSizes {
     const layout = this.layout;
     module.read(module.types.locators[type], record);
     const code = record.code;
-    if (code == TypeCode.Integer) this.set(type, record.field(0), layout.integerPart(record.field(0)));
+    if (isBits(code)) this.set(type, record.field(0), layout.integerPart(record.field(0)));
     else if (floatBits(code) != NONE) this.set(type, floatBits(code), layout.find(Letter.Float, floatBits(code)));
     else if (module.types.isPointer(type)) {
       const own = layout.find(Letter.Pointer, module.addressSpaceOf(type));

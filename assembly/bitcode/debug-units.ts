@@ -1,13 +1,14 @@
 // A compile unit lists the enums, variables, imports and macros of a whole source file. A copy of it lists only what
 // the copy needs: otherwise every section repeats the lists, and a debugger finds absent variables "optimized out".
 import { MetadataCode, Space } from '../../src/abi/bitcode';
+import { Since } from '../../src/abi/releases';
 import { NONE } from '../base/fault';
 import { firstOf, Ints, List, pair, secondOf } from '../base/list';
 import { Marks } from '../base/marks';
 import { Rows } from '../base/rows';
 import { Record } from '../bitstream/record';
 import { readAttachments } from './filter';
-import { Module, Release } from './module';
+import { Module } from './module';
 import { Operands } from './operands';
 import { operandsOf } from './read-nodes';
 import { UNIT_LISTS, UnitList } from './schema';
@@ -137,7 +138,7 @@ export class DebugUnits {
     if (entries.length == 0) return;
     for (let at = 0; at < entries.length; at++) {
       // Before LLVM 3.9, other nodes refer to a retained type by its name.
-      const isNamed = entries[at].list == UnitList.RetainedTypes && this.module.release < Release.DirectTypeReferences;
+      const isNamed = entries[at].list == UnitList.RetainedTypes && this.module.release < Since.DirectTypeReferences;
       if (entries[at].need == Need.Always && !isNamed) this.setNeed(entries[at], Need.Never);
     }
     const used = this.nodesInUse();

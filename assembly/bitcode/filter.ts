@@ -1,10 +1,11 @@
 // What a module that was opened without its debug information or its marks hides from every reader.
 import { FunctionCode, GlobalKind, MetadataCode } from '../../src/abi/bitcode';
+import { Since } from '../../src/abi/releases';
 import { NONE } from '../base/fault';
 import { Span, spells, startsWith } from '../base/span';
 import { Record } from '../bitstream/record';
 import { Global } from './global';
-import { MARK_KIND, Module, Release } from './module';
+import { MARK_KIND, Module } from './module';
 import { calleeTypeAt } from './schema';
 
 /** Loop attributes nest only through "followup" lists. */
@@ -34,7 +35,7 @@ function operandOf(module: Module, tuple: i32, operand: u64): i32 {
 function isLocation(module: Module, node: i32, depth: i32): bool {
   if (node == NONE) return false;
   if (module.metadata.codes[node] == MetadataCode.Location) return true;
-  if (module.metadata.codes[node] != MetadataCode.Tuple && module.release >= Release.NestedLoopStripping) return false;
+  if (module.metadata.codes[node] != MetadataCode.Tuple && module.release >= Since.NestedLoopStripping) return false;
   if (!module.metadata.isTuple(node) || depth > MAX_LOOP_NESTING) return false;
   // Two bits for each depth. Without them, a few wide tuples that list one another would take hours.
   const verdicts = module.metadata.verdicts.grow(module.metadata.count, 0);
@@ -54,7 +55,7 @@ function holdsLocations(module: Module, node: i32, depth: i32): bool {
     const operand = operandOf(module, node, tuple.operands[at]);
     locations += i32(operand != node && isLocation(module, operand, depth + 1));
   }
-  return locations > 0 && (module.release < Release.NestedLoopStripping || locations == tuple.length);
+  return locations > 0 && (module.release < Since.NestedLoopStripping || locations == tuple.length);
 }
 
 function isLoop(module: Module, node: i32, record: Record): bool {

@@ -15,23 +15,16 @@ export const enum PointerStyle {
   Opaque,
 }
 
-/** Releases are numbered 100 times the major version plus the minor. */
-export const enum Release {
-  BulkMetadataStrings = 309,
-  VariableAttachments = 309,
-  DirectTypeReferences = 309,
-  FunctionAddressSpaces = 800,
-  ExplicitAlignments = 1100,
-  AllocaAddressSpaces = 1500,
-  NestedLoopStripping = 1700,
-  RangeAndFixedPointTypes = 2100,
-}
-
 /** Before this version of the module block, names are in a symbol table and records have no name operands. */
 export const STRING_TABLE_VERSION = 2;
 export const MARK_KIND = 'igc_bif';
 
 const scratch = new Record();
+
+/** Whether a type is `iN` or `bN`, which are alike in memory. */
+export function isBits(code: TypeCode): bool {
+  return code == TypeCode.Integer || code == TypeCode.Byte;
+}
 
 export class TypeTable {
   readonly locators: List<Locator> = new List<Locator>();
@@ -113,7 +106,8 @@ export class Module {
   version: i32 = 0;
   triple: Span = 0;
   dataLayout: Span = 0;
-  assembly: Span = 0;
+  /** The records of its module assembly. Those of a piece's properties come before the piece. */
+  readonly assembly: List<Locator> = new List<Locator>();
   sourceFile: Span = 0;
   stringTable: Span = 0;
   pointerStyle: PointerStyle = PointerStyle.Unknown;

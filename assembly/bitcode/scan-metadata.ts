@@ -1,5 +1,6 @@
 import { MetadataCode, Space } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
+import { Since } from '../../src/abi/releases';
 import { fail, NONE } from '../base/fault';
 import { Ints, ints } from '../base/list';
 import { lengthOf, Span, spanOf, startOf } from '../base/span';
@@ -7,7 +8,7 @@ import { Cursor } from '../bitstream/cursor';
 import { Bits } from '../bitstream/decode';
 import { Record } from '../bitstream/record';
 import { hidesList } from './filter';
-import { Identity, Module, Release } from './module';
+import { Identity, Module } from './module';
 import {
   GLOBAL_ATTACHMENT_PATTERN,
   highestNodeFlags,
@@ -88,7 +89,7 @@ function addAttachments(module: Module, cursor: Cursor, record: Record): void {
 function isKnownLayout(module: Module, node: Record): bool {
   if (node.operands[0] > highestNodeFlags(node.code)) return false;
   if (node.code == MetadataCode.AssignId) return node.field(0) == 1;
-  return node.code < MetadataCode.AssignId || module.release >= Release.RangeAndFixedPointTypes;
+  return node.code < MetadataCode.AssignId || module.release == NONE || module.release >= Since.RangeAndFixedPointTypes;
 }
 
 /** Adds an entered block's nodes to the module's table. `owner` is the global whose body holds the block, or NONE. */

@@ -4,7 +4,7 @@ import { fail, NONE } from '../base/fault';
 import { Span } from '../base/span';
 import { Cursor } from '../bitstream/cursor';
 import { Record } from '../bitstream/record';
-import { Module, PointerStyle, TypeTable } from './module';
+import { isBits, Module, PointerStyle, TypeTable } from './module';
 import { typePattern } from './schema';
 import { walk } from './walk';
 
@@ -44,7 +44,7 @@ export function scanTypes(module: Module, cursor: Cursor, record: Record): void 
     if (code == TypeCode.Name) name = module.arena.keep(record.text());
     if (code == TypeCode.Name || code == TypeCode.Count) continue;
     walk<PartLister>(typePattern(record), record, lister);
-    if (code == TypeCode.Integer && record.operands[0] - 1 >= MOST_INTEGER_BITS) fail(Fault.MalformedRecord, code);
+    if (isBits(code) && record.operands[0] - 1 >= MOST_INTEGER_BITS) fail(Fault.MalformedRecord, code);
     const takesName = code == TypeCode.Struct || code == TypeCode.Opaque || code == TypeCode.Target;
     types.parts.endRow();
     types.locators.push(cursor.locator);

@@ -2,12 +2,14 @@
 import { Block, Code, ConstantCode, GlobalKind, Linkage, ModuleCode, Space, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { Limit } from '../../src/abi/limits';
+import { Since } from '../../src/abi/releases';
 import { checkLimit, fail, NONE, FaultSite } from '../base/fault';
 import { List } from '../base/list';
-import { byteAt, lengthOf, Span, spanOf, startOf } from '../base/span';
+import { lengthOf, Span, spanOf, startOf } from '../base/span';
 import { Cursor, Step } from '../bitstream/cursor';
 import { Bits, PADDING } from '../bitstream/decode';
 import { Record } from '../bitstream/record';
+import { inferRelease, namedRelease } from './find-release';
 import { EXPLICIT_TYPE, Field, Global, layoutOf } from './global';
 import { Module, STRING_TABLE_VERSION } from './module';
 import { addKind, Bounds, scanMetadata } from './scan-metadata';
@@ -21,21 +23,6 @@ const SMALLEST_BLOCK_BITS: u64 = 96;
 const GLOBALS_ON_TRUST = 500000;
 const cursor = new Cursor();
 const record = new Record();
-
-/** The first two numbers in a producer such as "LLVM14.0.6". */
-function releaseOf(producer: Span): i32 {
-  let release = 0;
-  let at = 0;
-  for (let part = 0; part < 2; part++) {
-    while (at < lengthOf(producer) && u32(byteAt(producer, at) - 48) > 9) at++;
-    let number = 0;
-    while (at < lengthOf(producer) && u32(byteAt(producer, at) - 48) <= 9) {
-      number = min(number * 10 + byteAt(producer, at++) - 48, 9999);
-    }
-    release = release * 100 + number;
-  }
-  return release;
-}
 
 /** A range of the string table that a record names by its offset at `at` and its length after that. */
 export function stringAt(module: Module, record: Record, at: i32): Span {
@@ -127,9 +114,10 @@ class ModuleScanner {
       case ModuleCode.CollectorName: return module.collectorNames.push(this.keepText());
       case ModuleCode.Triple:        module.triple = this.keepText(); return;
       case ModuleCode.DataLayout:    module.dataLayout = this.keepText(); return;
-      case ModuleCode.Assembly:      module.assembly = this.keepText(); return;
+      case ModuleCode.Assembly:
+      case ModuleCode.AssemblyProperty: return this.addAssembly();
       case ModuleCode.SourceFile:    module.sourceFile = this.keepText(); return;
-      case ModuleCode.NamesOffset: case ModuleCode.MetadataCount: case ModuleCode.Hash: return;
+      case ModuleCode.NamesOffset: case ModuleCode.MetadataCount: case ModuleCode.Hash: case ModuleCode.Guids: return;
       case ModuleCode.Version:
         if (module.version != 0) fail(Fault.MalformedRecord, record.code);
         module.version = record.field(0);
@@ -149,6 +137,12 @@ class ModuleScanner {
 
   private checkIndex(indexPlusOne: i32, count: i32): void {
     if (u32(indexPlusOne) > u32(count)) fail(Fault.MalformedRecord, record.code);
+  }
+
+  private addAssembly(): void {
+    const module = this.module;
+    if (module.release != NONE && module.release < Since.AssemblyPieces) module.assembly.clear();
+    module.assembly.push(cursor.locator);
   }
 
   private addComdat(): void {
@@ -254,7 +248,6 @@ function scanIdentification(module: Module): void {
     else if (record.field(0) != 0) fail(Fault.UnsupportedEpoch, record.field(0));
   }
   FaultSite.producer = module.producer;
-  module.release = releaseOf(module.producer);
 }
 
 function scanStringTable(module: Module): void {
@@ -287,5 +280,7 @@ export function scanModule(module: Module, file: List<u8>): void {
   }
   if (start == 0) fail(Fault.NoModule);
   cursor.open(module.abbreviations, start, end);
+  module.release = namedRelease(module.producer);
   new ModuleScanner(module).scan();
+  if (module.release == NONE) module.release = inferRelease(module);
 }

@@ -1,4 +1,4 @@
-// What every operand of every record of LLVM 3.8 to 22 refers to. Scanning, renumbering and comparing all follow from
+// What every operand of every record of LLVM 3.8 to 23 refers to. Scanning, renumbering and comparing all follow from
 // these patterns, through `walk`. A pattern has one letter for each operand:
 //
 //   .  a plain number            t  a type                       b  a basic block
@@ -46,6 +46,7 @@ export function typePattern(record: Record): string {
     case TypeCode.Half: case TypeCode.BFloat: case TypeCode.Float: case TypeCode.Double:
     case TypeCode.X86Fp80: case TypeCode.Fp128: case TypeCode.PpcFp128:
     case TypeCode.X86Mmx: case TypeCode.X86Amx: return '';
+    case TypeCode.Byte:
     case TypeCode.Integer:       return '.';     // width
     case TypeCode.Opaque:        return '.';
     case TypeCode.OpaquePointer: return '.';     // address space
@@ -65,7 +66,7 @@ export function typePattern(record: Record): string {
 export function globalPattern(record: Record): string {
   switch (record.code) {
     case ModuleCode.Variable: return '..t.A...?......p.....';
-    case ModuleCode.Function: return '..t...p...?..A..AA....';
+    case ModuleCode.Function: return '..t...p...?..A..AA.....';
     case ModuleCode.Alias:    return '..t.a.?.......';
     case ModuleCode.IFunc:    return '..t.a.?....';
   }
@@ -77,8 +78,9 @@ export function constantPattern(record: Record): string {
   switch (record.code) {
     case ConstantCode.SetType:            return 't';
     case ConstantCode.Null: case ConstantCode.Undef: case ConstantCode.Poison: return '';
+    case ConstantCode.Byte:
     case ConstantCode.Integer:            return '.';
-    case ConstantCode.WideInteger: case ConstantCode.Float: case ConstantCode.Data:
+    case ConstantCode.WideByte: case ConstantCode.WideInteger: case ConstantCode.Float: case ConstantCode.Data:
     case ConstantCode.String: case ConstantCode.CString:
     case ConstantCode.AssemblyWithDialect: case ConstantCode.AssemblyWithUnwind: return '*.';
     case ConstantCode.Assembly:           return 't*.';
@@ -168,13 +170,13 @@ export function metadataPattern(record: Record): string {
     case MetadataCode.Enumerator:       return '..M*.';
     case MetadataCode.File:             return '.MM?.MM';
     case MetadataCode.BasicType:        return hasSizeNodes ? '..MM..?...M.M' : '..M...?...';
-    case MetadataCode.FixedPointType:   return hasSizeNodes ? '..MM.....WW' : '..M......WW';
+    case MetadataCode.FixedPointType:   return hasSizeNodes ? '..MM.....WW?M.M' : '..M......WW?M.M';
     case MetadataCode.StringType:       return hasSizeNodes ? '..MMMMM..' : record.length == 8 ? '..MMM...' : '..MMMM...';
     case MetadataCode.SubrangeType:     return hasSizeNodes ? '.MM.MM..MMMMM' : '.MM.M...MMMMM';
     case MetadataCode.DerivedType:      return hasSizeNodes ? '..MM.MMM.M.M?.M.' : '..MM.MM....M?.M.';
     case MetadataCode.CompositeType:    return hasSizeNodes ? '..MM.MMM.M.M.MMM?MMMMMM.M.M' : '..MM.MM....M.MMM?MMMMMM.M.M';
     case MetadataCode.SubroutineType:   return '..M?.';
-    case MetadataCode.CompileUnit:      return '..MM.M.M.MMMMM?.M....MM.';
+    case MetadataCode.CompileUnit:      return '..MM.M.M.MMMMM?.M....MM..';
     case MetadataCode.Subprogram:       return flags & 4 ? '.MMMM.M.M...MMMM.M?MM.' : '.MMMM.M...M....MMM?M.M';
     case MetadataCode.LexicalBlock:     return '.MM..';
     case MetadataCode.LexicalBlockFile: return '.MM.';
@@ -186,7 +188,7 @@ export function metadataPattern(record: Record): string {
     case MetadataCode.GlobalVariable:   return '.MMMM.M..MM?.M';
     case MetadataCode.GlobalVariableExpression: return '.MM';
     // Without the bit that announces an alignment, a ninth operand means LLVM 3.7's layout, which DXIL shares.
-    case MetadataCode.LocalVariable:    return flags & 2 ? '.MMM.M...?M' : '.MMM.M..';
+    case MetadataCode.LocalVariable:    return flags & 2 ? '.MMM.M...?M' : '.MMM.M..$';
     case MetadataCode.Label:            return '.MMM.?..';
     case MetadataCode.ObjCProperty:     return '.MM.MM.M';
     case MetadataCode.ImportedEntity:   return '..MM.M?MM';

@@ -13,7 +13,7 @@ import { decodeSigned, encodeSigned, Record } from '../bitstream/record';
 
 // prettier-ignore
 export const enum Letter {
-  Repeat = 42, Number = 46, Optional = 63,
+  End = 36, Repeat = 42, Number = 46, Optional = 63,
   AbsoluteOrNone = 65, Blocks = 66, Call = 67, Attributes = 71, MetadataOrNone = 77, BundleOperand = 79,
   PhiPairs = 80, Range = 82, Types = 84, TypedValue = 86, WideInteger = 87,
   Absolute = 97, BasicBlock = 98, Group = 103, Kind = 107, Metadata = 109, BundleTag = 111, AttributeList = 112,
@@ -147,11 +147,19 @@ function walkRare<V>(letter: i32, record: Record, at: i32, visitor: V): i32 {
     case Letter.Attributes:     return walkAttributes<V>(record, at, visitor);
     case Letter.Range:          return skipRange(record, at + 1, Operand.get(record, at));
     case Letter.WideInteger:    return Operand.skip(record, at + 1, Operand.get(record, at) >> 32);
+    case Letter.End:
+      if (at < record.length) fail(Fault.MalformedRecord, record.code);
+      return at;
     case Letter.BundleOperand:
       if (Operand.get(record, at) != METADATA_BUNDLE_OPERAND) return Operand.typed<V>(record, at, Space.Value, visitor);
       return Operand.relative<V>(record, at + 1, Space.Metadata, visitor);
   }
   return unreachable();
+}
+
+/** A fork's or a later release's further operands can be copied if they are 0, which every optional id has for "none". */
+function checkSurplus(record: Record, at: i32): void {
+  for (; at < record.length; at++) if (record.operands[at] != 0) fail(Fault.MalformedRecord, record.code);
 }
 
 export function walk<V>(pattern: string, record: Record, visitor: V): void {
@@ -163,7 +171,7 @@ export function walk<V>(pattern: string, record: Record, visitor: V): void {
   for (let next = changetype<usize>(pattern); ;) {
     if (next == end) {
       if (at == length) return;
-      if (repeatFrom == 0) fail(Fault.MalformedRecord, record.code);
+      if (repeatFrom == 0) return checkSurplus(record, at);
       next = repeatFrom;
     }
     const letter = i32(load<u16>(next));

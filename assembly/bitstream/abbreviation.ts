@@ -8,6 +8,8 @@ export const enum Encoding {
   Array = 3,
   Char6 = 4,
   Blob = 5,
+  /** Not in the format: the only field of a definition that no record may use. */
+  Unusable = 7,
 }
 
 export const enum StandardId {

@@ -18,6 +18,7 @@ export const enum Step {
 export type Locator = u64;
 const POSITION_BITS: u64 = 36;
 const ANYWHERE: u64 = (u64(1) << POSITION_BITS) - 1;
+const UNUSABLE = fieldOf(Encoding.Unusable);
 const MAX_ABBREVIATIONS_IN_INFO = 1024;
 
 /** The abbreviations of one stream. Each is kept once, however often its block is read. */
@@ -210,30 +211,36 @@ export class Cursor {
   private readDefinition(): i32 {
     const fields = this.fields;
     fields.clear();
+    let isSound = true;
     for (let left = this.vbr(5); left > 0; left--) {
       const isElement = fields.length > 0 && encodingOf(fields.last) == Encoding.Array;
       const field = this.readField();
       const encoding = encodingOf(field);
       const isList = encoding == Encoding.Array || encoding == Encoding.Blob;
       const isMisplaced = fields.length == 0 || left != (encoding == Encoding.Array ? 2 : 1);
-      if (isList ? isElement || isMisplaced : isElement && encoding == Encoding.Literal) fail(Fault.BadAbbreviation);
+      if (isList ? isElement || isMisplaced : isElement && encoding == Encoding.Literal) isSound = false;
       fields.push(field);
     }
     if (fields.length == 0) fail(Fault.BadAbbreviation);
+    // Like LLVM, we object only to a record that uses it. Zig defines one with two arrays.
+    if (!isSound || fields.includes(UNUSABLE)) {
+      fields.clear();
+      fields.push(UNUSABLE);
+    }
     return this.abbreviations.definitions.addCopy(fields.bytes);
   }
 
   private readField(): u64 {
     if (this.fixed(1) == 1) {
       const value = this.vbr(8);
-      if (value >> 61 != 0) fail(Fault.BadAbbreviation);
-      return fieldOf(Encoding.Literal, value);
+      return value >> 61 == 0 ? fieldOf(Encoding.Literal, value) : UNUSABLE;
     }
     const encoding = i32(this.fixed(3));
     if (encoding == Encoding.Literal || encoding > Encoding.Blob) fail(Fault.BadAbbreviation);
     if (encoding != Encoding.Fixed && encoding != Encoding.Vbr) return fieldOf(encoding);
     const width = this.vbr(5);
-    if (width > 32 || (encoding == Encoding.Vbr && width == 1)) fail(Fault.BadAbbreviation);
+    if (width > 32) fail(Fault.BadAbbreviation);
+    if (encoding == Encoding.Vbr && width == 1) return UNUSABLE;
     return width == 0 ? fieldOf(Encoding.Literal) : fieldOf(encoding, width);
   }
 

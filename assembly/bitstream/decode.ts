@@ -157,7 +157,7 @@ export function decodeRecord(position: u64, end: u64, abbreviation: Span, record
     else if (encoding == Encoding.Char6) {
       value = load<u8>(CHAR6_DECODING + usize(Bits.fixed(position, 6)));
       position += 6;
-    }
+    } else if (encoding == Encoding.Unusable) fail(Fault.BadAbbreviation);
     if (position > end) fail(Fault.Truncated);
     if (next == first) record.code = i32(min<u64>(value, i32.MAX_VALUE));
     else operands.push(value);

@@ -1,5 +1,5 @@
 import { Space } from '../../src/abi/bitcode';
-import { Header, Part, Trait, Words } from '../../src/abi/editing';
+import { Header, Listable, Trait, Words } from '../../src/abi/editing';
 import { NONE, FaultSite } from '../base/fault';
 import { Interner } from '../base/interner';
 import { Ints, ints, List } from '../base/list';
@@ -25,13 +25,13 @@ export class Editor {
     this.lister = new Lister(module);
   }
 
-  list(part: Part, id: i32): Ints {
+  list(part: Listable, id: i32): Ints {
     FaultSite.set(this.module.id);
-    if (part == Part.Global) return traitsOf(this.module, this.global(id));
-    if (part == Part.Attachments) return this.lister.ofAttachments(this.global(id));
-    if (part == Part.Body) return this.lister.ofBody(this.global(id));
-    if (part == Part.Mentions) return findMentions(this.module);
-    if (part != Part.NamedList) return this.lister.ofEntry(part as Space, id);
+    if (part == Listable.Global) return traitsOf(this.module, this.global(id));
+    if (part == Listable.Attachments) return this.lister.ofAttachments(this.global(id));
+    if (part == Listable.Body) return this.lister.ofBody(this.global(id));
+    if (part == Listable.Mentions) return findMentions(this.module);
+    if (part != Listable.NamedList) return this.lister.ofEntry(part as Space, id);
     const lists = this.module.metadata.lists;
     const nodes = ints();
     nodes.append(lists.items, lists.start(id), lists.end(id));
@@ -40,20 +40,20 @@ export class Editor {
 
   /** Replaces a node, a named list or a part of a global, or adds an entry where `id` is NONE. Returns the id. */
   // prettier-ignore
-  put(part: Part, id: i32, listing: Ints): i32 {
+  put(part: Listable, id: i32, listing: Ints): i32 {
     const module = this.module;
     switch (part) {
-      case Part.Type:           return entries.addType(module, listing);
-      case Part.Constant:       return entries.addConstant(module, listing);
-      case Part.Node:           return id == NONE ? entries.addNodes(module, listing) : entries.setNode(module, id, listing);
-      case Part.AttributeList:  return entries.addAttributeList(module, listing);
-      case Part.AttributeGroup: return entries.addAttributeGroup(module, listing);
-      case Part.NamedList:      return entries.setNamedList(module, id, listing);
+      case Listable.Type:           return entries.addType(module, listing);
+      case Listable.Constant:       return entries.addConstant(module, listing);
+      case Listable.Node:           return id == NONE ? entries.addNodes(module, listing) : entries.setNode(module, id, listing);
+      case Listable.AttributeList:  return entries.addAttributeList(module, listing);
+      case Listable.AttributeGroup: return entries.addAttributeGroup(module, listing);
+      case Listable.NamedList:      return entries.setNamedList(module, id, listing);
     }
     if (id == NONE) return addDeclaration(module, listing).value;
     const global = this.global(id);
-    if (part == Part.Body) entries.setBody(module, global, listing);
-    else if (part == Part.Attachments) entries.setAttachments(module, global, listing);
+    if (part == Listable.Body) entries.setBody(module, global, listing);
+    else if (part == Listable.Attachments) entries.setAttachments(module, global, listing);
     else if (listing[Trait.IsErased]) this.erased.grow(global.index + 1, 0)[global.index] = 1;
     else setTraits(module, global, listing);
     return id;

@@ -1,10 +1,11 @@
 // Describes, changes and adds the globals of a scanned module.
 import { GlobalKind } from '../../src/abi/bitcode';
 import { Trait } from '../../src/abi/editing';
+import { Since } from '../../src/abi/releases';
 import { Ints, ints } from '../base/list';
 import { Record } from '../bitstream/record';
 import { ABSENT, EXPLICIT_TYPE, Field, Global, layoutOf } from '../bitcode/global';
-import { Module, Release } from '../bitcode/module';
+import { Module } from '../bitcode/module';
 import { keepGlobalRecord } from '../bitcode/streams';
 
 /** Through a function's visibility or a variable's section, which the oldest reader needs. */
@@ -78,7 +79,7 @@ export function addDeclaration(module: Module, traits: Ints): Global {
   record.start(layoutOf(kind).code);
   if (kind == GlobalKind.Function) {
     // Left out, the address space would be the data layout's default for functions.
-    const hasSpace = module.release >= Release.FunctionAddressSpaces;
+    const hasSpace = module.release >= Since.FunctionAddressSpaces;
     record.operands.grow(hasSpace ? Field.FunctionAddressSpace + 1 : SHORTEST_FUNCTION_RECORD, 0);
     record.setField(Field.IsDeclaration, 1);
     record.setField(Field.FunctionAddressSpace, space);

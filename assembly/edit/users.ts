@@ -32,7 +32,7 @@ function addMentions(mentions: Ints, module: Module, found: List<u64>, by: i32):
   }
 }
 
-/** See `Part.Mentions`. A body's own node counts as its function. */
+/** See `Listable.Mentions`. A body's own node counts as its function. */
 export function findMentions(module: Module): Ints {
   const mentions = ints();
   const references = new References(module);

@@ -1,4 +1,4 @@
-import { Part, Table, View } from '../../src/abi/symbols';
+import { IndexPart, Table, View } from '../../src/abi/symbols';
 import { FaultSite } from '../base/fault';
 import { Ints, ints, List } from '../base/list';
 import { Text } from '../base/text';
@@ -42,7 +42,7 @@ class WrittenPages {
   /** As `openPages` takes them. */
   lengths!: Ints;
   bytes!: List<u8>;
-  /** By `Part`, for each page. */
+  /** By `IndexPart`, for each page. */
   sizes!: Ints[];
 }
 
@@ -54,7 +54,7 @@ export function pagesOf(catalog: Catalog): WrittenPages {
   // Names are about half of an index.
   pages.list.reserve(catalog.text.length * 2);
   const sizes = new Array<Ints>();
-  for (let part = 0; part < Part.Count; part++) sizes.push(writePages(catalog, part, pages));
+  for (let part = 0; part < IndexPart.Count; part++) sizes.push(writePages(catalog, part, pages));
   return { lengths, bytes: pages.list, sizes };
 }
 

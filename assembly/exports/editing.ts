@@ -1,5 +1,5 @@
 import { GlobalKind, Space } from '../../src/abi/bitcode';
-import { Part, Words } from '../../src/abi/editing';
+import { Listable, Words } from '../../src/abi/editing';
 import { Ints, ints, List } from '../base/list';
 import { Span } from '../base/span';
 import { Source } from '../bitcode/copy/source';
@@ -39,11 +39,11 @@ export function countOf(editor: Editor, space: Space): i32 {
   return editor.module.countOf(space);
 }
 
-export function listPart(editor: Editor, part: Part, id: i32): Ints {
+export function listPart(editor: Editor, part: Listable, id: i32): Ints {
   return editor.list(part, id);
 }
 
-export function putPart(editor: Editor, part: Part, id: i32, listing: Ints): i32 {
+export function putPart(editor: Editor, part: Listable, id: i32, listing: Ints): i32 {
   return editor.put(part, id, listing);
 }
 

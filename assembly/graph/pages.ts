@@ -1,11 +1,11 @@
 // A catalog as the index stores it: cut into pages, each with a few rows of the tables that are read together.
-import { Part, Table } from '../../src/abi/symbols';
+import { IndexPart, Table } from '../../src/abi/symbols';
 import { Ints, ints, List } from '../base/list';
 import { spanOf } from '../base/span';
 import { Text } from '../base/text';
 import { Catalog, holdsOffsets } from './catalog';
 
-/** By `Part`: its tables. One of offsets comes just before the table that it cuts into rows. */
+/** By `IndexPart`: its tables. One of offsets comes just before the table that it cuts into rows. */
 export const COLUMNS: Table[][] = [
   [Table.EntrySections, Table.SectionFlags, Table.Roots],
   [Table.MemberOffsets, Table.Members],
@@ -18,7 +18,7 @@ export const COLUMNS: Table[][] = [
   [Table.Buckets, Table.Hints],
 ];
 
-/** By `Part`: the logarithm of the rows in a page. The outline is one page, whatever its length. */
+/** By `IndexPart`: the logarithm of the rows in a page. The outline is one page, whatever its length. */
 export const PAGE_SHIFTS: StaticArray<i32> = [30, 4, 5, 6, 7];
 const LONGEST_NUMBER = 5;
 
@@ -26,7 +26,7 @@ function holdsItems(table: Table): bool {
   return table == Table.Members || table == Table.Edges || table == Table.Lists;
 }
 
-export function pageCountOf(catalog: Catalog, part: Part): i32 {
+export function pageCountOf(catalog: Catalog, part: IndexPart): i32 {
   const first = COLUMNS[part][0];
   const rows = catalog.table(first).length - i32(holdsOffsets(first));
   return rows > 0 ? ((rows - 1) >> PAGE_SHIFTS[part]) + 1 : 0;
@@ -37,7 +37,7 @@ export class Slice {
   from: i32 = 0;
   to: i32 = 0;
 
-  set(catalog: Catalog, part: Part, page: i32, table: Table): void {
+  set(catalog: Catalog, part: IndexPart, page: i32, table: Table): void {
     const rows = catalog.table(holdsItems(table) ? table - 1 : table);
     const closing = i32(holdsOffsets(table) || holdsItems(table));
     const from = page << PAGE_SHIFTS[part];
@@ -64,7 +64,7 @@ function addColumn(bytes: List<u8>, numbers: Ints, from: i32, to: i32): void {
 }
 
 /** Adds a part's pages to `out`, and returns the size of each. */
-export function writePages(catalog: Catalog, part: Part, out: Text): Ints {
+export function writePages(catalog: Catalog, part: IndexPart, out: Text): Ints {
   const sizes = ints();
   const columns = COLUMNS[part];
   const slice = new Slice();

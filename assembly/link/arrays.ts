@@ -1,4 +1,5 @@
 import { Linkage } from '../../src/abi/bitcode';
+import { Since } from '../../src/abi/releases';
 import { hashOf, mix, sameBytes } from '../base/span';
 import { Record } from '../bitstream/record';
 import { refuseShare } from '../bitcode/copy/appending';
@@ -6,7 +7,6 @@ import { Output } from '../bitcode/copy/output';
 import { Share } from '../bitcode/copy/slot';
 import { Field, layoutOf, UnnamedAddress } from '../bitcode/global';
 
-const COMPARES_ADDRESS_SPACES = 1700;
 const record = new Record();
 
 function propertiesOf(share: Share, release: i32): u64 {
@@ -17,7 +17,7 @@ function propertiesOf(share: Share, release: i32): u64 {
   let hash = mix(hashOf(section == 0 ? 0 : module.sectionNames[section - 1]), record.field(Field.VariableAlignment));
   hash = mix(mix(hash, u64(global.isConstant)), global.visibility);
   hash = mix(hash, u64(global.unnamedAddress == UnnamedAddress.Global));
-  return release >= COMPARES_ADDRESS_SPACES ? mix(hash, global.addressSpace) : hash;
+  return release >= Since.ComparedAppendingSpaces ? mix(hash, global.addressSpace) : hash;
 }
 
 /** As in LLVM, the appending globals of one name must be alike, and the kernel may define no other by that name. */

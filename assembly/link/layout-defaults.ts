@@ -1,9 +1,10 @@
 import { FunctionCode } from '../../src/abi/bitcode';
 import { Fault, ReleaseFault } from '../../src/abi/faults';
+import { Since } from '../../src/abi/releases';
 import { fail } from '../base/fault';
 import { Record } from '../bitstream/record';
 import { DataLayout, TypeSizes } from '../bitcode/data-layout';
-import { Module, Release } from '../bitcode/module';
+import { Module } from '../bitcode/module';
 
 const enum Alloca {
   Type = 0,
@@ -34,7 +35,7 @@ export class LayoutDefaults {
   }
 
   get mayDiffer(): bool {
-    const mayLackAlignments = this.module.release < Release.ExplicitAlignments;
+    const mayLackAlignments = this.module.release < Since.ExplicitAlignments;
     return this.differsForFunctions || this.own.allocaSpace != this.other.allocaSpace || mayLackAlignments;
   }
 
@@ -60,7 +61,7 @@ export class LayoutDefaults {
 
   private placeAlloca(alloca: Record): bool {
     if (alloca.length > Alloca.AddressSpace || this.own.allocaSpace == this.other.allocaSpace) return false;
-    if (this.reader.release < Release.AllocaAddressSpaces)
+    if (this.reader.release < Since.AllocaAddressSpaces)
       fail(Fault.ReleaseConflict, ReleaseFault.AllocaSpace, this.reader.id);
     alloca.add(this.own.allocaSpace);
     return true;

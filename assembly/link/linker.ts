@@ -1,4 +1,5 @@
 import { Linkage } from '../../src/abi/bitcode';
+import { Since } from '../../src/abi/releases';
 import { NONE } from '../base/fault';
 import { Interner } from '../base/interner';
 import { lengthOf, sameBytes, Span } from '../base/span';
@@ -19,8 +20,6 @@ import { inheritTarget } from './target';
 import { Upgrades } from './upgrades';
 
 const LINK_NOTE_NAME = literal(LINK_NOTE_LIST);
-/** From this release on, a private member of a comdat that lost is only there to be looked at. */
-const DISCARDS_PRIVATE_MEMBERS = 1800;
 
 /** Who may keep a name that several globals have. */
 const enum Claim {
@@ -212,7 +211,7 @@ export class Linker extends Output {
     const slot = this.addGlobal(library.sourceOf(wanted.symbol), library.globalOf(wanted.symbol));
     slot.name = catalog.originalName(wanted.symbol);
     slot.linkage = wanted.isAliasCopy ? Linkage.Internal : catalog.linkageOf(wanted.symbol);
-    const isDiscarded = wanted.isInLosingComdat && this.newest.release >= DISCARDS_PRIVATE_MEMBERS;
+    const isDiscarded = wanted.isInLosingComdat && this.newest.release >= Since.DiscardedPrivateMembers;
     if (isDiscarded && slot.linkage == Linkage.Private && !isAliased(slot)) slot.linkage = Linkage.AvailableExternally;
     slot.comdat = slot.linkage == Linkage.AvailableExternally ? null : wanted.comdat;
     if (!wanted.isAliasCopy && !catalog.isLocal(wanted.symbol)) this.selection.name(slot.name).slot = slot;

@@ -1,6 +1,6 @@
 import { GlobalKind, Linkage } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
-import { Part, Table, View } from '../../src/abi/symbols';
+import { IndexPart, Table, View } from '../../src/abi/symbols';
 import { fail, NONE, FaultSite } from '../base/fault';
 import { Ints, ints, List } from '../base/list';
 import { Rows } from '../base/rows';
@@ -9,11 +9,11 @@ import { Catalog, hintOf, holdsOffsets } from '../graph/catalog';
 import { COLUMNS, PAGE_SHIFTS, pageCountOf, PageReader, Slice } from '../graph/pages';
 
 /** The host reads the page, and holds it against its checksum. It collects no garbage meanwhile. */
-declare function readPage(library: i32, part: Part, page: i32): List<u8>;
+declare function readPage(library: i32, part: IndexPart, page: i32): List<u8>;
 
 /** A link's view of a catalog. Each question first reads and checks the page that answers it. */
 export class PagedCatalog {
-  /** By `Part`, for each page: whether it is in the catalog. Null once all are. */
+  /** By `IndexPart`, for each page: whether it is in the catalog. Null once all are. */
   private loaded: List<bool>[] | null = null;
   private column: Ints = ints();
 
@@ -36,9 +36,10 @@ export class PagedCatalog {
     catalog.checkLengths(sectionCount);
     if (catalog.hints.length == 0) fail(Fault.BadIndex, Table.Hints);
     const loaded: List<bool>[] = [];
-    for (let part = 0; part < Part.Count; part++) loaded.push(new List<bool>().grow(pageCountOf(catalog, part), false));
+    for (let part = 0; part < IndexPart.Count; part++)
+      loaded.push(new List<bool>().grow(pageCountOf(catalog, part), false));
     paged.loaded = loaded;
-    paged.holding(Part.Outline, 0);
+    paged.holding(IndexPart.Outline, 0);
     return paged;
   }
 
@@ -46,7 +47,7 @@ export class PagedCatalog {
   whole(): Catalog {
     const loaded = this.loaded;
     if (loaded == null) return this.catalog;
-    for (let part = 0; part < Part.Count; part++) {
+    for (let part = 0; part < IndexPart.Count; part++) {
       for (let page = 0; page < loaded[part].length; page++) this.holding(part, page << PAGE_SHIFTS[part]);
     }
     FaultSite.set(this.fileId);
@@ -73,7 +74,7 @@ export class PagedCatalog {
 
   /** Only that section's row may be read. */
   membersWith(section: i32): Rows {
-    return this.holding(Part.Members, section).members;
+    return this.holding(IndexPart.Members, section).members;
   }
 
   memberCount(section: i32): i32 {
@@ -137,7 +138,7 @@ export class PagedCatalog {
     const hash = fnv1a(name);
     for (let step = 0; step < count; step++) {
       const bucket = (i32(hash) + step) & (count - 1);
-      const symbol = this.holding(Part.Buckets, bucket).buckets[bucket];
+      const symbol = this.holding(IndexPart.Buckets, bucket).buckets[bucket];
       if (symbol == NONE) break;
       if (hints.length > 0 && hints[bucket] != hintOf(hash)) continue;
       if (sameBytes(this.knowing(symbol).packagedName(symbol), name)) return this.inView(symbol, view);
@@ -146,10 +147,10 @@ export class PagedCatalog {
   }
 
   private knowing(symbol: i32): Catalog {
-    return this.holding(Part.Symbols, symbol);
+    return this.holding(IndexPart.Symbols, symbol);
   }
 
-  private holding(part: Part, row: i32): Catalog {
+  private holding(part: IndexPart, row: i32): Catalog {
     const loaded = this.loaded;
     const page = row >> PAGE_SHIFTS[part];
     if (loaded && !loaded[part][page]) this.load(part, page, loaded[part]);
@@ -157,7 +158,7 @@ export class PagedCatalog {
   }
 
   /** A column is checked before it is stored, so a bad page cannot spoil those that are in use. */
-  private load(part: Part, page: i32, loaded: List<bool>): void {
+  private load(part: IndexPart, page: i32, loaded: List<bool>): void {
     const catalog = this.catalog;
     const column = this.column;
     const reader = new PageReader(readPage(this.fileId, part, page));
@@ -176,9 +177,9 @@ export class PagedCatalog {
       }
       memory.copy(numbers.data + usize(slice.from) * 4, column.data, usize(column.length) * 4);
     }
-    const nameBytes = part == Part.Symbols ? column.last - column[0] : 0;
+    const nameBytes = part == IndexPart.Symbols ? column.last - column[0] : 0;
     this.check(reader.restLength == nameBytes, COLUMNS[part][COLUMNS[part].length - 1]);
-    if (part == Part.Symbols) {
+    if (part == IndexPart.Symbols) {
       reader.copyRest(catalog.text.list.data + column[0]);
       this.check(catalog.areSound(slice.from, slice.to - 1), Table.SymbolFlags);
     }

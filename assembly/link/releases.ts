@@ -1,6 +1,7 @@
 // Choices that LLVM's reader makes once for a whole module, and that no rewriting here can make right for every source.
 import { MetadataCode, Space } from '../../src/abi/bitcode';
 import { Fault, ReleaseFault } from '../../src/abi/faults';
+import { Since } from '../../src/abi/releases';
 import { fail, FaultSite } from '../base/fault';
 import { startsWith } from '../base/span';
 import { Record } from '../bitstream/record';
@@ -11,8 +12,6 @@ import { flagOf, integerOf } from '../bitcode/read-nodes';
 /** Before this version of an expression, `llvm.dbg.declare` of an argument had one `DW_OP_deref` more. */
 const DIRECT_DECLARATIONS = 2;
 export const DEREF: u64 = 6;
-/** From this release on, the reader gives every function the protection that a flag of value 1 asks for. */
-const MOVES_BRANCH_FLAGS = 2200;
 // prettier-ignore
 const BRANCH_FLAGS: string[] = [
   'branch-target-enforcement', 'branch-protection-pauth-lr', 'guarded-control-stack',
@@ -60,5 +59,5 @@ export function checkReleases(output: Output): void {
   const triple = output.triple;
   const isArm = startsWith(triple, 'arm') || startsWith(triple, 'thumb') || startsWith(triple, 'aarch64');
   checkExpressions(output.sources);
-  if (isArm && output.newest.release >= MOVES_BRANCH_FLAGS) checkBranchProtection(output.sources);
+  if (isArm && output.newest.release >= Since.MovedBranchFlags) checkBranchProtection(output.sources);
 }

@@ -1,15 +1,10 @@
+import { Since } from '../../src/abi/releases';
 import { byteAt, lengthOf, Span, startsWith } from '../base/span';
 import { Output } from '../bitcode/copy/output';
 import { Selection } from './selection';
 
 const DASH = 45;
 const DOT = 46;
-
-/** From these releases on, a reader makes up a layout for a module that has such a triple and none. */
-const enum Since {
-  AmdLayout = 1200,
-  SpirLayout = 1900,
-}
 
 function impliesLayout(triple: Span, release: i32): bool {
   if (startsWith(triple, 'amdgcn') || startsWith(triple, 'r600')) return release >= Since.AmdLayout;

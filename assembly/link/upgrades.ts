@@ -2,6 +2,7 @@
 // module as they are. So where the reader would then decide otherwise, a stand-in spells out what the source meant.
 // A stand-in also gives a builtin the attributes of the kernel's compilation.
 import { GlobalKind, Space } from '../../src/abi/bitcode';
+import { Since } from '../../src/abi/releases';
 import { NONE } from '../base/fault';
 import { firstOf, secondOf } from '../base/list';
 import { hashOf, mix, sameBytes, startsWith } from '../base/span';
@@ -17,12 +18,6 @@ import { BodyUpgrade } from './body-upgrade';
 import { Changes, withAttributeRule, withoutNoCallback } from './changes';
 import { LayoutDefaults } from './layout-defaults';
 import { isIntrinsic } from './names';
-
-const enum Since {
-  NoCallback = 1500,
-  /** A link may break that promise, so LLVM's linker takes it away. */
-  DroppedNoCallback = 1600,
-}
 
 const record = new Record();
 

@@ -41,7 +41,7 @@ export function catalogOf(graph: Graph): Catalog {
       catalog.members.add(symbol == NONE ? NONE : symbol * 2 + i32(source.module.global(index).isDefinition));
     }
     catalog.members.endRow();
-    const assembly = source.module.assembly != 0 ? SectionFlag.HasAssembly : 0;
+    const assembly = source.module.assembly.length > 0 ? SectionFlag.HasAssembly : 0;
     catalog.sectionFlags.push(inputs.views[input] | assembly | (source.origin << SectionFlag.OriginShift));
   }
   for (let view = 0; view < VIEWS.length; view++) catalog.entrySections.push(inputs.entryInput(VIEWS[view]));

@@ -1,5 +1,5 @@
 // Which arguments of a call fill its message's payload. The answers are IGC's, the questionable ones included.
-import { Column, Flaw, MessageKind, Part, Trait, ValueClass } from '../../src/abi/payload';
+import { Column, Flaw, MessageKind, WriteExtra, PlatformFeature, ValueClass } from '../../src/abi/payload';
 import { NONE } from '../base/fault';
 import { Ints } from '../base/list';
 import { Arguments } from './arguments';
@@ -31,10 +31,10 @@ function layOutUrb(args: Arguments, layout: Ints): Flaw {
 
 function layOutColours(intrinsic: Intrinsic, args: Arguments, traits: i32, layout: Ints): Flaw {
   const isDual = intrinsic.kind == MessageKind.Dual;
-  let parts: i32 = isDual || args.classOf(0) == ValueClass.Undefined ? 0 : Part.SourceAlpha;
+  let parts: i32 = isDual || args.classOf(0) == ValueClass.Undefined ? 0 : WriteExtra.SourceAlpha;
   for (let flag = 0; flag < 3; flag++) {
     if (args.classOf(intrinsic.flags + flag) != ValueClass.Integer) return Flaw.NonConstantFlag;
-    if (args.integerOf(intrinsic.flags + flag) != 0) parts |= Part.OutputMask << flag;
+    if (args.integerOf(intrinsic.flags + flag) != 0) parts |= WriteExtra.OutputMask << flag;
   }
   if (isDual) keep(layout, 2, 8, 8);
   else keep(layout, 3, 4, 4);
@@ -44,8 +44,8 @@ function layOutColours(intrinsic: Intrinsic, args: Arguments, traits: i32, layou
 
 /** The count that the hardware needs for a sample whose first `count` operands are live. */
 export function pad(intrinsic: Intrinsic, isCube: bool, count: i32, traits: i32): i32 {
-  if (isCube && traits & Trait.CubePadding) count = max(count, intrinsic.cubeFloor);
-  const alsoRounded = traits & Trait.SampleD3d ? intrinsic.roundedIn3d : NONE;
+  if (isCube && traits & PlatformFeature.CubePadding) count = max(count, intrinsic.cubeFloor);
+  const alsoRounded = traits & PlatformFeature.SampleD3d ? intrinsic.roundedIn3d : NONE;
   while (count == alsoRounded || intrinsic.rounded.includes(count)) count++;
   return count;
 }
@@ -65,7 +65,7 @@ function padSample(intrinsic: Intrinsic, args: Arguments, traits: i32, layout: I
 }
 
 function hasZeroLod(intrinsic: Intrinsic, args: Arguments, traits: i32): bool {
-  if (intrinsic.lod == NONE || traits & Trait.NoSampleLz) return false;
+  if (intrinsic.lod == NONE || traits & PlatformFeature.NoSampleLz) return false;
   const lod = args.classOf(intrinsic.lod);
   return lod == ValueClass.PositiveZero || lod == ValueClass.NegativeZero;
 }

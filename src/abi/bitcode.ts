@@ -38,6 +38,8 @@ export const enum ModuleCode {
   SourceFile = 16,
   Hash = 17,
   IFunc = 18,
+  AssemblyProperty = 19,
+  Guids = 20,
 }
 
 /** Codes of the blocks that have only one or two records. */
@@ -82,6 +84,7 @@ export const enum TypeCode {
   X86Amx = 24,
   OpaquePointer = 25,
   Target = 26,
+  Byte = 27,
 }
 
 export const enum ConstantCode {
@@ -118,6 +121,8 @@ export const enum ConstantCode {
   Gep = 32,
   PointerAuth = 33,
   PointerAuthWithSymbol = 34,
+  Byte = 35,
+  WideByte = 36,
 }
 
 export const enum MetadataCode {

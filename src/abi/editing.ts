@@ -17,7 +17,7 @@ export const enum Listing {
 }
 
 /** What can be listed, and added or replaced. A global is known by its value id. */
-export const enum Part {
+export const enum Listable {
   // An entry of the table that has the same number in `Space`. A constant comes after a record of its type.
   Type = 0,
   Constant = 1,
@@ -34,7 +34,7 @@ export const enum Part {
   Mentions,
 }
 
-/** In `Part.Mentions`: something has the address of one of the function's blocks. */
+/** In `Listable.Mentions`: something has the address of one of the function's blocks. */
 export const BLOCK_ADDRESS_MENTION = 0x7fffffff;
 
 /** The lists of names. */

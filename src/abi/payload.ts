@@ -39,7 +39,7 @@ export const enum TypeWord {
 }
 
 /** A platform is a set of these. */
-export const enum Trait {
+export const enum PlatformFeature {
   WideRegisters = 1,
   NoSimd8 = 2,
   CubePadding = 4,
@@ -48,7 +48,7 @@ export const enum Trait {
 }
 
 /** What a render-target write has around its colours, in register order. */
-export const enum Part {
+export const enum WriteExtra {
   SourceAlpha = 1,
   OutputMask = 2,
   Depth = 4,

@@ -77,7 +77,7 @@ export const enum Table {
 }
 
 /** The tables that are read together, and so share their pages. */
-export const enum Part {
+export const enum IndexPart {
   Outline,
   Members,
   Symbols,

@@ -28,6 +28,7 @@ export function spellType({ code, numbers: [first, second], parts, name }: TypeR
   // prettier-ignore
   switch (code) {
     case TypeCode.Integer:       return `i${first}`;
+    case TypeCode.Byte:          return `b${first}`;
     case TypeCode.Pointer:       return `${texts[0]}${space}*`;
     case TypeCode.OpaquePointer: return `ptr${space}`;
     case TypeCode.Array:         return `[${first} x ${texts[0]}]`;

@@ -1,6 +1,6 @@
 import { instantiateSync } from '@assemblyscript/loader';
 import type { Fault } from '../abi/faults.js';
-import type { Part } from '../abi/symbols.js';
+import type { IndexPart } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
 import { BifpackError } from '../base/diagnostics.js';
 import { refusalOf } from '../formats/bitcode-file.js';
@@ -28,7 +28,7 @@ export interface ScanOptions {
 /** What the core asks of a library's file. */
 export interface LibraryReader {
   section(id: number): Source;
-  page(part: Part, page: number): Uint8Array;
+  page(part: IndexPart, page: number): Uint8Array;
 }
 
 const REFUSED_MEMORY = /Out of memory|allocation failed|could not allocate/;
@@ -74,7 +74,7 @@ export class Core {
       throw errorOf({ fault, first, second, nameOfFile, file: nameOfFile(id), block, symbol, producer });
     };
     const readSection = (library: number, section: number) => this.#readers.get(library)?.section(section);
-    const readPage = (library: number, part: Part, page: number) =>
+    const readPage = (library: number, part: IndexPart, page: number) =>
       heap.newBytes(this.#readers.get(library)?.page(part, page) ?? '');
     const editAttributes = (operands: number) => heap.newInts(editOperands(this.attributeRule, heap.ints(operands)));
     const { exports } = this.#guarded(() =>

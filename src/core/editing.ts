@@ -1,6 +1,6 @@
 // The door to `assembly/edit/`: a module's tables as listings of records, which can be read, added to and replaced.
 import type { Block, GlobalKind, Space } from '../abi/bitcode.js';
-import { Listing, Part, Words } from '../abi/editing.js';
+import { Listing, Listable, Words } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
 import { NAMED_TYPES, type TypeRecord } from '../base/type-text.js';
@@ -86,7 +86,7 @@ export class Editor {
     this.#edited = editor;
     this.pointers = { hasTyped: hasTypedPointers, hasOpaque: hasOpaquePointers };
     this.file = core.factsOf(source).file;
-    this.release = Math.floor(release / 100);
+    this.release = release;
   }
 
   static open(bitcode: ByteSource): Editor {
@@ -96,7 +96,7 @@ export class Editor {
 
   static empty(file: string, release: number): Editor {
     const core = coreFor(0);
-    return new Editor(core, core.call.emptySource(core.addFile(file), release * 100)).#keep();
+    return new Editor(core, core.call.emptySource(core.addFile(file), release)).#keep();
   }
 
   count(space: Space): number {
@@ -104,25 +104,25 @@ export class Editor {
   }
 
   /** For the parts that are no listings. */
-  numbers(part: Part, id: number): Int32Array {
+  numbers(part: Listable, id: number): Int32Array {
     return this.#core.call.listPart(this.#edited, part, id);
   }
 
   /** Replaces a part of the global `id`, or adds a new entry. Returns the id. */
-  putNumbers(part: Part, numbers: ArrayLike<number>, id = NONE): number {
+  putNumbers(part: Listable, numbers: ArrayLike<number>, id = NONE): number {
     return this.#core.call.putPart(this.#edited, part, id, numbers);
   }
 
-  list(part: Part, id: number): ListedRecord[] {
+  list(part: Listable, id: number): ListedRecord[] {
     return parseListing(this.numbers(part, id));
   }
 
-  put(part: Part, records: readonly ListedRecord[], id?: number): number {
+  put(part: Listable, records: readonly ListedRecord[], id?: number): number {
     return this.putNumbers(part, formatListing(records), id);
   }
 
   type(id: number): TypeRecord {
-    const [{ code, operands }] = this.list(Part.Type, id);
+    const [{ code, operands }] = this.list(Listable.Type, id);
     const numbers = operands.filter((operand) => !(operand instanceof Reference)).map(Number);
     const parts = operands.filter((operand) => operand instanceof Reference).map((part) => part.id);
     return { code, numbers, parts, name: NAMED_TYPES.includes(code) ? this.words(Words.Types, id)[0] : '' };

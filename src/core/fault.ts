@@ -1,6 +1,7 @@
 // Gives words to the faults that the core raises as numbers.
 import { Block } from '../abi/bitcode.js';
 import { ComdatFault, Fault, ReleaseFault } from '../abi/faults.js';
+import { Release } from '../abi/releases.js';
 import { BifpackError } from '../base/diagnostics.js';
 import { overLimit } from '../base/sizes.js';
 import { printable } from '../base/names.js';
@@ -77,7 +78,10 @@ function describe({ fault, first, second, nameOfFile }: RaisedFault): [code: str
     case Fault.UnknownRecord:
       return ['unknown-record', `unknown record code ${first}`];
     case Fault.MalformedRecord:
-      return ['unknown-record', `record code ${first} has operands that no release from LLVM 3.8 to 22 writes`];
+      return [
+        'unknown-record',
+        `record code ${first} has operands that no release from LLVM 3.8 to ${Release.Newest} writes`,
+      ];
     case Fault.BadReference:
       return ['malformed-bitcode', `a reference to a ${SPACE_NAMES[first]} that does not exist (id ${second})`];
     case Fault.NoModule:
@@ -85,9 +89,9 @@ function describe({ fault, first, second, nameOfFile }: RaisedFault): [code: str
     case Fault.SeveralModules:
       return ['unsupported-bitcode', 'the file holds several modules; llvm-modextract can take them apart'];
     case Fault.UnsupportedVersion:
-      return ['unsupported-bitcode', `module version ${first} is not one that LLVM 3.8 to 22 write`];
+      return ['unsupported-bitcode', `module version ${first} is not one that LLVM 3.8 to ${Release.Newest} write`];
     case Fault.UnsupportedEpoch:
-      return ['unsupported-bitcode', `bitcode epoch ${first} is not that of LLVM 3.8 to 22`];
+      return ['unsupported-bitcode', `bitcode epoch ${first} is not that of LLVM 3.8 to ${Release.Newest}`];
     case Fault.BodyCount:
       return ['malformed-bitcode', `${first} functions are defined, but there are ${second} bodies`];
     case Fault.DuplicateName:

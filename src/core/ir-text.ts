@@ -1,6 +1,6 @@
 // Just enough of LLVM's textual IR to show both sides of a conflict.
 import { ConstantCode, MetadataCode, TypeCode } from '../abi/bitcode.js';
-import { Part } from '../abi/editing.js';
+import { Listable } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import { decodeName } from '../base/names.js';
 import { spellType } from '../base/type-text.js';
@@ -32,12 +32,12 @@ export function typeText(module: Editor, type: number, depth = 0, room = MAX_PAR
 }
 
 export function operandsOfNode(module: Editor, node: number): number[] {
-  return module.list(Part.Node, node)[0].operands.map(idOf);
+  return module.list(Listable.Node, node)[0].operands.map(idOf);
 }
 
 export function nodeText(module: Editor, node: number, depth = 0, room = MAX_PARTS): string {
   if (node < 0 || depth > MAX_DEPTH) return node < 0 ? 'null' : '...';
-  const [{ code, operands }] = module.list(Part.Node, node);
+  const [{ code, operands }] = module.list(Listable.Node, node);
   if (code === MetadataCode.String) return `!"${decodeName(Buffer.from(operands.map(Number)))}"`;
   const ids = operands.map(idOf);
   if (code === MetadataCode.Tuple || code === MetadataCode.DistinctTuple) {
@@ -45,7 +45,7 @@ export function nodeText(module: Editor, node: number, depth = 0, room = MAX_PAR
     return `!{${ids.map((id) => nodeText(module, id, depth + 1, room / ids.length)).join(', ')}}`;
   }
   if (code !== MetadataCode.Value) return '...';
-  const constant = module.list(Part.Constant, ids[1]).at(1);
+  const constant = module.list(Listable.Constant, ids[1]).at(1);
   const numbers = constant?.operands.map((part) => (part instanceof Reference ? part.id : Number(part))) ?? [];
   const integer = numbers[0] % 2 ? -(numbers[0] - 1) / 2 : numbers[0] / 2;
   const value = constant && { [ConstantCode.Null]: 0, [ConstantCode.Integer]: integer }[constant.code];

@@ -8,7 +8,7 @@ const SIGNATURES = [
   ['wrapped bitcode', 'dec0170b'],
   ['an archive', '213c617263683e0a'],
   ['a thin archive, which holds only paths', '213c7468696e3e0a'],
-  ['a package', 'ffffffff00000000'],
+  ['a package', 'ffffffff'],
   ['SPIR-V', '03022307'],
   ['SPIR-V', '07230203'],
   ['an ELF file', '7f454c46'],

@@ -44,11 +44,12 @@ export function readTable(file: ByteSource): Extent[] {
   if (count > Limit.Sections) throw fileError('over-limit', file.name, overLimit(Limit.Sections));
   const words = new Uint32Array(read(file, RECORD_BYTES, count * RECORD_BYTES).buffer);
   const extents: Extent[] = [];
+  // IGC's tool leaves the word after each id uninitialised.
   // Every link runs this before V8 has compiled anything, so it calls nothing.
   for (let id = 0, at = 0, end = tableSize; id < count; id++, at += RECORD_WORDS) {
     const offset = tableSize + words[at + 2] + (words[at + 3] && words[at + 3] * HIGH_WORD);
     const size = words[at + 4] + (words[at + 5] && words[at + 5] * HIGH_WORD);
-    if (words[at] !== id || words[at + 1] !== 0 || offset < end) throw damaged(`damaged in section ${id}'s record`);
+    if (words[at] !== id || offset < end) throw damaged(`damaged in section ${id}'s record`);
     end = offset + size;
     if (end > file.size) throw damaged(`truncated in section ${id}`);
     extents[id] = { offset, size };

@@ -15,7 +15,7 @@ const MAGIC = 'BIFINDEX';
 const FOOTER_BYTES = 20;
 
 const TAGS = { facts: 'FACT', checksums: 'SUMS', lengths: 'LENS', preset: 'DICT', sizes: 'SIZE' } as const;
-/** By `Part`. */
+/** By `IndexPart`. */
 const TABLE_TAGS = ['OUTL', 'MEMB', 'SYMS', 'LIST', 'HASH'];
 
 export interface IndexContent extends Pick<Index, 'facts' | 'checksums'> {

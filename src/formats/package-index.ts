@@ -1,5 +1,5 @@
 // What an index holds, in any format.
-import type { Part } from '../abi/symbols.js';
+import type { IndexPart } from '../abi/symbols.js';
 import { type BifpackError, fileError } from '../base/diagnostics.js';
 import type { Extent } from './container.js';
 import type { Facts } from './facts.js';
@@ -14,13 +14,13 @@ export interface StoredCatalog {
 export interface CatalogPages {
   /** Of each table, and then of the names. */
   readonly lengths: Int32Array;
-  /** By `Part`. */
+  /** By `IndexPart`. */
   readonly parts: readonly (readonly Uint8Array[])[];
 }
 
 /** Those pages in a file. */
 export interface PagedTables extends Pick<CatalogPages, 'lengths'> {
-  page(part: Part, page: number): Uint8Array;
+  page(part: IndexPart, page: number): Uint8Array;
   /** For work that asks for most pages. */
   inOneRead<T>(work: () => T): T;
 }

@@ -1,5 +1,5 @@
 import { AttributeForm, Code, Space } from '../abi/bitcode.js';
-import { Part } from '../abi/editing.js';
+import { Listable } from '../abi/editing.js';
 import { type Plain, Reference } from '../core/editing.js';
 import { ATTRIBUTE_KINDS } from './attribute-kinds.js';
 import { type Attribute, type AttributeEntry, type AttributePlace, Attributes } from './attributes.js';
@@ -56,7 +56,7 @@ export class AttributeTable {
   at(id: number): Attributes {
     if (this.#lists[id]) return this.#lists[id];
     const list = new Attributes(this.store, () => {
-      const groups = this.store.editor.list(Part.AttributeList, id)[0].operands as Reference[];
+      const groups = this.store.editor.list(Listable.AttributeList, id)[0].operands as Reference[];
       return groups.flatMap((group) => (this.#groups[group.id] ??= this.#readGroup(group.id)));
     });
     list.id = id;
@@ -69,13 +69,13 @@ export class AttributeTable {
     const groups = [...new Set(list.entries.map(({ place }) => place))].map((place) => {
       const fields = list.entries.flatMap((entry) => (entry.place === place ? entry.fields : []));
       const group = { code: Code.AttributeGroup, fields: [0, slotOf(place), ...fields] };
-      return new Reference(Space.AttributeGroup, store.put(Part.AttributeGroup, [group]));
+      return new Reference(Space.AttributeGroup, store.put(Listable.AttributeGroup, [group]));
     });
-    return (list.id = store.put(Part.AttributeList, [{ code: Code.AttributeList, fields: groups }]));
+    return (list.id = store.put(Listable.AttributeList, [{ code: Code.AttributeList, fields: groups }]));
   }
 
   #readGroup(id: number): AttributeEntry[] {
-    const [group] = this.store.editor.list(Part.AttributeGroup, id);
+    const [group] = this.store.editor.list(Listable.AttributeGroup, id);
     const fields = group.operands.map((operand) => this.store.resolve(operand));
     const entries: AttributeEntry[] = [];
     for (let at = 2; at < fields.length;) {

@@ -1,4 +1,5 @@
 import { AttributeForm } from '../abi/bitcode.js';
+import { Since } from '../abi/releases.js';
 import { plainOf } from '../core/editing.js';
 import { encodeName } from '../base/names.js';
 import { ATTRIBUTE_KINDS } from './attribute-kinds.js';
@@ -62,7 +63,9 @@ export class Attributes {
   with(place: AttributePlace, name: string, value?: number | bigint): Attributes {
     const index = ATTRIBUTE_KINDS.findIndex((kind) => kind.name === name);
     if (index < 0) throw misuse(`LLVM has no attribute ${name}; withString adds one in quotes`);
-    const { release, takes } = ATTRIBUTE_KINDS[index];
+    const { release, takes: usually } = ATTRIBUTE_KINDS[index];
+    const isSized = name === 'dead_on_return' && this.store.release >= Since.SizedDeadOnReturn && value !== undefined;
+    const takes = isSized ? 'number' : usually;
     this.store.needRelease(`the attribute ${name}`, release);
     if (takes === 'other') throw misuse(`the attribute ${name} takes a type or a range, and cannot be added`);
     if ((takes === 'number') !== (value !== undefined)) {

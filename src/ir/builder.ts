@@ -1,4 +1,5 @@
 import { FunctionCode } from '../abi/bitcode.js';
+import { Since } from '../abi/releases.js';
 import { encodeName } from '../base/names.js';
 import type { Attributes } from './attributes.js';
 import type { CallInstruction } from './call.js';
@@ -11,8 +12,6 @@ import { Type } from './type.js';
 import type { Value } from './value.js';
 
 const PATCH_INTRINSIC = 'llvm.genx.GenISA.staticConstantPatchValue';
-const MEMORY_ATTRIBUTE_RELEASE = 16;
-const WILLRETURN_RELEASE = 9;
 
 function integerOf(value: Value): bigint | undefined {
   return value instanceof Constant ? value.unsigned : undefined;
@@ -107,8 +106,8 @@ export class IRBuilder extends InstructionBuilder {
   get #patchAttributes(): Attributes {
     const { attributes, release } = this.store;
     const basic = attributes.empty.with('function', 'nounwind');
-    const returning = release >= WILLRETURN_RELEASE ? basic.with('function', 'willreturn') : basic;
-    return release >= MEMORY_ATTRIBUTE_RELEASE
+    const returning = release >= Since.WillReturn ? basic.with('function', 'willreturn') : basic;
+    return release >= Since.MemoryAttribute
       ? returning.with('function', 'memory', 0)
       : returning.with('function', 'readnone');
   }

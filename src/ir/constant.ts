@@ -6,13 +6,15 @@ import type { Field } from './store.js';
 import type { Type } from './type.js';
 import { Value } from './value.js';
 
-/** `aggregate` covers vectors, arrays and structs; `null` is a null pointer; `expression` is whatever else is left. */
+/** `integer` covers bytes; `aggregate` covers vectors, arrays and structs; `null` is a null pointer; `expression` is whatever else is left. */
 export type ConstantKind = 'integer' | 'float' | 'null' | 'undef' | 'poison' | 'aggregate' | 'global' | 'expression';
 
 const LITERAL_CODES = new Set([
   ConstantCode.Null,
   ConstantCode.Integer,
   ConstantCode.WideInteger,
+  ConstantCode.Byte,
+  ConstantCode.WideByte,
   ConstantCode.Float,
   ConstantCode.Aggregate,
   ConstantCode.Data,
@@ -51,6 +53,7 @@ export class Constant extends Value {
     if (!LITERAL_CODES.has(this.code)) return 'expression';
     const { kind } = this.type;
     if (kind === 'integer' || kind === 'float') return kind;
+    if (kind === 'byte') return 'integer';
     return kind === 'vector' || kind === 'array' || kind === 'struct' ? 'aggregate' : 'null';
   }
 
@@ -121,5 +124,6 @@ export function recordOfBits(type: Type, bits: bigint): [ConstantCode, Plain[]] 
   const words = Array.from({ length: Math.ceil(type.width / 64) }, (_, at) => bits >> BigInt(64 * at));
   if (type.kind === 'float') return [ConstantCode.Float, words.map((word) => plainOf(BigInt.asUintN(64, word)))];
   const signed = words.map((word) => plainOf(encodeSigned(BigInt.asIntN(Math.min(type.width, 64), word))));
+  if (type.kind === 'byte') return [words.length > 1 ? ConstantCode.WideByte : ConstantCode.Byte, signed];
   return [words.length > 1 ? ConstantCode.WideInteger : ConstantCode.Integer, signed];
 }

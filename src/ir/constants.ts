@@ -1,5 +1,6 @@
 import { ConstantCode, Space } from '../abi/bitcode.js';
-import { Part } from '../abi/editing.js';
+import { Listable } from '../abi/editing.js';
+import { Since } from '../abi/releases.js';
 import { encodeName } from '../base/names.js';
 import { Reference } from '../core/editing.js';
 import { Constant, recordOfBits } from './constant.js';
@@ -10,7 +11,7 @@ import { Type } from './type.js';
 
 /** Keeps a cycle in a damaged file from overflowing the stack. */
 const MAX_NESTING = 1000;
-const POISON_RELEASE = 12;
+const SCALARS = [ConstantCode.Integer, ConstantCode.Byte, ConstantCode.Float];
 /** These have their signature only as the pointee of their type. */
 const OLD_ASSEMBLY = [ConstantCode.AssemblyWithDialect, ConstantCode.AssemblyWithUnwind];
 
@@ -56,7 +57,7 @@ export class Constants {
   }
 
   poison(type: Type): Constant {
-    this.#store.needRelease('poison', POISON_RELEASE);
+    this.#store.needRelease('poison', Since.Poison);
     return this.intern(this.#store.types.sized('the type', type), ConstantCode.Poison, []);
   }
 
@@ -87,7 +88,7 @@ export class Constants {
 
   /** @internal Poison where the release has it. */
   nothing(type: Type): Constant {
-    return this.intern(type, this.#store.release >= POISON_RELEASE ? ConstantCode.Poison : ConstantCode.Undef, []);
+    return this.intern(type, this.#store.release >= Since.Poison ? ConstantCode.Poison : ConstantCode.Undef, []);
   }
 
   /** @internal */
@@ -97,7 +98,7 @@ export class Constants {
 
   /** @internal */
   intern(type: Type, code: ConstantCode, fields: readonly Field[], typeId = type.id): Constant {
-    if ((code === ConstantCode.Integer || code === ConstantCode.Float) && fields.every((field) => field === 0)) {
+    if (SCALARS.includes(code) && fields.every((field) => field === 0)) {
       return this.intern(type, ConstantCode.Null, []);
     }
     const key = `${typeId} ${code} ${fields.map((field) => (typeof field === 'object' ? this.#serial(field) : field))}`;
@@ -127,7 +128,7 @@ export class Constants {
     const store = this.#store;
     let constant = this.#byId.get(id);
     if (constant) return constant;
-    const [setType, record] = store.editor.list(Part.Constant, id);
+    const [setType, record] = store.editor.list(Listable.Constant, id);
     if (!record) return store.globals.at(id);
     const type = (setType.operands[0] as Reference).id;
     constant = this.read(type, record.code, () => record.operands.map((operand) => store.resolve(operand)));
@@ -140,7 +141,7 @@ export class Constants {
   idOf(constant: Constant): number {
     const { typeId, code = ConstantCode.Null, fields } = constant;
     const setType = { code: ConstantCode.SetType, fields: [new Reference(Space.Type, typeId)] };
-    return (constant.id ??= this.#store.put(Part.Constant, [setType, { code, fields }]));
+    return (constant.id ??= this.#store.put(Listable.Constant, [setType, { code, fields }]));
   }
 
   #serial(field: object): string {
@@ -150,7 +151,7 @@ export class Constants {
 
   #scalarOf(type: Type, kind: 'integer' | 'float'): Type {
     const { scalar } = this.#store.own('the type', type, Type);
-    if (scalar.kind !== kind)
+    if ((scalar.kind === 'byte' ? 'integer' : scalar.kind) !== kind)
       throw misuse(`${type} is not ${kind === 'float' ? 'a floating-point' : 'an integer'} type`);
     return scalar;
   }

@@ -1,5 +1,6 @@
 import { FunctionCode } from '../abi/bitcode.js';
 import { Words } from '../abi/editing.js';
+import { Since } from '../abi/releases.js';
 import { checkOptionNames } from '../base/options.js';
 import { BasicBlock } from './block.js';
 import type { SideRecord } from './body.js';
@@ -24,9 +25,6 @@ export interface BuilderOptions {
   /** For every call. */
   readonly operandBundles?: readonly OperandBundle[];
 }
-
-/** Before this release `contract`, `afn` and `reassoc` were not all there, and readers drop them in silence. */
-const FINE_FAST_MATH_RELEASE = 6;
 
 /** The state of an `IRBuilder`: where instructions go, and what goes on them. */
 export class Emitter {
@@ -103,7 +101,7 @@ export class Emitter {
   /** @internal The operand that holds the fast-math flags, if there are any. */
   get fastMathFields(): number[] {
     const bits = encodeFastMath(this.fastMath);
-    if (bits >= encodeFastMath(['contract'])) this.store.needRelease('this fast-math flag', FINE_FAST_MATH_RELEASE);
+    if (bits >= encodeFastMath(['contract'])) this.store.needRelease('this fast-math flag', Since.FineFastMath);
     return bits === 0 ? [] : [bits];
   }
 

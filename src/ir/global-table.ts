@@ -1,5 +1,5 @@
 import { GlobalKind, type Space } from '../abi/bitcode.js';
-import { Part, Trait } from '../abi/editing.js';
+import { Listable, Trait } from '../abi/editing.js';
 import { IRFunction } from './function.js';
 import { GlobalValue, GlobalVariable } from './global.js';
 import type { Store } from './store.js';
@@ -16,7 +16,7 @@ export class GlobalTable {
     const { store } = this;
     let global = this.#byId.get(id);
     if (global) return global;
-    const traits = store.editor.numbers(Part.Global, id);
+    const traits = store.editor.numbers(Listable.Global, id);
     const kind = traits[Trait.Kind];
     const Class =
       kind === GlobalKind.Function ? IRFunction : kind === GlobalKind.Variable ? GlobalVariable : GlobalValue;

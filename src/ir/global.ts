@@ -1,5 +1,5 @@
 import { ConstantCode, GlobalKind, Linkage as LinkageCode, MetadataCode } from '../abi/bitcode.js';
-import { Part, Trait, Words } from '../abi/editing.js';
+import { Listable, Trait, Words } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import { Attachments } from './attachments.js';
 import { Constant } from './constant.js';
@@ -138,7 +138,7 @@ export class GlobalValue extends Constant {
     if (!this.#attachments) {
       const { store } = this;
       this.#attachments = new Attachments(store, () => store.globals.changed.add(this));
-      const [record] = store.editor.list(Part.Attachments, this.id);
+      const [record] = store.editor.list(Listable.Attachments, this.id);
       if (record) this.#attachments.load(record.operands.slice(1).map((operand) => store.resolve(operand)));
     }
     return this.#attachments;
@@ -213,11 +213,11 @@ export class GlobalValue extends Constant {
     if (!this.isErased && !this.#fitsLinkage) {
       throw misuse(`${this}: this ${this.isDeclaration ? 'declaration' : 'definition'} cannot have ${linkage} linkage`);
     }
-    store.editor.putNumbers(Part.Global, this.traits, this.id);
+    store.editor.putNumbers(Listable.Global, this.traits, this.id);
     if (!this.#attachments || this.isErased) return;
     const isInBody = this.traits[Trait.Kind] === GlobalKind.Function && !this.isDeclaration;
     const fields = [this, ...(isInBody ? [] : this.#attachments.pairs)];
-    store.put(Part.Attachments, [{ code: MetadataCode.GlobalAttachment, fields }], this.id);
+    store.put(Listable.Attachments, [{ code: MetadataCode.GlobalAttachment, fields }], this.id);
   }
 
   get #isLocal(): boolean {

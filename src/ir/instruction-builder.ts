@@ -1,5 +1,6 @@
 import { FunctionCode } from '../abi/bitcode.js';
 import { CallFlag } from '../abi/editing.js';
+import { Since } from '../abi/releases.js';
 import { checkOptionNames } from '../base/options.js';
 import { BasicBlock } from './block.js';
 import type { CallInstruction } from './call.js';
@@ -51,7 +52,8 @@ export class InstructionBuilder extends Emitter {
 
   createFNeg(value: Value, name?: string): Value {
     const type = this.typeOf('the operand', value, 'float');
-    if (this.store.release < 8) return this.createBinary('fsub', this.store.constants.float(type, -0), value, name);
+    if (this.store.release < Since.FloatNegation)
+      return this.createBinary('fsub', this.store.constants.float(type, -0), value, name);
     return this.emit(FunctionCode.Unary, [value, 0, ...this.fastMathFields], name);
   }
 
@@ -84,12 +86,16 @@ export class InstructionBuilder extends Emitter {
     if (conditionType.scalar.width !== 1 || (conditionType.kind === 'vector' && !haveSameLanes(conditionType, type))) {
       throw misuse(`the condition is ${condition}; it must be an i1, or one for each lane`);
     }
-    return this.emit(FunctionCode.Select, [ifTrue, ifFalse, condition, ...this.#flagsFor(type, 9)], name);
+    return this.emit(
+      FunctionCode.Select,
+      [ifTrue, ifFalse, condition, ...this.#flagsFor(type, Since.SelectFastMath)],
+      name,
+    );
   }
 
   /** Give it its values with `addIncoming`. */
   createPhi(type: Type, name?: string): PhiInstruction {
-    const fields = [this.store.types.sized('the type', type), ...this.#flagsFor(type, 10)];
+    const fields = [this.store.types.sized('the type', type), ...this.#flagsFor(type, Since.PhiFastMath)];
     return this.emit(FunctionCode.Phi, fields, name) as PhiInstruction;
   }
 
@@ -223,7 +229,7 @@ export class InstructionBuilder extends Emitter {
 
   /** @param release the first in which this instruction has fast-math flags */
   #flagsFor(type: Type, release: number): number[] {
-    const takesFlags = type.kind === 'array' ? this.store.release >= 10 : this.store.release >= release;
+    const takesFlags = this.store.release >= (type.kind === 'array' ? Since.ArrayFastMath : release);
     return takesFlags && isFloatingPoint(type) ? this.fastMathFields : [];
   }
 

@@ -1,5 +1,5 @@
 import { ConstantCode } from '../abi/bitcode.js';
-import { BLOCK_ADDRESS_MENTION, Part, Trait } from '../abi/editing.js';
+import { BLOCK_ADDRESS_MENTION, Listable, Trait } from '../abi/editing.js';
 import type { Body } from './body.js';
 import { CallInstruction } from './call.js';
 import { Constant } from './constant.js';
@@ -15,7 +15,7 @@ const NEED_A_GLOBAL: unknown[] = [ConstantCode.DsoLocalEquivalent, ConstantCode.
 
 /** Who names each global. The lists only grow, so each entry is checked again when it is used. */
 export class Mentions {
-  /** By value id: a global or a node, or the number that `Part.Mentions` has for one. */
+  /** By value id: a global or a node, or the number that `Listable.Mentions` has for one. */
   readonly #byId = new Map<number, Set<GlobalValue | Metadata | number>>();
   #hasReadCore = false;
 
@@ -84,7 +84,7 @@ export class Mentions {
 
   #entries({ id }: GlobalValue): ReadonlySet<GlobalValue | Metadata | number> {
     if (!this.#hasReadCore) {
-      const pairs = this.store.editor.numbers(Part.Mentions, 0);
+      const pairs = this.store.editor.numbers(Listable.Mentions, 0);
       for (let at = 0; at < pairs.length; at += 2) this.#add(pairs[at], pairs[at + 1]);
       this.#hasReadCore = true;
     }

@@ -1,4 +1,5 @@
 // The entries of `!llvm.module.flags`: each is a tuple of a behaviour, a key and a value.
+import { Since } from '../abi/releases.js';
 import { Constant } from './constant.js';
 import type { Metadata } from './metadata.js';
 import { checkName, lookUp, misuse, wordFor } from './misuse.js';
@@ -29,7 +30,10 @@ export interface ModuleFlag {
   readonly value: number | string | Metadata;
 }
 
-const FIRST_RELEASES: Partial<Record<FlagBehavior, number>> = { max: 5, min: 15 };
+const FIRST_RELEASES: Partial<Record<FlagBehavior, number>> = {
+  max: Since.MaxFlagBehavior,
+  min: Since.MinFlagBehavior,
+};
 
 function integerIn(node: Metadata | null): number | undefined {
   const integer = node?.value instanceof Constant ? Number(node.value.unsigned) : NaN;

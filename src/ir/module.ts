@@ -1,5 +1,5 @@
 import { GlobalKind } from '../abi/bitcode.js';
-import { Header, Part, Words } from '../abi/editing.js';
+import { Header, Listable, Words } from '../abi/editing.js';
 import { Editor } from '../core/editing.js';
 import { AS_FILE, type ByteSource } from '../base/byte-source.js';
 import { bitcodeOf } from '../formats/bitcode-file.js';
@@ -158,7 +158,7 @@ export class Module {
     const { editor, nodes } = this.store;
     const lists = new Map<string, Metadata[]>();
     for (const [row, name] of editor.words(Words.NamedLists).entries()) {
-      const more = Array.from(editor.numbers(Part.NamedList, row), (id) => nodes.at(id));
+      const more = Array.from(editor.numbers(Listable.NamedList, row), (id) => nodes.at(id));
       lists.set(name, (lists.get(name) ?? []).concat(more));
     }
     return lists;
@@ -169,7 +169,7 @@ export class Module {
     const { store } = this;
     if (checkName(name) === '') throw misuse('named metadata needs a name');
     const id = store.nodes.idOf(store.nodes.checkNode(node));
-    store.editor.putWord(Words.NamedLists, store.editor.putNumbers(Part.NamedList, [id]), name);
+    store.editor.putWord(Words.NamedLists, store.editor.putNumbers(Listable.NamedList, [id]), name);
   }
 
   get moduleFlags(): ModuleFlag[] {
@@ -216,7 +216,10 @@ export class Module {
   get #flagRows(): { row: number; nodes: Metadata[] }[] {
     const { editor, nodes } = this.store;
     const rows = editor.words(Words.NamedLists).flatMap((name, row) => (name === FLAGS_LIST ? row : []));
-    return rows.map((row) => ({ row, nodes: Array.from(editor.numbers(Part.NamedList, row), (id) => nodes.at(id)) }));
+    return rows.map((row) => ({
+      row,
+      nodes: Array.from(editor.numbers(Listable.NamedList, row), (id) => nodes.at(id)),
+    }));
   }
 
   /** The first flag with the key gives way to `replacement`, and any others go. */
@@ -224,7 +227,7 @@ export class Module {
     for (const { row, nodes } of this.#flagRows) {
       const kept = nodes.flatMap((node) => (flagOfNode(node)?.key === key ? replacement.splice(0) : node));
       this.store.editor.putNumbers(
-        Part.NamedList,
+        Listable.NamedList,
         kept.map((node) => this.store.nodes.idOf(node)),
         row,
       );
@@ -243,7 +246,7 @@ export class Module {
     encodeLinkage(linkage);
     this.types.pointer(type, space);
     encodeAlignment(align);
-    const id = store.editor.putNumbers(Part.Global, [kind, type.id, space]);
+    const id = store.editor.putNumbers(Listable.Global, [kind, type.id, space]);
     store.editor.putWord(Words.Globals, id, name);
     const added = store.globals.at(id);
     added.linkage = linkage;

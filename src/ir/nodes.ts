@@ -1,5 +1,5 @@
 import { MetadataCode, Space } from '../abi/bitcode.js';
-import { Part } from '../abi/editing.js';
+import { Listable } from '../abi/editing.js';
 import { encodeName } from '../base/names.js';
 import { Constant } from './constant.js';
 import { Metadata } from './metadata.js';
@@ -47,7 +47,7 @@ export class Nodes {
   rewrap(wrapper: Metadata, value: Constant): void {
     wrapper.fields[1] = value;
     this.#store.mentions.note(value, wrapper);
-    if (wrapper.id !== undefined) this.#store.put(Part.Node, [wrapper], wrapper.id);
+    if (wrapper.id !== undefined) this.#store.put(Listable.Node, [wrapper], wrapper.id);
   }
 
   /** @internal Refuses what cannot be attached or listed. */
@@ -62,7 +62,7 @@ export class Nodes {
     const store = this.#store;
     let node = this.#byId.get(id);
     if (node) return node;
-    const [{ code, operands }] = store.editor.list(Part.Node, id);
+    const [{ code, operands }] = store.editor.list(Listable.Node, id);
     node = new Metadata(store, code, () => operands.map((operand) => store.resolve(operand)));
     node.id = id;
     this.#byId.set(id, node);
@@ -80,7 +80,7 @@ export class Nodes {
     const nodes = [...reached].sort((a, b) => a.serial - b.serial);
     const first = store.editor.count(Space.Metadata);
     for (const [at, node] of nodes.entries()) this.#byId.set((node.id = first + at), node);
-    store.put(Part.Node, nodes);
+    store.put(Listable.Node, nodes);
     return first + nodes.indexOf(root);
   }
 }

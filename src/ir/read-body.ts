@@ -1,6 +1,6 @@
 // Turns the core's listing of a body into objects.
 import { Block, Code, ConstantCode, FunctionCode, MetadataCode, Space } from '../abi/bitcode.js';
-import { Part, Trait } from '../abi/editing.js';
+import { Listable, Trait } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import { type ListedRecord, type Plain, Reference } from '../core/editing.js';
 import type { BifpackError } from '../base/diagnostics.js';
@@ -50,7 +50,7 @@ class BodyReader {
 
   read(): void {
     const { body } = this;
-    const records = this.#store.editor.list(Part.Body, body.function.id);
+    const records = this.#store.editor.list(Listable.Body, body.function.id);
     for (const record of records) {
       if (record.block === Block.Function) this.#readCode(record, records.length);
       else if (record.block === Block.Constants) this.#readConstant(record);

@@ -1,5 +1,5 @@
 import { Block, Space } from '../abi/bitcode.js';
-import { Header, type Part, Words } from '../abi/editing.js';
+import { Header, type Listable, Words } from '../abi/editing.js';
 import { type Editor, type Plain, Reference } from '../core/editing.js';
 import { type BifpackError, fileError } from '../base/diagnostics.js';
 import { AttributeTable } from './attribute-table.js';
@@ -44,7 +44,7 @@ export class Store {
   }
 
   /** Hands the editor records that refer to nothing inside a function. */
-  put(part: Part, records: readonly { code: number; fields: readonly Field[] }[], id?: number): number {
+  put(part: Listable, records: readonly { code: number; fields: readonly Field[] }[], id?: number): number {
     const listed = records.map(({ code, fields }) => {
       return { block: Block.Module, code, operands: fields.map((field) => this.refer(field)) };
     });

@@ -6,6 +6,7 @@ import { INSPECT } from './value.js';
 export type TypeKind =
   | 'void'
   | 'integer'
+  | 'byte'
   | 'float'
   | 'pointer'
   | 'vector'
@@ -19,6 +20,7 @@ export type TypeKind =
 const KINDS: Partial<Record<TypeCode, TypeKind>> = {
   [TypeCode.Void]: 'void',
   [TypeCode.Integer]: 'integer',
+  [TypeCode.Byte]: 'byte',
   [TypeCode.Pointer]: 'pointer',
   [TypeCode.OpaquePointer]: 'pointer',
   [TypeCode.Vector]: 'vector',
@@ -63,9 +65,9 @@ export class Type {
     this.kind = FLOAT_WIDTHS[code] ? 'float' : (KINDS[code] ?? 'other');
   }
 
-  /** The bits of an integer or floating-point type, and 0 for any other. */
+  /** The bits of an integer, byte or floating-point type, and 0 for any other. */
   get width(): number {
-    return this.kind === 'integer' ? this.#numbers[0] : (FLOAT_WIDTHS[this.code] ?? 0);
+    return this.kind === 'integer' || this.kind === 'byte' ? this.#numbers[0] : (FLOAT_WIDTHS[this.code] ?? 0);
   }
 
   /** The number of elements of a vector, array or struct, and 0 for any other type. */

@@ -1,5 +1,6 @@
 import { Space, TypeCode } from '../abi/bitcode.js';
-import { Part } from '../abi/editing.js';
+import { Listable } from '../abi/editing.js';
+import { Since } from '../abi/releases.js';
 import { NAMED_TYPES } from '../base/type-text.js';
 import { checkWhole, misuse } from './misuse.js';
 import type { Store } from './store.js';
@@ -7,7 +8,6 @@ import { shapeOf, Type } from './type.js';
 
 const MAX_INTEGER_WIDTH = 2 ** 23;
 const MAX_ADDRESS_SPACE = 2 ** 24 - 1;
-const OPAQUE_POINTERS_RELEASE = 15;
 
 /** Makes and finds the types of one module. */
 export class Types {
@@ -29,7 +29,7 @@ export class Types {
   }
 
   get bfloat(): Type {
-    this.#store.needRelease('bfloat', 11);
+    this.#store.needRelease('bfloat', Since.BFloat);
     return this.#intern(TypeCode.BFloat);
   }
 
@@ -59,6 +59,12 @@ export class Types {
     return this.#intern(TypeCode.Integer, [checkWhole('the width', width, 1, MAX_INTEGER_WIDTH)]);
   }
 
+  /** `bN`: memory's bits, which may be those of a pointer. */
+  byte(width: number): Type {
+    this.#store.needRelease('a byte type', Since.ByteTypes);
+    return this.#intern(TypeCode.Byte, [checkWhole('the width', width, 1, MAX_INTEGER_WIDTH)]);
+  }
+
   /** A pointer in the module's own style: where pointers are opaque, `pointee` makes no difference. */
   pointer(pointee: Type, addressSpace = 0): Type {
     this.#store.own('the pointee', pointee, Type);
@@ -69,7 +75,7 @@ export class Types {
   }
 
   vector(element: Type, length: number): Type {
-    if (!['integer', 'float', 'pointer'].includes(this.#store.own('the element', element, Type).kind)) {
+    if (!['integer', 'byte', 'float', 'pointer'].includes(this.#store.own('the element', element, Type).kind)) {
       throw misuse(`a vector cannot hold ${element}`);
     }
     return this.#intern(TypeCode.Vector, [checkWhole('the length', length, 1, 2 ** 32 - 1), element]);
@@ -101,7 +107,7 @@ export class Types {
   /** @internal */
   get hasOpaquePointers(): boolean {
     const { hasTyped, hasOpaque } = this.#store.editor.pointers;
-    return hasOpaque || (!hasTyped && this.#store.release >= OPAQUE_POINTERS_RELEASE);
+    return hasOpaque || (!hasTyped && this.#store.release >= Since.OpaquePointers);
   }
 
   /** @internal `scalar`, or a vector of it with the lanes of `model` if that is a vector. */
@@ -157,7 +163,7 @@ export class Types {
     const shape = shapeOf(code, numbers, parts);
     let type = this.#byShape.get(shape);
     if (!type) {
-      type = this.at(store.put(Part.Type, [{ code, fields }]));
+      type = this.at(store.put(Listable.Type, [{ code, fields }]));
       this.#byShape.set(shape, type);
     }
     return type;

@@ -1,6 +1,6 @@
 // Turns a changed body into a listing for the core. Its constants and nodes become the module's, as bitcode allows.
 import { Block, Code, FunctionCode, MetadataCode, Space } from '../abi/bitcode.js';
-import { Listing, Part } from '../abi/editing.js';
+import { Listing, Listable } from '../abi/editing.js';
 import { type ListedRecord, type Plain, Reference } from '../core/editing.js';
 import { encodeName } from '../base/names.js';
 import type { Body } from './body.js';
@@ -67,6 +67,6 @@ export function writeBody(body: Body): void {
   attach([], body.attachments.pairs);
   instructions.forEach(({ attachments }, at) => attach([at], attachments?.pairs));
 
-  store.editor.put(Part.Body, [...records, ...body.blockOrders], body.function.id);
+  store.editor.put(Listable.Body, [...records, ...body.blockOrders], body.function.id);
   body.isChanged = false;
 }

@@ -4,7 +4,7 @@ import { emptyModule, type Module, moduleOf } from '../ir/module.js';
 import { checkOptionNames, shown } from '../base/options.js';
 
 export interface ModuleOptions {
-  /** The major version of the oldest LLVM that must read it, from 5 to 22. Pointers are opaque from 15 on. */
+  /** The major version of the oldest LLVM that must read it, from 5 to 23. Pointers are opaque from 15 on. */
   readonly llvm: number;
   readonly triple?: string;
   readonly dataLayout?: string;
@@ -12,7 +12,7 @@ export interface ModuleOptions {
 }
 
 const OLDEST_RELEASE = 5;
-const NEWEST_RELEASE = 22;
+const NEWEST_RELEASE = 23;
 
 /** @internal */
 export function readModuleJob(files: Files, input: Input, options: ReadOptions): Module {

@@ -53,7 +53,7 @@ export interface PayloadFailure {
 /** @internal */
 export const SIMD_WIDTHS: readonly SimdWidth[] = [8, 16, 32];
 
-/** In the order of `MessageKind` and of `Part`. */
+/** In the order of `MessageKind` and of `WriteExtra`. */
 const KINDS = ['urb', 'rt', 'dual', 'load', 'sample', 'atomic'] as const;
 const PARTS = ['source0Alpha', 'oMask', 'depth', 'stencil'] as const;
 

@@ -1,4 +1,4 @@
-import { Trait } from '../abi/payload.js';
+import { PlatformFeature } from '../abi/payload.js';
 import { usageError } from '../base/diagnostics.js';
 import { checkChoice } from '../base/options.js';
 
@@ -82,10 +82,10 @@ export function resolvePlatform(platform: Platform): NamedPlatform {
 /** @internal */
 export function traitsOf(platform: PlatformProperties): number {
   return (
-    (platform.grfBytes === 64 ? Trait.WideRegisters : 0) |
-    (platform.minSimd === 16 ? Trait.NoSimd8 : 0) |
-    (platform.cubePadding ? Trait.CubePadding : 0) |
-    (platform.noSampleLz ? Trait.NoSampleLz : 0) |
-    (platform.sampleD3d ? Trait.SampleD3d : 0)
+    (platform.grfBytes === 64 ? PlatformFeature.WideRegisters : 0) |
+    (platform.minSimd === 16 ? PlatformFeature.NoSimd8 : 0) |
+    (platform.cubePadding ? PlatformFeature.CubePadding : 0) |
+    (platform.noSampleLz ? PlatformFeature.NoSampleLz : 0) |
+    (platform.sampleD3d ? PlatformFeature.SampleD3d : 0)
   );
 }

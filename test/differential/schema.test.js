@@ -44,6 +44,7 @@ const NEVER_WRITTEN = [
   'ModuleCode.MetadataCount',
   'ModuleCode.SourceFile',
   'ModuleCode.Hash',
+  'ModuleCode.Guids',
   'Code.FunctionName',
   'Code.BlockUseOrder',
   'MetadataCode.IndexOffset',

@@ -21,7 +21,7 @@ function checkRoundTrip(t, name, bytes, release) {
 t.test('the fixtures of every release', async (t) => {
   for (const folder of ['records', 'programs']) {
     for (const file of readdirSync(fixturePath(folder))) {
-      const release = /\.(3\.8|14|22)\.bc$/.exec(file)?.[1];
+      const release = /\.(3\.8|14|22|23)\.bc$/.exec(file)?.[1];
       if (release) checkRoundTrip(t, file, readFileSync(fixturePath(`${folder}/${file}`)), release);
     }
   }

@@ -8,7 +8,7 @@ import { printModule } from '../support/printed-module.js';
 
 const FIXTURES = fixturesIn('records', 'programs');
 /** Each section costs a process, so only one release of each era is cut into single functions. */
-const FINELY_SPLIT = ['3.8', '14', '22'];
+const FINELY_SPLIT = ['3.8', '14', '23'];
 
 function assertSameDefinitions(t, name, options, optFlags = [], { bytes } = fixture(name)) {
   const version = releaseOf(name);

@@ -5,6 +5,7 @@ import { checkLimit, fail, NONE, FaultSite } from '../../base/fault';
 import { Ints, ints } from '../../base/list';
 import { sameBytes, Span } from '../../base/span';
 import { encodeSigned, Record } from '../../bitstream/record';
+import { isBits } from '../module';
 import { Constants } from './constants';
 import { Output } from './output';
 import { Share, Slot } from './slot';
@@ -108,7 +109,8 @@ function addElements(share: Share, constants: Constants, values: Ints): void {
   const source = share.source;
   const count = i32(lengthOfShare(share));
   source.module.read(source.module.types.locators[elementTypeOf(share)], element);
-  const unusedBits = element.code == TypeCode.Integer ? 64 - element.field(0) : NONE;
+  const unusedBits = isBits(element.code) ? 64 - element.field(0) : NONE;
+  const scalarCode = element.code == TypeCode.Byte ? ConstantCode.Byte : ConstantCode.Integer;
   const type = source.map(Space.Type).ids[elementTypeOf(share)];
   readShare(share, record);
   if (record.code == ConstantCode.CString) record.add(0);
@@ -119,7 +121,7 @@ function addElements(share: Share, constants: Constants, values: Ints): void {
       values.push(source.map(Space.Value).ids[record.field(at)]);
       continue;
     } else if (unusedBits == NONE) element.start(ConstantCode.Float).add(record.operands[at]);
-    else element.start(ConstantCode.Integer).add(encodeSigned((i64(record.operands[at]) << unusedBits) >> unusedBits));
+    else element.start(scalarCode).add(encodeSigned((i64(record.operands[at]) << unusedBits) >> unusedBits));
     values.push(constants.add(type, element));
   }
 }

@@ -1,14 +1,16 @@
 // The one operation behind packing, extracting and linking: copy chosen globals into a new module, with only what they
 // use, renumbered. Its cost follows the output's size and never the sources'.
 import { Code, GlobalKind, Linkage, MetadataCode, ModuleCode, Space } from '../../../src/abi/bitcode';
+import { Since } from '../../../src/abi/releases';
 import { NONE } from '../../base/fault';
 import { ints, List } from '../../base/list';
-import { byteAt, lengthOf, Span, startsWith } from '../../base/span';
-import { literal, Text } from '../../base/text';
+import { lengthOf, Span } from '../../base/span';
+import { literal } from '../../base/text';
 import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
 import { readAttachments } from '../filter';
-import { MARK_KIND, Release } from '../module';
+import { namedRelease, releaseNote } from '../find-release';
+import { MARK_KIND } from '../module';
 import { attachmentPattern } from '../schema';
 import { AppendingGlobals } from './appending';
 import { Attributes } from './attributes';
@@ -17,6 +19,7 @@ import { Collector } from './collect';
 import { Constants, typeOfSlot } from './constants';
 import { IDENTIFICATION, METADATA, MODULE, SECTION_MODULE } from './formats';
 import { Globals } from './globals';
+import { writeModuleAssembly } from './module-assembly';
 import { NamedLists } from './named-lists';
 import { Nodes } from './nodes';
 import { Output } from './output';
@@ -27,18 +30,11 @@ import { Types } from './types';
 import { Vocabulary } from './vocabulary';
 
 const MAGIC: u64 = 0xdec04342;
-const LINE_FEED = 10;
 const MARK_NAME = literal(MARK_KIND);
 const FUNCTION_MARK = literal('IGC built-in function');
 const VARIABLE_MARK = literal('IGC global variable from built-in function');
 const writer = new Writer();
 const record = new Record();
-
-/** Assembly for ARM and for Thumb may meet in a link, so each piece first says which it is. */
-function instructionSetOf(triple: Span): string {
-  if (startsWith(triple, 'thumb')) return '.text\n.balign 2\n.thumb\n';
-  return startsWith(triple, 'arm') && !startsWith(triple, 'arm64') ? '.text\n.balign 4\n.arm\n' : '';
-}
 
 export class Copier {
   readonly types: Types;
@@ -86,6 +82,9 @@ export class Copier {
     }
     this.numberConstants(appending);
     if (hasContent) this.numberMetadata();
+    const newest = output.newest;
+    if (newest.producer != 0 && namedRelease(newest.producer) == NONE)
+      this.vocabulary.kinds.addCopy(releaseNote(newest.release).bytes);
     return this;
   }
 
@@ -139,7 +138,7 @@ export class Copier {
 
   private numberMetadata(): void {
     const nodes = this.nodes;
-    const marksVariables = this.output.newest.release >= Release.VariableAttachments && this.marks(GlobalKind.Variable);
+    const marksVariables = this.output.newest.release >= Since.VariableAttachments && this.marks(GlobalKind.Variable);
     const functionText = this.marks(GlobalKind.Function) ? nodes.addString(FUNCTION_MARK.bytes) : NONE;
     const variableText = marksVariables ? nodes.addString(VARIABLE_MARK.bytes) : NONE;
     const sources = this.output.sources;
@@ -168,18 +167,9 @@ export class Copier {
 
   private writeTarget(): void {
     const first = this.output.sources[0];
-    const assembly = new Text();
-    for (let at = 0; at < this.output.assemblies.length; at++) {
-      const module = this.output.assemblies[at].module;
-      const more = module.assembly;
-      const directives = this.output.joinsOrigins ? instructionSetOf(module.triple) : '';
-      if (!startsWith(more, directives)) assembly.addAscii(directives);
-      assembly.add(more);
-      if (lengthOf(more) > 0 && byteAt(more, lengthOf(more) - 1) != LINE_FEED) assembly.list.push(u8(LINE_FEED));
-    }
     this.writeText(ModuleCode.Triple, this.output.triple);
     this.writeText(ModuleCode.DataLayout, this.output.dataLayout);
-    this.writeText(ModuleCode.Assembly, assembly.bytes);
+    writeModuleAssembly(this.output, writer);
     if (first.isWhole) this.writeText(ModuleCode.SourceFile, first.module.sourceFile);
   }
 

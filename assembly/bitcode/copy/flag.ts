@@ -1,3 +1,4 @@
+import { Since } from '../../../src/abi/releases';
 import { sameBytes, Span, spells, startsWith } from '../../base/span';
 import { literal } from '../../base/text';
 import { NodeRef, Source } from './source';
@@ -62,14 +63,6 @@ export class Flag {
   hasValueOf(other: Flag): bool {
     return this.hasValue(other.value);
   }
-}
-
-/** The releases whose readers began to change a flag. */
-const enum Since {
-  LargestPicLevel = 500,
-  SmallestBranchProtection = 1500,
-  SmallestPicLevel = 1600,
-  HsaCodeObjectVersion = 1900,
 }
 
 const CODE_OBJECT_VERSION = literal('amdhsa_code_object_version');

@@ -1,14 +1,12 @@
 // Module flags, merged by the rule that each one states, as in LLVM's IRMover.
 import { Fault } from '../../../src/abi/faults';
+import { Since } from '../../../src/abi/releases';
 import { fail, NONE, FaultSite } from '../../base/fault';
 import { Interner } from '../../base/interner';
 import { Flag, Rule, upgradeFlag } from './flag';
 import { Output } from './output';
 import { INTERNERS, INTS } from './scratch';
 import { NodeRef, Source } from './source';
-
-/** From this release on, LLVM's linker appends to a distinct tuple. */
-const DISTINCT_APPENDS = 1500;
 
 /** Two sources disagree about a flag. */
 export class FlagConflict {
@@ -116,7 +114,7 @@ export class Flags {
       this.isChanged = true;
     }
     kept.elements = elements;
-    kept.isDistinct = this.output.newest.release >= DISTINCT_APPENDS;
+    kept.isDistinct = this.output.newest.release >= Since.DistinctAppends;
     return kept;
   }
 

@@ -1,5 +1,6 @@
 import { Code, GlobalKind, ModuleCode } from '../../../src/abi/bitcode';
 import { Fault } from '../../../src/abi/faults';
+import { Since } from '../../../src/abi/releases';
 import { fail, NONE, FaultSite } from '../../base/fault';
 import { Interner } from '../../base/interner';
 import { lengthOf, Span } from '../../base/span';
@@ -7,7 +8,7 @@ import { Text } from '../../base/text';
 import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
 import { ABSENT, EXPLICIT_TYPE, Field, Global, isLocal, Layout, layoutOf } from '../global';
-import { Module, Release, STRING_TABLE_VERSION } from '../module';
+import { Module, STRING_TABLE_VERSION } from '../module';
 import { References } from '../references';
 import { stringAt } from '../scan';
 import { globalPattern } from '../schema';
@@ -189,7 +190,7 @@ export class Globals {
     record.setField(Field.IsDeclaration, 1);
     record.setField(Field.CallingConvention, objectBehind(module, global).callingConvention);
     // Left out, the address space would be the data layout's default for functions.
-    if (this.output.newest.release >= Release.FunctionAddressSpaces)
+    if (this.output.newest.release >= Since.FunctionAddressSpaces)
       record.operands.grow(Field.FunctionAddressSpace + 1, 0);
     record.setField(Field.FunctionAddressSpace, global.addressSpace);
     return kind;

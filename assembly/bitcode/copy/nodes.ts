@@ -1,4 +1,5 @@
 import { MetadataCode, Space } from '../../../src/abi/bitcode';
+import { Since } from '../../../src/abi/releases';
 import { NONE } from '../../base/fault';
 import { firstOf, Ints, secondOf } from '../../base/list';
 import { lengthOf, Span } from '../../base/span';
@@ -7,7 +8,6 @@ import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
 import { readNode } from '../filter';
 import { Global } from '../global';
-import { Release, STRING_TABLE_VERSION } from '../module';
 import { clearUnitLists, metadataPattern, UNIT_LISTS, UnitList } from '../schema';
 import { BODY_METADATA, METADATA } from './formats';
 import { NodeOrder } from './node-order';
@@ -143,7 +143,7 @@ export class Nodes {
   private writeStrings(writer: Writer): void {
     const strings = this.order.strings;
     const newest = this.output.newest;
-    const hasBulkStrings = newest.version >= STRING_TABLE_VERSION || newest.release >= Release.BulkMetadataStrings;
+    const hasBulkStrings = newest.release >= Since.BulkMetadataStrings;
     if (!hasBulkStrings || strings.length == 0) {
       for (let at = 0; at < strings.length; at++) writer.write(record.start(MetadataCode.String).addText(strings[at]));
       return;

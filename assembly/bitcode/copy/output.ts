@@ -115,7 +115,7 @@ export abstract class Output {
   }
 
   addAssembly(source: Source): void {
-    if (source.module.assembly != 0) this.assemblies.push(source);
+    if (source.module.assembly.length > 0) this.assemblies.push(source);
   }
 
   private addSlot(source: Source, global: Global, isDefinition: bool): Slot {
