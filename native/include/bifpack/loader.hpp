@@ -4,34 +4,22 @@
 
 #include "detail/constants.hpp"
 #include "detail/linker.hpp"
+#include "options.hpp"
 #include "package.hpp"
 
+#include <llvm/Transforms/IPO/Internalize.h>
+
 namespace bifpack {
-
-struct ImportOptions {
-  /// Names to import although the program does not use them yet. One that nothing defines is an error.
-  std::vector<std::string> required;
-  /// Makes the imports internal, except those that are required or in `llvm.used`.
-  bool internalize = false;
-  /// Does what clang does with device libraries: internalizes, gives the imports the attributes that the program was
-  /// compiled with, and defines ROCm's `__oclc_*` constants to match.
-  bool asBuiltins = false;
-  /// Values for a library's integer constants, each as NAME=VALUE. They win over all others.
-  std::vector<std::string> set = {};
-};
-
-struct ImportResult {
-  std::vector<llvm::GlobalValue *> definitions;
-  /// The names that are used and that nothing defines, sorted, without LLVM's intrinsics.
-  std::vector<std::string> undefined;
-  size_t sectionsRead = 0;
-  /// A sentence for each constant that got clang's default, because the program does not tell its value.
-  std::vector<std::string> notes = {};
-  /// A sentence for each package that is for another architecture than the program.
-  std::vector<std::string> warnings = {};
-};
-
 namespace detail {
+
+/// As in `llvm-link --internalize`, LLVM decides which of the imports must stay visible.
+inline void internalize(llvm::Module &program, llvm::ArrayRef<llvm::GlobalValue *> imports,
+                        const ImportOptions &options) {
+  llvm::DenseSet<const llvm::GlobalValue *> hidden(imports.begin(), imports.end());
+  for (const std::string &name : llvm::concat<const std::string>(options.required, options.optional))
+    hidden.erase(program.getNamedValue(name));
+  llvm::internalizeModule(program, [&](const llvm::GlobalValue &global) { return !hidden.contains(&global); });
+}
 
 inline llvm::Expected<ImportResult> importInto(llvm::Module &program, llvm::ArrayRef<Package> packages,
                                                const ImportOptions &options) {
@@ -56,16 +44,17 @@ inline llvm::Expected<ImportResult> importInto(llvm::Module &program, llvm::Arra
       result.warnings.push_back((program.getModuleIdentifier() + " is for " + detail::tripleOf(program).str() +
                                  ", but " + package.name() + " is for " + triple)
                                     .str());
-  detail::Linker linker(program, packages, view, compilation ? &*compilation : nullptr);
-  if (llvm::Error error = linker.run(options.required).moveInto(result.definitions)) return error;
+  detail::Linker linker(program, packages, view, options, compilation ? &*compilation : nullptr);
+  if (llvm::Error error = linker.run().moveInto(result.definitions)) return error;
   const size_t importCount = result.definitions.size();
   if (llvm::Error error = constants.define(program, result.definitions)) return error;
-  const size_t internalCount = options.asBuiltins ? result.definitions.size() : options.internalize ? importCount : 0;
-  for (size_t at = 0; at < internalCount; ++at)
-    if (!linker.kept.contains(result.definitions[at]->getName())) detail::internalize(*result.definitions[at]);
-  for (const llvm::GlobalValue &global : program.global_values())
-    if (detail::isUndefined(global) && !detail::isIntrinsic(global)) result.undefined.push_back(global.getName().str());
-  llvm::sort(result.undefined);
+  if (options.asBuiltins || options.internalize) {
+    const llvm::ArrayRef<llvm::GlobalValue *> definitions = result.definitions;
+    internalize(program, options.asBuiltins ? definitions : definitions.take_front(importCount), options);
+  }
+  if (importCount > 0)
+    if (llvm::Error error = linker.checkCalls(result.warnings)) return error;
+  reportUndefined(program, result);
   result.sectionsRead = linker.sectionsRead;
   result.notes = std::move(constants.notes);
   return result;

@@ -5,6 +5,7 @@
 #ifndef BIFPACK_DETAIL_EXCERPT_HPP
 #define BIFPACK_DETAIL_EXCERPT_HPP
 
+#include "assembly.hpp"
 #include "lists.hpp"
 #include "section.hpp"
 #include "selection.hpp"
@@ -126,7 +127,7 @@ private:
     }
     if (selection.givesUnasked) {
       addLists(source, moved);
-      module.appendModuleInlineAsm(source.getModuleInlineAsm());
+      moveAssembly(source, module);
     }
     llvm::Expected<std::vector<int>> homes = sharedNodes.take(source, library.place);
     if (!homes) return homes.takeError();
@@ -139,7 +140,7 @@ private:
   llvm::Error move(Section &section, int id, llvm::ArrayRef<GlobalValue *> moved) {
     adoptTarget(*section.module, module);
     // The mover would put directives before ARM's assembly, and the linker does so again.
-    section.module->setModuleInlineAsm("");
+    dropAssembly(*section.module);
     dropRepeatedFlags(*section.module, id);
     const std::vector<llvm::StructType *> structs = section.module->getIdentifiedStructTypes();
     const auto addNothing = [](GlobalValue &, llvm::IRMover::ValueAdder) {};

@@ -17,21 +17,22 @@ class Inflater {
 public:
   /// Returns nothing unless the stream is sound and gives exactly `size` bytes.
   static std::optional<std::string> inflate(llvm::StringRef stream, size_t size, llvm::StringRef preset) {
-    if (size / GreatestGrowth > stream.size() || size > INT32_MAX) return std::nullopt;
-    std::string bytes(size + CopyStep, '\0');
-    Inflater inflater(stream, preset, bytes.data(), size);
-    for (bool isLast = false; !isLast;) {
-      inflater.input.fill();
-      isLast = inflater.input.take(1);
-      if (!inflater.readBlock() || inflater.input.held < 0) return std::nullopt;
+    if (size > LargestModule) return std::nullopt;
+    // The size is only a claim, so memory is taken as the stream proves to need it. Real ones fit at the first try.
+    for (uint64_t room = UsualGrowth * uint64_t(stream.size()) + SmallestRoom;; room *= 4) {
+      room = std::min<uint64_t>(room, size);
+      std::string bytes(room + CopyStep, '\0');
+      Inflater inflater(stream, preset, bytes.data(), room);
+      const bool isSound = inflater.readBlocks();
+      if (inflater.isFull && room < size) continue;
+      if (!isSound || inflater.done != size) return std::nullopt;
+      bytes.resize(size);
+      return bytes;
     }
-    if (inflater.done != size) return std::nullopt;
-    bytes.resize(size);
-    return bytes;
   }
 
 private:
-  static constexpr size_t GreatestGrowth = 1032;
+  static constexpr size_t LargestModule = 1000000000, UsualGrowth = 16, SmallestRoom = 1 << 18;
   /// A match is copied in steps that may pass its end.
   static constexpr size_t CopyStep = 16;
   static constexpr unsigned LongestCode = 15, EndOfBlock = 256, MostLiterals = 288, MostDistances = 32, Invalid = 511;
@@ -112,11 +113,26 @@ private:
   char *const output;
   const size_t size;
   size_t done = 0;
+  bool isFull = false;
   Code<11> literals;
   Code<8> distances;
 
   Inflater(llvm::StringRef stream, llvm::StringRef preset, char *output, size_t size)
       : input{stream.bytes_begin(), stream.bytes_end()}, preset(preset), output(output), size(size) {}
+
+  bool overflow() {
+    isFull = true;
+    return false;
+  }
+
+  bool readBlocks() {
+    for (bool isLast = false; !isLast;) {
+      input.fill();
+      isLast = input.take(1);
+      if (!readBlock() || input.held < 0) return false;
+    }
+    return true;
+  }
 
   bool readBlock() {
     const unsigned kind = input.take(2);
@@ -129,7 +145,8 @@ private:
     const unsigned length = input.take(16), complement = input.take(16);
     if (input.held < 0 || (length ^ complement) != 0xffff) return false;
     const uint8_t *start = input.next - input.held / 8;
-    if (length > size_t(input.end - start) || length > size - done) return false;
+    if (length > size_t(input.end - start)) return false;
+    if (length > size - done) return overflow();
     std::memcpy(output + done, start, length);
     done += length;
     input = {start + length, input.end};
@@ -182,7 +199,7 @@ private:
       bits.fill();
       const unsigned symbol = literals.read(bits);
       if (symbol < EndOfBlock) {
-        if (at == end) return false;
+        if (at == end) return bits.held >= 0 && overflow();
         *at++ = char(symbol);
         continue;
       }
@@ -190,7 +207,8 @@ private:
       if (symbol > 285) return false;
       size_t length = symbol == 285 ? 258 : 3 + readAmount(bits, symbol - 257, 2);
       const unsigned distanceSymbol = distances.read(bits);
-      if (distanceSymbol >= 30 || length > size_t(end - at)) return false;
+      if (distanceSymbol >= 30) return false;
+      if (length > size_t(end - at)) return bits.held >= 0 && overflow();
       const size_t distance = 1 + readAmount(bits, distanceSymbol, 1);
       if (distance > size_t(at - start)) {
         const size_t reach = distance - size_t(at - start), share = std::min(reach, length);

@@ -3,72 +3,81 @@
 #ifndef BIFPACK_DETAIL_LINKER_HPP
 #define BIFPACK_DETAIL_LINKER_HPP
 
+#include "calls.hpp"
 #include "compilation.hpp"
 #include "diagnostics.hpp"
 #include "excerpt.hpp"
+#include "undefined.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstrTypes.h>
-#include <llvm/IR/ValueHandle.h>
+#include <llvm/IR/ValueMap.h>
 #include <llvm/Linker/Linker.h>
 
 namespace bifpack::detail {
 
-/// A declaration that nothing uses asks for nothing.
-inline bool isUndefined(const llvm::GlobalValue &global) {
-  return global.isDeclaration() && global.hasName() && (global.isConstantUsed() || global.isUsedByMetadata());
-}
-
-inline bool isIntrinsic(const llvm::GlobalValue &global) { return global.getName().take_front(5) == "llvm."; }
-
 class Linker {
 public:
-  /// The names that are required or in `llvm.used`, and so never internalized.
-  llvm::StringSet<> kept;
   size_t sectionsRead = 0;
 
   /// With a compilation, the imports get its attributes.
-  Linker(llvm::Module &program, llvm::ArrayRef<Package> packages, View view, const Compilation *compilation)
-      : program(program), libraries(packages, view), compilation(compilation), linker(program) {}
+  Linker(llvm::Module &program, llvm::ArrayRef<Package> packages, View view, const ImportOptions &options,
+         const Compilation *compilation)
+      : program(program), libraries(packages, view), options(options), compilation(compilation), linker(program),
+        calls(program, options) {}
 
   /// Returns the definitions that the program gained.
-  llvm::Expected<std::vector<llvm::GlobalValue *>> run(llvm::ArrayRef<std::string> required) {
-    for (const std::string &name : required) {
-      kept.insert(name);
+  llvm::Expected<std::vector<llvm::GlobalValue *>> run() {
+    for (const std::string &name : options.required)
       if (!definitionIn(program, name) && !libraries.providerOf(name)) return failure("no package defines " + name);
-    }
-    // Handles, since the linker frees what it replaces, and an import may get that address.
-    std::vector<llvm::WeakVH> before;
-    for (llvm::GlobalValue &global : program.global_values())
-      if (!global.isDeclaration()) before.emplace_back(&global);
+    std::vector<std::string> requested = options.required;
+    llvm::append_range(requested, options.optional);
+    creditNewDefinitions(nullptr);
     dropNoCallback();
     RepeatedEntries repeats(program);
-    if (llvm::Error error = takeTurns(required)) return error;
+    if (llvm::Error error = takeTurns(requested)) return error;
     sharedNodes.unite(program);
     repeats.remove();
     for (const Library &library : libraries.all)
       if (library.givesUnasked && !library.isLinkedAgain) addLinkNote(program, library.package.id());
 
-    const llvm::DenseSet<const llvm::Value *> own(before.begin(), before.end());
     std::vector<llvm::GlobalValue *> gained;
     for (llvm::GlobalValue &global : program.global_values()) {
-      if (global.isDeclaration() || global.hasAppendingLinkage() || own.contains(&global)) continue;
+      if (global.isDeclaration() || global.hasAppendingLinkage() || !givers.lookup(&global)) continue;
       libraries.restoreName(global);
       gained.push_back(&global);
     }
     return gained;
   }
 
+  llvm::Error checkCalls(std::vector<std::string> &warnings) const {
+    return calls.check([&](const llvm::GlobalValue &global) { return givers.lookup(&global); }, warnings);
+  }
+
 private:
+  /// A definition that the linker replaces is forgotten.
+  struct Unfollowed : llvm::ValueMapConfig<const llvm::Value *> {
+    enum { FollowRAUW = false };
+  };
+
   /// The linker takes every appending global, and with it all that it refers to.
   static constexpr const char *RequiredList = "bifpack.required";
 
   llvm::Module &program;
   Libraries libraries;
+  const ImportOptions &options;
   const Compilation *const compilation;
   llvm::Linker linker;
+  Calls calls;
   SharedNodes sharedNodes;
+  /// Each definition's package, or null if the program had it before.
+  llvm::ValueMap<const llvm::Value *, const Package *, Unfollowed> givers;
   bool hasLinkedAssembly = false;
+
+  void creditNewDefinitions(const Package *giver) {
+    for (const llvm::GlobalValue &global : program.global_values())
+      if (!global.isDeclaration()) givers.insert({&global, giver});
+  }
 
   /// A link may break this promise. LLVM takes it from what it moves, and in llvm-link that includes the program.
   void dropNoCallback() {
@@ -113,8 +122,6 @@ private:
     library.isLinkedAgain = hasLinkNote(program, library.package.id());
     if (!library.isLinkedAgain) selection.needRoots();
     library.givesUnasked = selection.givesUnasked;
-    for (int root : selection.roots)
-      if (!selection.index.isLocal(root)) kept.insert(selection.index.originalName(root));
     return llvm::Error::success();
   }
 
@@ -174,6 +181,7 @@ private:
       for (llvm::Function &function : *excerpt) compilation->giveTo(function);
     copyFlags(*excerpt, program);
     if (llvm::NamedMDNode *flags = excerpt->getModuleFlagsMetadata()) flags->eraseFromParent();
+    calls.prepare(*excerpt);
     listRequired(*excerpt, required);
     eraseIdleDeclarations(*excerpt);
 
@@ -192,6 +200,7 @@ private:
     for (const auto &[local, linkage] : held)
       if (local) llvm::cast<llvm::GlobalValue>(local)->setLinkage(linkage);
     if (llvm::GlobalVariable *list = program.getNamedGlobal(RequiredList)) list->eraseFromParent();
+    creditNewDefinitions(&selection.library.package);
     return llvm::Error::success();
   }
 
@@ -205,8 +214,7 @@ private:
   std::unique_ptr<llvm::Module> takeOwnAssembly() {
     auto module = std::make_unique<llvm::Module>(program.getModuleIdentifier(), program.getContext());
     adoptTarget(*module, program);
-    module->setModuleInlineAsm(program.getModuleInlineAsm());
-    program.setModuleInlineAsm("");
+    moveAssembly(program, *module);
     return module;
   }
 
@@ -232,13 +240,6 @@ private:
     }
   }
 };
-
-inline void internalize(llvm::GlobalValue &global) {
-  if (global.hasLocalLinkage() || global.hasAvailableExternallyLinkage()) return;
-  global.setDLLStorageClass(llvm::GlobalValue::DefaultStorageClass);
-  global.setLinkage(llvm::GlobalValue::InternalLinkage);
-  if (auto *object = llvm::dyn_cast<llvm::GlobalObject>(&global)) object->setComdat(nullptr);
-}
 
 } // namespace bifpack::detail
 
