@@ -37,6 +37,11 @@ export const enum Since {
   /** The reader makes up a layout for an AMD module that has none. */
   AmdLayout = 12,
 
+  /** Internalizing keeps a comdat of several members, as `nodeduplicate`. */
+  InternalComdats = 13,
+  /** On AIX it spares `__ssp_canary_word` in the place of `__stack_chk_guard`. */
+  AixCanary = 13,
+
   OpaquePointers = 15,
   AllocaAddressSpaces = 15,
   NoCallback = 15,
@@ -52,6 +57,8 @@ export const enum Since {
   DroppedNoCallback = 16,
   /** The reader makes "PIC Level" merge by its minimum. */
   SmallestPicLevel = 16,
+  /** The verifier asks for no location on a call whose callee a link may yet replace. */
+  SparedInterposableCallees = 16,
 
   /** Stripping debug information goes into a loop's inner lists, instead of removing them whole. */
   NestedLoopStripping = 17,
@@ -66,6 +73,9 @@ export const enum Since {
   /** The reader makes up a layout for a SPIR module that has none. */
   SpirLayout = 19,
 
+  /** Internalizing spares `__llvm_rpc_client` on NVPTX. */
+  NvptxRpcClient = 20,
+
   RangeAndFixedPointTypes = 21,
 
   /** The reader gives every function the branch protection that a module flag of value 1 asks for. */
@@ -76,6 +86,8 @@ export const enum Since {
   AssemblyPieces = 23,
   /** `dead_on_return` takes a size. */
   SizedDeadOnReturn = 23,
+  /** Internalizing spares `__llvm_rpc_client` on AMDGPU too. */
+  AmdgpuRpcClient = 23,
 }
 
 export class Additions {
