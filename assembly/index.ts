@@ -7,4 +7,5 @@ export * from './exports/lists';
 export * from './exports/modules';
 export * from './exports/packing';
 export * from './exports/payload';
+export * from './exports/queries';
 export * from './exports/strategies';

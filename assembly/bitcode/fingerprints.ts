@@ -22,19 +22,19 @@ import {
 import { walk } from './walk';
 
 /** Nothing real nests this deep, and the stack must last. */
-const MAX_DEPTH = 400;
+export const MAX_DEPTH = 400;
 /** Stands for an entry that is met again on the way down from itself. */
 const CYCLE: u64 = 1;
 /** Beyond the real spaces: a type behind a pointer, where a struct counts by its name alone. */
-const POINTEE = Space.BasicBlock + 1;
+export const POINTEE = Space.BasicBlock + 1;
 
 export class Fingerprints {
   nextValue: i32 = 0;
   readsNames: bool = false;
   /** Names to use instead of the module's own, by global. */
   names: List<Span> | null = null;
-  private hash: u64 = 0;
-  private depth: i32 = 0;
+  protected hash: u64 = 0;
+  protected depth: i32 = 0;
   private isBehindPointer: bool = false;
   private records: Record[] = [];
   private known: List<u64>[] = [];
@@ -90,7 +90,7 @@ export class Fingerprints {
     return global.hasBody ? mix(hash, this.ofBody(global)) : hash;
   }
 
-  private ofBody(body: Global): u64 {
+  protected ofBody(body: Global): u64 {
     scanBody(this.module, body);
     this.body = body;
     this.bodyHash = this.hash = 0;
@@ -103,7 +103,7 @@ export class Fingerprints {
     return this.bodyHash;
   }
 
-  private compute(space: Space, id: i32): u64 {
+  protected compute(space: Space, id: i32): u64 {
     const module = this.module;
     if (space == Space.MetadataKind) return hashOf(module.kindNames[id]);
     if (space == Space.BundleTag) return hashOf(module.bundleTags[id]);
@@ -114,7 +114,7 @@ export class Fingerprints {
       return hashOf(names ? names[module.valueGlobals[id]] : module.global(module.valueGlobals[id]).name);
     }
     if (space == Space.Value) return this.ofConstant(module.valueLocators[id], module.valueTypes[id], null);
-    if (space == POINTEE && lengthOf(module.types.names[id]) > 0) return hashOf(module.types.names[id]);
+    if (space == POINTEE && lengthOf(module.types.names[id]) > 0) return this.ofTypeName(id);
     if (this.depth >= MAX_DEPTH) return CYCLE;
     const record = this.scratch();
     if (space == Space.Metadata) {
@@ -131,15 +131,19 @@ export class Fingerprints {
     module.read(space == Space.AttributeList ? module.attributeLists[id] : module.types.locators[id], record);
     if (space == Space.AttributeList) return this.ofRecord(ATTRIBUTE_LIST_PATTERN, record, 0);
     const isBehindPointer = space == POINTEE || record.code == TypeCode.Pointer;
-    return this.ofRecord(typePattern(record), record, hashOf(module.types.names[id]), null, isBehindPointer);
+    return this.ofRecord(typePattern(record), record, this.ofTypeName(id), null, isBehindPointer);
   }
 
-  private scratch(): Record {
+  protected ofTypeName(type: i32): u64 {
+    return hashOf(this.module.types.names[type]);
+  }
+
+  protected scratch(): Record {
     while (this.records.length <= this.depth) this.records.push(new Record());
     return this.records[this.depth];
   }
 
-  private ofConstant(locator: Locator, type: i32, body: Global | null): u64 {
+  protected ofConstant(locator: Locator, type: i32, body: Global | null): u64 {
     if (this.depth >= MAX_DEPTH) return CYCLE;
     const typeHash = this.of(Space.Type, type);
     const record = this.scratch();
@@ -147,7 +151,7 @@ export class Fingerprints {
     return this.ofRecord(constantPattern(record), record, typeHash, body);
   }
 
-  private ofRecord(
+  protected ofRecord(
     pattern: string,
     record: Record,
     seed: u64,
@@ -174,8 +178,15 @@ export class Fingerprints {
     return mix(mix(this.hash, record.code), hashOf(record.operands.bytes));
   }
 
+  /** Where a constant lies, or 0 for any other value. */
+  protected locatorOf(id: i32, body: Global | null): Locator {
+    if (!body || id < body.valueBase) return this.module.valueGlobals[id] == NONE ? this.module.valueLocators[id] : 0;
+    const place = id - body.valueBase - (this.module.types.parts.size(body.type) - 1);
+    return u32(place) < u32(this.localLocators.length) ? this.localLocators[place] : 0;
+  }
+
   /** Arguments and instructions count by their place, and constants by their content wherever they are stored. */
-  private ofLocalValue(body: Global, id: i32): u64 {
+  protected ofLocalValue(body: Global, id: i32): u64 {
     const place = id - body.valueBase - (this.module.types.parts.size(body.type) - 1);
     if (place < 0) return mix(2, place);
     if (place >= this.localHashes.length) return mix(3, place - this.localHashes.length);

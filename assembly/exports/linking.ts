@@ -37,12 +37,6 @@ export function audit(library: Library, section: i32): IndexFault[] {
   return faults;
 }
 
-export function fingerprintsOf(library: Library, symbols: Ints): List<u64> {
-  const hashes = new List<u64>();
-  for (let at = 0; at < symbols.length; at++) hashes.push(library.fingerprintOf(symbols[at]));
-  return hashes;
-}
-
 class UndefinedUse {
   name: Span = 0;
   user: Span = 0;

@@ -1,8 +1,8 @@
 import { NONE, Table, View } from '../abi/symbols.js';
-import { decodeName } from '../base/names.js';
+import { decodeName, encodeName } from '../base/names.js';
 import type { CatalogPages, StoredCatalog } from '../formats/package-index.js';
 import type { Core } from './core.js';
-import type { LookupText, Reached, SectionGraph } from './exports.generated.js';
+import type { LookupText, Reached, SectionGraph, Stems } from './exports.generated.js';
 import type { Handle } from './heap.js';
 import { Symbols } from './symbols.js';
 
@@ -65,6 +65,28 @@ export class Catalog extends Symbols {
 
   reach(starts: readonly number[], view: View): Reached {
     return this.core.use(() => this.core.call.reachFrom(this.handle(), starts, view));
+  }
+
+  /** What a link imports unasked: appending globals, and the members of `llvm.used`. */
+  get roots(): Int32Array {
+    return this.#table(Table.Roots);
+  }
+
+  /** What the names of overloads share, and for each symbol the place of its own among those. */
+  stems(): Stems {
+    return this.core.use(() => this.core.call.stemsOf(this.handle()));
+  }
+
+  /** The symbols of a view whose names start so. It decodes no name. */
+  startingWith(prefix: string, view: View): number[] {
+    const [wanted, { text }, starts] = [encodeName(prefix), this.stored, this.#table(Table.NameOffsets)];
+    const found: number[] = [];
+    for (let symbol = 0; symbol < this.count; symbol++) {
+      let length = 0;
+      while (length < wanted.length && text[starts[symbol] + length] === wanted[length]) length++;
+      if (length === wanted.length && this.has(symbol, view)) found.push(symbol);
+    }
+    return found.filter((symbol) => this.#table(Table.OriginalLengths)[symbol] >= wanted.length);
   }
 
   /** As an index stores it. */

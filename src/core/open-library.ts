@@ -3,8 +3,10 @@ import type { Contents } from '../formats/contents.js';
 import type { Facts } from '../formats/facts.js';
 import type { Catalog } from './catalog.js';
 import { Core } from './core.js';
-import type { IndexFault } from './exports.generated.js';
+import type { DefinitionParts, IndexFault } from './exports.generated.js';
 import { LoadedLibrary } from './loaded-library.js';
+
+export type { DefinitionParts };
 
 /** An audit keeps no section, and fresh pages for each would be half of its time. */
 const AUDITS_PER_COLLECTION = 64;
@@ -46,10 +48,16 @@ export class OpenLibrary {
     return loaded.core.call.audit(loaded.handle, section);
   }
 
-  /** For each definition, a hash that does not depend on how it was packed. */
-  fingerprints(symbols: readonly number[]): BigUint64Array {
-    const loaded = this.loadInto(this);
-    return loaded.core.call.fingerprintsOf(loaded.handle, symbols);
+  /**
+   * Hashes of each definition's parts that do not depend on how it was packed.
+   * @param renamed the names that some symbols go by wherever a definition refers to them
+   * @param spansReleases whether what LLVM rewrites when it reads an older module should hash as its result does
+   */
+  partsOf(symbols: readonly number[], renamed: ReadonlyMap<number, string>, spansReleases: boolean): DefinitionParts[] {
+    const { core, handle } = this.loadInto(this);
+    return core.use(() =>
+      core.call.partsOf(handle, symbols, [...renamed.keys()], [...renamed.values()], spansReleases),
+    );
   }
 
   /** For this folder alone. */

@@ -56,6 +56,11 @@ export function infoOf(catalog: Catalog, symbol: number): SymbolInfo {
   };
 }
 
+/** @internal */
+export function totalBytes(items: readonly { readonly bytes: number }[]): number {
+  return items.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
 function suggestionsFor(wanted: string, names: readonly string[]): string[] {
   const candidates = new Set(wanted.startsWith('_Z') ? names : names.map(plainName));
   const furthest = Math.max(2, wanted.length / 3);

@@ -99,9 +99,14 @@ t.test("diff sees through the linkage that IGC's own tool gives to everything", 
     { name: 'deeper', linkage: 'internal', calls: ['helper', callee] },
   ];
   const ours = openPackage(pack(tinyModule(globals('old'))).package);
-  const nothing = { added: [], removed: [], changed: [], unchanged: 2 };
-  t.strictSame(asUpstream(globals('old')).diff(ours), nothing);
-  t.strictSame(ours.diff(asUpstream(globals('old'))), nothing);
+  const countsOf = ({ added, removed, changed, unchanged }) => [
+    added.length,
+    removed.length,
+    changed.length,
+    unchanged,
+  ];
+  t.strictSame(countsOf(asUpstream(globals('old')).diff(ours)), [0, 0, 0, 2]);
+  t.strictSame(countsOf(ours.diff(asUpstream(globals('old')))), [0, 0, 0, 2]);
   const { removed, changed } = asUpstream([...globals('new'), { name: 'gone' }]).diff(ours);
   t.strictSame([removed, changed].map(namesOf), [['gone'], ['first']]);
 });

@@ -90,7 +90,7 @@ function shapeOf(ref: TypeRef, record: Record): Span {
 }
 
 /** `name` without the `.N` that LLVM adds to keep names apart. */
-function withoutSuffix(name: Span): Span {
+export function withoutSuffix(name: Span): Span {
   let digits = 0;
   while (digits < lengthOf(name) && u32(byteAt(name, lengthOf(name) - 1 - digits) - 48) <= 9) digits++;
   const dot = lengthOf(name) - 1 - digits;
