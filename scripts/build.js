@@ -1,12 +1,23 @@
-// Builds what is stale: the WASM core, the library, and the bundled commands.
+// Builds what is stale: the WASM core, the native core, the library, and the bundled commands.
 // `--checked` adds build/checked.wasm, a core with assertions, for the fuzzer.
 // `--no-types` skips the type check, which is most of the time that a change to src/ takes.
-// Other arguments go to the AssemblyScript compiler: `--debug` keeps names for a profile, `--optimizeLevel 0` builds quickly.
+// Other arguments go to the AssemblyScript compiler: `--debug` keeps names for a profile, `--optimizeLevel 0` builds
+// quickly and leaves the native core out.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { deflateRawSync } from 'node:zlib';
+import { buildAddon } from './addon.js';
 import { batchSchemaOf } from './batch-schema.js';
 import {
   builtModule,
@@ -19,7 +30,9 @@ import {
 } from './bundles.js';
 
 const BINDINGS = 'src/core/exports.generated.ts';
+const ADDON = 'build/core.node';
 const wantsChecked = process.argv.includes('--checked');
+const wantsAddon = !process.argv.includes('--optimizeLevel');
 const wantsTypes = !process.argv.includes('--no-types');
 const compilerFlags = process.argv.slice(2).filter((flag) => flag !== '--checked' && flag !== '--no-types');
 
@@ -63,9 +76,18 @@ if (wantsChecked) {
 await step(BINDINGS, ['assembly', 'src/abi', 'scripts/bindings.js'], async () =>
   writeFileSync(BINDINGS, (await import('./bindings.js')).writeBindings()),
 );
-await step('dist', ['src', 'build/core.wasm', 'tsconfig.json', 'package.json', 'scripts'], async (digest) => {
+if (wantsAddon) {
+  await step(ADDON, ['build/core.wasm', 'native/core', 'scripts/addon.js', 'scripts/addon-source.js'], () =>
+    buildAddon('build/core.wasm', 'build/addon', ADDON),
+  );
+}
+const cores = ['build/core.wasm', ...(wantsAddon && existsSync(ADDON) ? [ADDON] : [])];
+await step('dist', ['src', ...cores, 'tsconfig.json', 'package.json', 'scripts'], async (digest) => {
   for (const folder of ['dist', MODULES]) rmSync(folder, { recursive: true, force: true });
   mkdirSync('dist');
+  // src/core/addon.ts knows this name.
+  if (cores.includes(ADDON))
+    copyFileSync(ADDON, `dist/core-${process.platform}-${process.arch}-${digest.slice(0, 8)}.node`);
   await writeModules();
   // Inlined, so that a bundler needs to know nothing about these files.
   const constants = {

@@ -1,22 +1,15 @@
-import { instantiateSync } from '@assemblyscript/loader';
 import type { Fault } from '../abi/faults.js';
 import type { IndexPart } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
 import { BifpackError } from '../base/diagnostics.js';
 import { refusalOf } from '../formats/bitcode-file.js';
-import { compiledCore } from './compiled.js';
 import { bind, type ModuleFacts } from './exports.generated.js';
 import { errorOf, OUT_OF_MEMORY } from './fault.js';
 import { type AttributeRule, editOperands } from './function-attributes.js';
-import { type Handle, Heap, type HeapExports, type RawExports } from './heap.js';
+import { type Handle, Heap, type RawExports } from './heap.js';
+import { instantiate, type Memory, type Runtime } from './instance.js';
 
 export type Source = Handle<'Source'>;
-
-interface Runtime extends HeapExports {
-  __pin(handle: number): number;
-  __unpin(handle: number): void;
-  __collect(): void;
-}
 
 export interface ScanOptions {
   readonly stripsDebug?: boolean;
@@ -41,19 +34,19 @@ const USES_PER_COLLECTION = 16;
  * Fresh pages cost a tenth of a pack, so the next one takes over the memory of the last, unless Node has freed it.
  * A `WeakRef` holds its target until the program next waits, so the target is a list that can be emptied.
  */
-let spare: WeakRef<WebAssembly.Memory[]> | undefined;
+let spare: WeakRef<Memory[]> | undefined;
 
-function takeSpareMemory(): WebAssembly.Memory | undefined {
+function takeSpareMemory(): Memory | undefined {
   return spare?.deref()?.pop();
 }
 
-function leaveSpareMemory(memory: WebAssembly.Memory): void {
+function leaveSpareMemory(memory: Memory): void {
   const list = spare?.deref() ?? [];
   list[0] = memory;
   spare = new WeakRef(list);
 }
 
-/** One instance of the WASM core. Its objects live until `collect`, which frees all that no kept handle reaches. */
+/** One instance of the core. Its objects live until `collect`, which frees all that no kept handle reaches. */
 export class Core {
   /** The functions of `assembly/exports/`. They take and return plain data, and handles. */
   readonly call: ReturnType<typeof bind>;
@@ -77,18 +70,15 @@ export class Core {
     const readPage = (library: number, part: IndexPart, page: number) =>
       heap.newBytes(this.#readers.get(library)?.page(part, page) ?? '');
     const editAttributes = (operands: number) => heap.newInts(editOperands(this.attributeRule, heap.ints(operands)));
-    const { exports } = this.#guarded(() =>
-      instantiateSync(compiledCore(), {
-        env: { memory: (reusesMemory && takeSpareMemory()) || new WebAssembly.Memory({ initial: 1 }) },
-        fault: { raise },
-        library: { readSection },
-        'paged-catalog': { readPage },
-        changes: { editAttributes },
-      }),
-    )();
-    this.#runtime = exports as unknown as Runtime;
+    const imports = {
+      fault: { raise },
+      library: { readSection },
+      'paged-catalog': { readPage },
+      changes: { editAttributes },
+    };
+    this.#runtime = this.#guarded(() => instantiate(imports, reusesMemory ? takeSpareMemory() : undefined))();
     const heap = new Heap(this.#runtime);
-    const calls = Object.entries<(...values: never[]) => unknown>(bind(exports as unknown as RawExports, heap));
+    const calls = Object.entries<(...values: never[]) => unknown>(bind(this.#runtime as unknown as RawExports, heap));
     this.call = Object.fromEntries(calls.map(([name, call]) => [name, this.#guarded(call)])) as Core['call'];
   }
 
@@ -120,7 +110,7 @@ export class Core {
 
   /** Nothing that came from this core may be used afterwards, but for copies. */
   giveUpMemory(): void {
-    leaveSpareMemory(this.#runtime.memory as WebAssembly.Memory);
+    leaveSpareMemory(this.#runtime.memory);
   }
 
   get memoryBytes(): number {

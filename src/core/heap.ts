@@ -6,14 +6,13 @@ export type Handle<Class extends string = string> = number & { readonly class: C
 export type Bytes = string | Uint8Array | ByteSource;
 export type RawExports = Readonly<Record<string, (...values: (number | bigint | boolean)[]) => unknown>>;
 
-/** Those of `assembly/exports/lists.ts`, and of the loader. */
+/** Those of `assembly/exports/lists.ts`. */
 export interface HeapExports {
   /** Spelled out, since a user's types may lack `WebAssembly`. */
   readonly memory: { readonly buffer: ArrayBuffer; grow(pages: number): number };
   newList(length: number, bytesEach: number, spare: number): number;
   listSpan(list: number, bytesEach: number): bigint;
   newRows(offsets: number, items: number): number;
-  __getArray(array: number): number[];
 }
 
 /** The core reads a few bytes past the end of a bit stream. */
@@ -39,7 +38,10 @@ export class Heap {
   readonly ints = (list: number) => new Int32Array(...this.#extent(list, 4)).slice();
   readonly longs = (list: number) => new BigUint64Array(...this.#extent(list, 8)).slice();
   readonly texts = (list: number) => [...new BigUint64Array(...this.#extent(list, 8))].map(this.text);
-  readonly array = (array: number) => this.wasm.__getArray(array >>> 0);
+  /** An `Array` of objects has the address of its entries at 4, and their count at 12. */
+  readonly array = (array: number) => [
+    ...new Int32Array(this.wasm.memory.buffer, this.i32(array, 4) >>> 0, this.i32(array, 12)),
+  ];
 
   view(span: bigint): Buffer {
     return Buffer.from(this.wasm.memory.buffer, startOf(span), lengthOf(span));

@@ -1,4 +1,4 @@
-// Memory is judged by the WASM memories that are made and that stay reachable, which no other work of the process affects.
+// Memory is judged by the cores' memories that are made and that stay reachable, which no other work of the process affects.
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
@@ -18,6 +18,15 @@ WebAssembly.Instance = class extends WebAssembly.Instance {
     super(...values);
     memories.push(new WeakRef(this.exports.memory));
   }
+};
+const { dlopen } = process;
+process.dlopen = (module, ...rest) => {
+  dlopen(module, ...rest);
+  const { instantiate } = module.exports;
+  module.exports.instantiate = function () {
+    memories.push(new WeakRef(this));
+    instantiate.call(this);
+  };
 };
 
 /** The size of each memory that stays reachable. V8's compiler may hold some for a while, so it looks until `count` do. */
@@ -66,7 +75,7 @@ t.test('refused packs leave no core behind in a program that never waits', async
       pack(bytes);
       try { pack(bytes.subarray(0, 64)); } catch ({ code }) { console.log(code); }
     }`;
-  // A core reserves 10 GB of addresses, so this is room for fewer than 40.
+  // A core reserves 4 GB of addresses, or 10 as WASM, so this is room for fewer than 100.
   const words = [
     '-c',
     'ulimit -v 400000000 && exec "$@"',
