@@ -1,15 +1,15 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { BIFPACK, bifpackUnder, execute, scratch } from '../support/cli.js';
+import { BIFPACK, bifpackUnder, execute, PLAIN_ENV, scratch } from '../support/cli.js';
 import { BitWriter, tinyModule } from '../support/tiny-bitcode.js';
 
 const PAGES_PER_MEGABYTE = 16;
 
-/** Runs a command with a cap on the core's memory and on the JavaScript heap. */
+/** Runs a command with a cap on the JavaScript heap and on the core's memory, which only WASM can be given. */
 function capped(cwd, words, megabytes = 128) {
   const caps = [`--wasm-max-mem-pages=${megabytes * PAGES_PER_MEGABYTE}`, '--max-old-space-size=128'];
-  return execute(process.execPath, [...caps, BIFPACK, ...words], { cwd });
+  return execute(process.execPath, [...caps, BIFPACK, ...words], { cwd, env: { ...PLAIN_ENV, BIFPACK_CORE: 'wasm' } });
 }
 
 function assertRefused(t, result, cause) {
