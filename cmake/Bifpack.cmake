@@ -23,11 +23,17 @@ target_include_directories(Bifpack::loader INTERFACE "${_bifpack_root}/native/in
 target_compile_features(Bifpack::loader INTERFACE cxx_std_17)
 unset(_bifpack_root)
 
-# Sets `command`, and `tool` to a file that changes when bifpack is upgraded.
+# Sets `command`, and `tool` to the files that change when bifpack is upgraded.
 function(_bifpack_find_command)
   if(BIFPACK_COMMAND)
     set(command "${BIFPACK_COMMAND}" PARENT_SCOPE)
-    set(tool "" PARENT_SCOPE)
+    set(files "")
+    foreach(word IN LISTS BIFPACK_COMMAND)
+      if(IS_ABSOLUTE "${word}" AND EXISTS "${word}")
+        list(APPEND files "${word}")
+      endif()
+    endforeach()
+    set(tool "${files}" PARENT_SCOPE)
     return()
   endif()
   find_program(BIFPACK_NODE NAMES node nodejs NO_CMAKE_FIND_ROOT_PATH DOC "The Node.js that runs bifpack")
@@ -39,7 +45,14 @@ function(_bifpack_find_command)
     message(FATAL_ERROR "${script} is missing: run `npm install` in bifpack's folder, or set BIFPACK_COMMAND")
   endif()
   set(command "${BIFPACK_NODE}" "${script}" PARENT_SCOPE)
-  set(tool "${script}" PARENT_SCOPE)
+  # A package manager may give the new files any date. But one is named after the build, and a glob sees that.
+  cmake_path(GET script PARENT_PATH folder)
+  string(REGEX REPLACE "[[*?]" "[\\0]" pattern "${folder}")
+  file(GLOB files CONFIGURE_DEPENDS "${pattern}/*.js" "${pattern}/*.wasm" "${pattern}/*.build")
+  set(stamp "${CMAKE_BINARY_DIR}/CMakeFiles/bifpack.stamp")
+  file(CONFIGURE OUTPUT "${stamp}" CONTENT "@files@" @ONLY)
+  list(FILTER files EXCLUDE REGEX "\\.build$")
+  set(tool "${stamp}" ${files} PARENT_SCOPE)
 endfunction()
 
 # A path that starts with a generator expression, such as $<TARGET_OBJECTS:...>, is taken to be absolute.
@@ -62,19 +75,27 @@ function(_bifpack_embed name package)
   else()
     message(FATAL_ERROR "bifpack_add_package(${name}): EMBED needs the language C or CXX")
   endif()
-  if(CMAKE_${language}_COMPILER_ID STREQUAL MSVC)
-    message(FATAL_ERROR "bifpack_add_package(${name}): EMBED needs .incbin, which MSVC lacks; use clang-cl or a resource")
-  endif()
 
   string(MAKE_C_IDENTIFIER "${name}" symbol)
-  # The path is a string for the assembler, inside a string for the compiler.
-  string(REPLACE "\"" "\\\\\\\"" quoted_package "${package}")
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.embedded")
   set(source "${folder}/${name}_package.${extension}")
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.h.in" "${folder}/${name}_package.h" @ONLY)
-  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.c.in" "${source}" @ONLY)
-  # The compiler's own depfile does not list what the assembler includes.
-  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${package}" SKIP_UNITY_BUILD_INCLUSION ON)
+  if(CMAKE_${language}_COMPILER_ID STREQUAL "MSVC")
+    set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteArray.cmake")
+    add_custom_command(
+      OUTPUT "${source}"
+      COMMAND "${CMAKE_COMMAND}" "-Dpackage=${package}" "-Dsymbol=${symbol}" "-Dsource=${source}" -P "${script}"
+      DEPENDS "${package}" "${script}"
+      COMMENT "Embedding ${name}"
+      VERBATIM)
+  else()
+    # The path is a string for the assembler, inside a string for the compiler.
+    string(REPLACE "\"" "\\\\\\\"" quoted_package "${package}")
+    configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.c.in" "${source}" @ONLY)
+    # The compiler's own depfile does not list what the assembler includes.
+    set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${package}")
+  endif()
+  set_source_files_properties("${source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
   add_library(${name} STATIC "${source}")
   target_include_directories(${name} INTERFACE "${folder}")
@@ -212,7 +233,7 @@ function(bifpack_add_c_library name)
   if(LLVM_LINK_LLVM_DYLIB)
     set(libraries LLVM)
   else()
-    llvm_map_components_to_libnames(libraries bitreader linker transformutils core support)
+    llvm_map_components_to_libnames(libraries bitreader ipo linker transformutils core support)
   endif()
   target_link_libraries(${name} PUBLIC ${libraries})
 endfunction()

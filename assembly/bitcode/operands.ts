@@ -16,11 +16,13 @@ import {
 } from './schema';
 import { walk } from './walk';
 
+const lastRead = new Record();
+
 /** Lists what a module's entries refer to directly, as pairs of a space and an id in the module's tables. */
 export class Operands {
   readonly found: List<u64> = new List<u64>();
-  /** The entry last read. */
-  readonly record: Record = new Record();
+  /** The entry that any of them last read. With one each, every open section would keep room for its longest table. */
+  readonly record: Record = lastRead;
   nextValue: i32 = 0;
   valueShift: i32 = 0;
   private body: Global | null = null;

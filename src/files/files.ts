@@ -1,4 +1,5 @@
 import { type BigIntStats, closeSync, existsSync, fstatSync, openSync } from 'node:fs';
+import { basename, sep } from 'node:path';
 import { Limit } from '../abi/limits.js';
 import { type ByteSource, read, sourceOfBytes } from '../base/byte-source.js';
 import { type Diagnostic, fileError, usageError } from '../base/diagnostics.js';
@@ -8,7 +9,8 @@ import { formatOf, isCompilersWork } from '../formats/bitcode-file.js';
 import { type Input, isInput, plainInput, type ReadOptions } from './input.js';
 import { assemble, isTextualName } from './llvm-tools.js';
 import { locate } from './locate.js';
-import { sourceOfFile, sourceOfStream } from './read.js';
+import { sourceOfFile, sourceOfPath, sourceOfStream } from './read.js';
+import { checkNoDevice, foldedCase, isDiscarded } from './path-rules.js';
 import { holdSignals } from './signals.js';
 import { STDIN } from './streams.js';
 import { withFile } from './system-error.js';
@@ -28,6 +30,8 @@ export { isInput } from './input.js';
 
 /** Smaller files are read at once, so that a library of thousands of modules needs few descriptors. */
 const BYTES_WORTH_A_DESCRIPTOR = 1 << 18;
+/** macOS gives a process 256, and each of its workers may be running a job. */
+const MOST_DESCRIPTORS = 8;
 
 const withSignalsHeld: Uninterrupted = (write) => {
   const release = holdSignals();
@@ -65,6 +69,8 @@ export class Files {
 
   /** Refuses an output that cannot be a file, that is named twice, or that is text and would replace a compiler's work. */
   willWrite(path: string, kind: 'binary' | 'text'): void {
+    if (isDiscarded(path)) return;
+    checkNoDevice(path);
     const status = withFile('write', path, () => statusOf(path));
     if (status?.isFile() && this.#outputs.has(identityOf(status)))
       throw fileError('output-twice', path, 'two outputs have this path');
@@ -76,12 +82,17 @@ export class Files {
       this.takesStdout = true;
       return;
     }
-    const isFolder = status?.isDirectory() ?? (path === '' || path.endsWith('/'));
+    const isFolder = status?.isDirectory() ?? (path === '' || path.endsWith('/') || path.endsWith(sep));
     if (isFolder) throw fileError('cannot-write', path, 'cannot write it: it is a folder');
     if (status && !status.isFile()) return;
     const target = withFile('write', path, () => targetOf(path));
-    if (this.#outputs.has(target)) throw fileError('output-twice', path, 'two outputs have this path');
-    this.#outputs.set(target, path);
+    const twin = this.#outputs.get(foldedCase(target));
+    if (twin !== undefined) {
+      const isSame = targetOf(twin) === target;
+      const cause = isSame ? 'two outputs have this path' : `on some systems this output is the same file as ${twin}`;
+      throw fileError('output-twice', path, cause);
+    }
+    this.#outputs.set(foldedCase(target), path);
     if (kind === 'text' && status && status.size > 0) this.#protect(path);
   }
 
@@ -95,7 +106,7 @@ export class Files {
     this.notes.push(...skippedIn(source));
     const mayBeText = source.size > 0 && (isTextualName(source.name) || input === '-');
     if (!mayBeText || formatOf(source) !== 'text') return source;
-    if (llvmAs?.includes('/')) this.#checkInput(withFile('read', llvmAs, () => statusOf(llvmAs)));
+    if (llvmAs && basename(llvmAs) !== llvmAs) this.#checkInput(withFile('read', llvmAs, () => statusOf(llvmAs)));
     return assemble(source, llvmAs);
   }
 
@@ -176,11 +187,16 @@ export class Files {
     this.#checkInput(status);
     this.inputs.add(path);
     const source = status.isFile() ? sourceOfFile(path, file, status) : sourceOfStream(path, file, mostPiped);
-    if (source.size >= BYTES_WORTH_A_DESCRIPTOR) return source;
-    const bytes = read(source);
+    const isLarge = status.isFile() && source.size >= BYTES_WORTH_A_DESCRIPTOR;
+    if (isLarge && this.#descriptors.length <= MOST_DESCRIPTORS) return source;
+    const detached = isLarge
+      ? sourceOfPath(path, status)
+      : status.isFile()
+        ? sourceOfBytes(path, read(source))
+        : source;
     closeSync(file);
     this.#descriptors.pop();
-    return sourceOfBytes(path, bytes);
+    return detached;
   }
 
   #checkInput(status: BigIntStats | undefined): void {

@@ -1,10 +1,12 @@
-import { type BigIntStats, fstatSync, readSync } from 'node:fs';
+import { type BigIntStats, closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Limit } from '../abi/limits.js';
 import { type ByteSource, sourceOfBytes } from '../base/byte-source.js';
 import { fileError } from '../base/diagnostics.js';
 import { overLimit } from '../base/sizes.js';
 import { readAll } from './streams.js';
 import { withFile } from './system-error.js';
+import { identityOf } from './write.js';
 
 /** The file behind an open descriptor. If another takes its path meanwhile, this one is still read. */
 export function sourceOfFile(name: string, file: number, status: BigIntStats): ByteSource {
@@ -15,6 +17,22 @@ export function sourceOfFile(name: string, file: number, status: BigIntStats): B
       if (count === 0) throw changed();
     }
     if (fstatSync(file, { bigint: true }).mtimeNs !== status.mtimeNs) throw changed();
+  };
+  return { name, size: Number(status.size), readInto: (...range) => withFile('read', name, () => readInto(...range)) };
+}
+
+/** The same for a file whose descriptor cannot be kept. It is opened for each read, and must still be the same file. */
+export function sourceOfPath(name: string, status: BigIntStats): ByteSource {
+  const path = resolve(name);
+  const readInto = (target: Uint8Array, offset: number) => {
+    const file = openSync(path, 'r');
+    try {
+      if (identityOf(fstatSync(file, { bigint: true })) !== identityOf(status))
+        throw fileError('changed', name, 'the file was replaced while it was being read');
+      sourceOfFile(name, file, status).readInto(target, offset);
+    } finally {
+      closeSync(file);
+    }
   };
   return { name, size: Number(status.size), readInto: (...range) => withFile('read', name, () => readInto(...range)) };
 }

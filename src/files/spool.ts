@@ -1,9 +1,9 @@
-import { closeSync, ftruncateSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { SectionStore } from '../pack/write-package.js';
+import { temporaryName } from './replace.js';
 import { withFile } from './system-error.js';
-import { temporaryName } from './write.js';
 
 const MEMORY_BYTES = 32 << 20;
 const CHUNK_BYTES = 1 << 20;
@@ -19,7 +19,7 @@ export class Spool implements SectionStore {
   clear(): void {
     this.#held = [];
     this.#size = 0;
-    if (this.#file !== undefined) ftruncateSync(this.#file);
+    this.close();
   }
 
   add(bytes: Uint8Array): void {
@@ -40,6 +40,7 @@ export class Spool implements SectionStore {
 
   close(): void {
     if (this.#file !== undefined) closeSync(this.#file);
+    this.#file = undefined;
   }
 }
 

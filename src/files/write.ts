@@ -6,13 +6,14 @@ import {
   readlinkSync,
   lstatSync,
   realpathSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileError } from '../base/diagnostics.js';
+import { isDiscarded } from './path-rules.js';
+import { type Replacement, replaceTogether, temporaryName } from './replace.js';
 import { pause, STDOUT, writeAll } from './streams.js';
 import { withFile } from './system-error.js';
 
@@ -33,10 +34,6 @@ const MOST_ATTEMPTS = 10;
 
 export function piecesOf(content: OutputFile['content']): Iterable<string | Uint8Array> {
   return typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
-}
-
-export function temporaryName(): string {
-  return `.bifpack-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
 }
 
 export function statusOf(path: string): BigIntStats | undefined {
@@ -77,7 +74,7 @@ export function versionOf(path: string): string {
 
 /** Writes every file under a temporary name, and renames them only once all are whole. Returns their versions. */
 function replaceFiles(outputs: readonly OutputFile[]): string[] {
-  const pending: { path: string; temporary: string; target: string }[] = [];
+  const pending: Replacement[] = [];
   const prepare = (output: OutputFile) => {
     const { path, isCurrent } = output;
     const found = isCurrent && versionOf(path);
@@ -90,7 +87,7 @@ function replaceFiles(outputs: readonly OutputFile[]): string[] {
   };
   try {
     const versions = outputs.map((output) => withFile('write', output.path, () => prepare(output)));
-    for (const { path, temporary, target } of pending) withFile('write', path, () => renameSync(temporary, target));
+    replaceTogether(pending);
     outputs.forEach(({ onVersion }, at) => onVersion?.(versions[at]));
     return versions;
   } catch (error) {
@@ -107,6 +104,7 @@ export function writeOutputs(outputs: readonly OutputFile[], uninterrupted: Unin
   const files = outputs.filter((output) =>
     withFile('write', output.path, () => {
       const { path } = output;
+      if (isDiscarded(path)) return false;
       if (isStdout(path)) for (const piece of piecesOf(output.content)) writeAll(STDOUT, piece);
       // A device or a pipe must not be replaced, and may block for as long as it likes.
       else if (statusOf(path)?.isFile() === false) writeContent(path, 'w', output);

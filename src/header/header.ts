@@ -30,7 +30,11 @@ export function writeHeader(subject: HeaderSubject, { format, prefix }: HeaderSt
   const body =
     format === 'c' ? cHeader(subject, prefix) : format === 'igc' ? igcHeader(subject) : igcGraphHeader(subject);
   return `/* bifpack header: format ${format}, prefix ${prefix}, package ${subject.id}. Generated; do not edit. */
-#ifndef ${guard}
+#ifndef ${guard}_${subject.id}
+#define ${guard}_${subject.id}
+#ifdef ${guard}
+#error "Another package's header has the same names. Give each a c header with a --header-prefix of its own."
+#endif
 #define ${guard}
 
 ${body}
@@ -42,4 +46,13 @@ ${body}
 /** What a header's first line says of it, if bifpack wrote it. */
 export function readTitle(header: string): (HeaderStyle & { id: string }) | undefined {
   return TITLE.exec(header)?.groups as (HeaderStyle & { id: string }) | undefined;
+}
+
+/** What two headers of one package share, whatever formatted them and however a release guarded them. */
+export function substanceOf(header: string): string {
+  return header
+    .trim()
+    .split(/\s+/)
+    .join(' ')
+    .replace(/#ifndef (\w+_DICTIONARY_H)\w* .*?#define \1 /, '');
 }

@@ -1,7 +1,7 @@
 import { NONE } from '../abi/symbols.js';
 import { readingAhead } from '../base/byte-source.js';
 import { BifpackError, type Diagnostic } from '../base/diagnostics.js';
-import { readTitle, writeHeader } from '../header/header.js';
+import { readTitle, substanceOf, writeHeader } from '../header/header.js';
 import { readTable } from '../formats/container.js';
 import { OpenLibrary } from '../core/open-library.js';
 import { readContents, sectionIds } from '../formats/contents.js';
@@ -47,9 +47,8 @@ function headerComplaint(library: OpenLibrary, text: string): string | undefined
   if (!title) return 'bifpack did not write this header, so it cannot be checked';
   if (title.id !== contents.index?.id) return `this is the header of package ${title.id}, not of ${library.name}`;
   const subject = { catalog, extents: readTable(contents.file), id: title.id, compression: contents.index.compression };
-  const words = (code: string) => code.trim().split(/\s+/).join(' ');
   const expected = writeHeader(subject, title);
-  return words(text) === words(expected)
+  return substanceOf(text) === substanceOf(expected)
     ? undefined
     : `the header has been edited or cut: it is not that of ${library.name}`;
 }

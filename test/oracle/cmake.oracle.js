@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { pack } from '../../dist/index.js';
@@ -99,6 +99,39 @@ for (const generator of ['Ninja', 'Unix Makefiles']) {
   });
 }
 
+t.test('an upgrade packs again, whatever dates its files have', async (t) => {
+  const cwd = scratch(t, {
+    'CMakeLists.txt': `cmake_minimum_required(VERSION 3.20)\nproject(p NONE)
+      include(bifpack/cmake/Bifpack.cmake)\nbifpack_add_package(b INPUTS lib.bc)`,
+    'lib.bc': fixture('programs/library.14.bc').bytes,
+  });
+  for (const part of ['cmake', 'dist/commands', 'native/include'])
+    cpSync(join(ROOT, part), join(cwd, 'bifpack', part), { recursive: true });
+  cmake(cwd, '-G', 'Ninja', '-B', 'build');
+  t.match(build(cwd), /Packing b/);
+  t.match(build(cwd), /no work to do/);
+  const mark = join(cwd, 'bifpack/dist/commands/another.build');
+  writeFileSync(mark, '');
+  utimesSync(mark, 1, 1);
+  t.match(build(cwd), /Packing b/);
+  t.match(build(cwd), /no work to do/);
+});
+
+t.test('for MSVC, the package is embedded as an array', async (t) => {
+  const cwd = scratch(t, {
+    'CMakeLists.txt': `${PREAMBLE}set(CMAKE_C_COMPILER_ID MSVC)\nbifpack_add_package(b INPUTS lib.bc EMBED)
+      add_executable(show show.c)\ntarget_link_libraries(show b)`,
+    'lib.bc': fixture('programs/library.14.bc').bytes,
+    'show.c':
+      '#include <b_package.h>\n#include <stdio.h>\nint main(void) { fwrite(b_package, 1, b_package_size, stdout); }',
+  });
+  cmake(cwd, '-G', 'Ninja', '-B', 'build');
+  t.match(build(cwd), /Embedding b/);
+  t.notMatch(readFileSync(join(cwd, 'build/b.embedded/b_package.c'), 'utf8'), /incbin/);
+  const { stdout } = execute(join(cwd, 'build/show'), [], { encoding: 'buffer' });
+  t.ok(stdout.equals(readFileSync(join(cwd, 'build/b.bifbc'))));
+});
+
 t.test('a wrong call is refused when configuring', async (t) => {
   const calls = {
     'package(a b.bc INPUTS c.bc)': /unknown arguments: b\.bc/,
@@ -130,7 +163,7 @@ module = call("LLVMModuleCreateWithNameInContext", b"empty", call("LLVMContextCr
 load = lambda *rest: report(call("bifpack_import", module, byref(package), c_size_t(1), *rest))
 load(0, None, None)
 report(call("bifpack_open_memory", content, c_size_t(len(content)), None, byref(package)))
-load(4, None, None)
+load(64, None, None)
 load(0, strings(b"sine"), None)
 load(2, strings(b"_Z3sinf"), strings(b"__bif_flag_FastRelaxedMath=1"))
 c.bifpack_close(package)
@@ -152,7 +185,7 @@ t.test('the C interface, from the example and from Python', async (t) => {
     /^short: the package is truncated/,
     /^package 0 is NULL$/,
     /^ok$/,
-    /^the flags 4 include one/,
+    /^the flags 64 include one/,
     /^no package defines sine$/,
     /^ok$/,
   ]);

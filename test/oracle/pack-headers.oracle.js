@@ -85,3 +85,16 @@ t.test('a header compiles without warnings where nothing in it is used', async (
     }
   }
 });
+
+t.test("two packages' headers compile together only under two prefixes", async (t) => {
+  const headerOf = (seed, headerPrefix) =>
+    pack(...packArguments(randomLibrary(seed), { headerFormat: 'c', headerPrefix })).header;
+  const cwd = scratch(t, { 'a.h': headerOf(1, 'one'), 'b.h': headerOf(2, 'one'), 'c.h': headerOf(2, 'two') });
+  const compile = (...names) =>
+    run('gcc', undefined, ['-xc', '-fsyntax-only', '-'], {
+      cwd,
+      input: names.map((name) => `#include "${name}"\n`).join(''),
+    });
+  t.throws(() => compile('a.h', 'b.h'), /Another package's header has the same names/);
+  t.equal(compile('a.h', 'c.h', 'a.h').stderr, '');
+});
