@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 /** The folders of src/. Each may import only from those before it, so none is in a circle. */
 const FOUNDATIONS = ['abi', 'base', 'formats', 'core'];
 const CAPABILITIES = ['header', 'query', 'strategy', 'pack', 'link', 'ir', 'passes', 'payload', 'compare'];
-const RUNNERS = ['files', 'measure', 'jobs', 'workers', 'batch', 'api', 'cli', 'bin'];
+const RUNNERS = ['files', 'measure', 'options', 'workers', 'commands', 'api', 'cli', 'bin'];
 const LAYERS = [...FOUNDATIONS, ...CAPABILITIES, ...RUNNERS];
 /** What of src/core/ sees exports, handles and garbage collection, and is no object that others may use. */
 const BEHIND_THE_DOOR = ['core', 'heap', 'exports.generated', 'loaded-library'];
@@ -25,7 +25,6 @@ const ZONES = [
     from: BEHIND_THE_DOOR.map((file) => `src/core/${file}.ts`),
     message: 'Only src/core/ talks to the WASM core.',
   },
-  { target: 'src/cli', from: 'src/api', message: 'A command calls a job.' },
 ];
 
 export default typescript.config(

@@ -18,7 +18,6 @@ import {
 import { join } from 'node:path';
 import { deflateRawSync } from 'node:zlib';
 import { buildAddon } from './addon.js';
-import { batchSchemaOf } from './batch-schema.js';
 import {
   builtModule,
   bundleApi,
@@ -98,9 +97,7 @@ await step('dist', ['src', ...cores, 'tsconfig.json', 'package.json', 'scripts']
   const deflated = deflateRawSync(readFileSync('build/core.wasm')).toString('base64');
   const core = `process.getBuiltinModule('node:zlib').inflateRawSync(Buffer.from('${deflated}', 'base64'))`;
   writeFileSync(`${MODULES}/built.js`, builtModule(constants, core));
-  const schema = batchSchemaOf((await import('#internal/cli/commands/pack.js')).default);
-  writeFileSync('dist/batch.schema.json', `${JSON.stringify(schema, null, 2)}\n`);
-  writeFileSync(`${MODULES}/batch/schema.js`, `export const BATCH_SCHEMA = ${JSON.stringify(schema)};\n`);
+  writeFileSync('dist/batch.schema.json', (await import('./batch-schema.js')).default);
   await bundleWorkers(constants);
   await Promise.all([bundleApi(), bundleCommands(constants), bundleStandalone()]);
 });

@@ -10,7 +10,7 @@ import {
   readFileSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, join, relative, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 
@@ -46,7 +46,7 @@ export function builtModule(constants, core) {
 const GENERATED = {
   name: 'generated',
   setup: (hooks) =>
-    hooks.onResolve({ filter: /^\..*\/(built|bundled|schema)\.js$/ }, ({ path, resolveDir }) => {
+    hooks.onResolve({ filter: /^\..*\/(built|bundled)\.js$/ }, ({ path, resolveDir }) => {
       const source = join(resolveDir, path);
       return existsSync(source.replace(/js$/, 'd.ts'))
         ? { path: resolve(MODULES, relative('src', source)) }
@@ -79,11 +79,6 @@ const LEAN_BUILTINS = {
     hooks.onResolve({ filter: /^node:/ }, ({ path, importer }) =>
       importer.startsWith(resolve('src')) ? { path, namespace: 'builtin' } : undefined,
     );
-    // yargs-parser needs it only for files of options, and does without.
-    hooks.onResolve({ filter: /^node:module$/ }, ({ path, importer }) =>
-      importer.includes('yargs-parser') ? { path, namespace: 'unused' } : undefined,
-    );
-    hooks.onLoad({ filter: /^/, namespace: 'unused' }, () => ({ contents: 'export const createRequire = undefined;' }));
     hooks.onLoad({ filter: /^/, namespace: 'builtin' }, ({ path }) => ({ contents: builtinModule(path) }));
   },
 };
@@ -104,7 +99,7 @@ export function writeModules() {
 export async function bundleWorkers(constants) {
   const script = await build({
     ...FOR_NODE,
-    entryPoints: ['src/workers/entry.ts'],
+    entryPoints: ['src/bin/worker.ts'],
     format: 'cjs',
     banner: { js: "var { moduleUrl } = require('node:worker_threads').workerData;" },
     define: { 'import.meta.url': 'moduleUrl' },
@@ -155,7 +150,7 @@ function bundleProgram(name, entry, constants) {
 
 function entryFor(name) {
   const contents = `import { main } from './src/cli/main.js';
-    import * as command from './src/cli/commands/${name}.js';
+    import * as command from './src/commands/${name}.js';
     main('bifpack', { '${name}': async () => command });`;
   return { stdin: { contents, resolveDir: '.' } };
 }
@@ -195,9 +190,7 @@ function cacheBytecode() {
  * its own, in CommonJS, which spares Node its ES module loader, and with the core as a file rather than as text.
  */
 export async function bundleCommands(constants) {
-  const names = readdirSync('src/cli/commands')
-    .map((file) => basename(file, '.ts'))
-    .filter((name) => name !== 'bif-manager');
+  const names = Object.keys((await import('#internal/commands/index.js')).COMMANDS);
   const [all] = await Promise.all([
     bundleProgram('all', { entryPoints: ['src/bin/bifpack.ts'] }, constants),
     ...names.map((name) => bundleProgram(name, entryFor(name), constants)),

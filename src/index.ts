@@ -11,33 +11,22 @@ export {
   resolveAccuracy,
   resolveFlags,
 } from './api/sync.js';
-export { type LibraryOptions, type PackOptions, type PackResult } from './jobs/pack.js';
-export { type CallSite, type PayloadOptions, type PayloadReport } from './jobs/payload.js';
-export { type PackReport } from './jobs/pack-files.js';
-export type { PackJob } from './jobs/pack-job.js';
+export type { PackReport, PackResult } from './commands/pack.js';
+export type { PackJob, PackOptions } from './commands/shared/pack-options.js';
+export type { PayloadOptions } from './commands/payload.js';
+export type { CallSite, PayloadReport } from './payload/report.js';
 export { type Abortable, type AsyncPackage, type AsyncPackageOptions, openPackageAsync } from './api/async-package.js';
 export { compareAsync, linkAsync, packAsync, packToFilesAsync } from './api/async.js';
-export {
-  batch,
-  type BatchConfig,
-  type BatchGlobs,
-  type BatchOptions,
-  type BatchPreview,
-  type BatchProgress,
-  type BatchResult,
-  type EachJob,
-  type JobPreview,
-  type JobResult,
-  type JobSource,
-} from './batch/batch.js';
+export { batch } from './api/batch.js';
+export type * from './commands/batch/types.js';
 export type { Progress, TaskOptions } from './workers/task-options.js';
 export { BifpackError, type Diagnostic, type Place } from './base/diagnostics.js';
 export type { Input, ReadOptions } from './files/files.js';
 export type { HeaderFormat } from './header/header.js';
 export type { PackSummary } from './pack/pack.js';
-export { type LinkOptions } from './jobs/link.js';
-export { type ExtractOptions, type Package, type ViewOptions } from './jobs/package.js';
-export type { PointerSize } from './base/target.js';
+export type { ExtractOptions } from './commands/extract.js';
+export type { LinkOptions, Package } from './commands/package.js';
+export type { PointerSize, ViewOptions } from './base/target.js';
 export type { LinkResult, UndefinedSymbol } from './link/result.js';
 export type { LinkSettings } from './link/link.js';
 export type { Dependencies } from './query/dependencies.js';
@@ -48,8 +37,8 @@ export type { Verification } from './query/verify.js';
 export type { Payload, PayloadFailure, ReservedBytes, SimdWidth } from './payload/layout.js';
 export { PayloadMapping } from './payload/mapping.js';
 export { type Platform, type PlatformProperties, PLATFORMS } from './payload/platforms.js';
-export { type CompareOptions } from './jobs/compare.js';
-export { type StrategyChoice } from './jobs/strategy.js';
+export { type CompareOptions } from './commands/compare.js';
+export { type StrategyChoice } from './strategy/choice.js';
 export type {
   Comparison,
   CostlySection,
@@ -65,7 +54,7 @@ export type {
 export type { GraphSymbol, LibraryGraph, Plan, Strategy } from './strategy/custom.js';
 export type { SplitOptions, StrategyName } from './strategy/built-in.js';
 export type { Program } from './formats/workload.js';
-export { createModule, type ModuleOptions } from './jobs/module.js';
+export { createModule, type ModuleOptions } from './ir/create-module.js';
 export type { Attachments } from './ir/attachments.js';
 export type { Attribute, AttributePlace, Attributes } from './ir/attributes.js';
 export { BasicBlock } from './ir/block.js';
@@ -92,8 +81,8 @@ export {
 export type { Type, TypeKind } from './ir/type.js';
 export type { Types } from './ir/types.js';
 export { Argument, Value } from './ir/value.js';
-export { type AccuracyOptions } from './jobs/accuracy.js';
-export { type FlagInfo, type FlagOptions, type FlagResult, type FlagSettings } from './jobs/flags.js';
+export { type AccuracyOptions } from './commands/accuracy.js';
+export { type FlagInfo, type FlagOptions, type FlagResult, type FlagSettings } from './commands/flags.js';
 export {
   type AccuracyDiagnostic,
   AccuracyError,

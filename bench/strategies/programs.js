@@ -6,7 +6,9 @@ import { Planner } from '#internal/core/planner.js';
 import { ScannedLibrary } from '#internal/core/scanned-library.js';
 import { Files } from '#internal/files/files.js';
 import { headerStyle, LOADERS } from '#internal/header/header.js';
-import { openLibraryFiles } from '#internal/jobs/pack.js';
+import { openModules } from '#internal/commands/pack.js';
+import { PACK_OPTIONS } from '#internal/commands/shared/pack-options.js';
+import { checkOptions } from '#internal/options/check.js';
 import { loadMeasurer } from '#internal/measure/measurer.js';
 import { splitAndWrite } from '#internal/pack/write-package.js';
 import { resolveWorkload } from '#internal/strategy/choice.js';
@@ -16,7 +18,8 @@ export const programsIn = (path) => readFileSync(path, 'utf8').trim().split('\n'
 export class Subject {
   constructor({ mains, sizes, workload, llvm = 14 }) {
     const loader = LOADERS[headerStyle().format];
-    const library = new ScannedLibrary(openLibraryFiles(new Files(), mains, sizes), false, loader);
+    const options = checkOptions(PACK_OPTIONS, sizes ?? {});
+    const library = new ScannedLibrary(openModules(new Files(), [mains].flat(), options), false, loader);
     const { symbols } = library;
     const defined = new Set(
       Array.from(symbols.all(viewOf(64))).flatMap((at) => (symbols.isBuiltin(at) ? symbols.name(at) : [])),

@@ -1,12 +1,14 @@
 import { availableParallelism } from 'node:os';
-import { usageError } from '../base/diagnostics.js';
-import { checkCount, checkOptionNames } from '../base/options.js';
+import type { ViewOptions } from '../base/target.js';
+import type { ExtractOptions } from '../commands/extract.js';
+import type { LinkOptions, Package } from '../commands/package.js';
+import { READ_OPTIONS } from '../commands/shared/command.js';
+import type { CallOf } from '../commands/tasks.js';
 import type { Input, ReadOptions } from '../files/input.js';
-import type { LinkOptions } from '../jobs/link.js';
-import type { ExtractOptions, Package, ViewOptions } from '../jobs/package.js';
-import { callOf, SHARED_PACKAGES } from '../workers/call.js';
+import { checkOptions } from '../options/check.js';
+import { copyCall, SHARED_PACKAGES } from '../workers/call.js';
 import type { Pool } from '../workers/pool.js';
-import { checkSignal } from '../workers/task-options.js';
+import { splitOptions } from '../workers/task-options.js';
 
 /** What every call of an `AsyncPackage` takes beside its own options. */
 export interface Abortable {
@@ -46,7 +48,12 @@ export interface AsyncPackage {
 
 /** Each worker scans the sections that it uses for itself, so more of them cost memory. */
 const MOST_WORKERS_UNASKED = 4;
-const DEFAULT_QUEUE = 4096;
+const POOL_OPTIONS = {
+  workers: { kind: 'count' },
+  maxQueue: { kind: 'count', least: 0, default: 4096 },
+  ...READ_OPTIONS,
+} as const;
+const callOf: CallOf = copyCall;
 
 let lastId = 0;
 /** A package that is dropped without `close` must not leave threads behind. */
@@ -57,14 +64,12 @@ const forgotten = new FinalizationRegistry<Pool>((pool) => void pool.close());
  * open. The source is read or copied once, so it may change afterwards.
  */
 export async function openPackageAsync(source: Input, options: AsyncPackageOptions = {}): Promise<AsyncPackage> {
-  checkOptionNames(options, { workers: true, maxQueue: true, signal: true, llvmAs: 'string' });
-  const { signal, llvmAs, maxQueue = DEFAULT_QUEUE } = options;
-  const workers = checkCount(
-    'the number of workers',
-    options.workers ?? Math.min(availableParallelism(), MOST_WORKERS_UNASKED),
-  );
-  if (maxQueue !== 0) checkCount('the length of the queue', maxQueue);
-  checkSignal(signal);
+  const { signal, rest } = splitOptions(options);
+  const {
+    llvmAs,
+    maxQueue,
+    workers = Math.min(availableParallelism(), MOST_WORKERS_UNASKED),
+  } = checkOptions(POOL_OPTIONS, rest);
   const sharing = callOf('share', source, { llvmAs });
   const pool = new (await import('../workers/pool.js')).Pool({ workers, maxQueue });
   const { name, bytes, sectionCount } = await pool.run(sharing, { signal }).catch(async (error: unknown) => {
@@ -75,9 +80,7 @@ export async function openPackageAsync(source: Input, options: AsyncPackageOptio
   let closing: Promise<void> | undefined;
 
   async function ask<Result>(method: keyof Package, values: unknown[], given: Abortable = {}): Promise<Result> {
-    if (typeof given !== 'object' || given === null) throw usageError('the options must be an object');
-    const { signal, ...rest } = given;
-    checkSignal(signal);
+    const { signal, rest } = splitOptions(given);
     return pool.run(callOf('ask', opened, method, ...values, rest), { signal }) as Promise<Result>;
   }
 

@@ -1,31 +1,29 @@
 // These share one pool of worker threads. Arguments are copied before a call returns.
 import { availableParallelism } from 'node:os';
+import type { CompareOptions } from '../commands/compare.js';
+import type { PackReport, PackResult } from '../commands/pack.js';
+import type { LinkOptions } from '../commands/package.js';
+import type { PackJob, PackOptions } from '../commands/shared/pack-options.js';
+import type { CallOf } from '../commands/tasks.js';
 import type { Comparison } from '../compare/report.js';
 import type { Input } from '../files/files.js';
 import type { LinkResult } from '../link/result.js';
-import { checkOptionNames } from '../base/options.js';
-import { type Call, callOf } from '../workers/call.js';
+import { type Call, copyCall } from '../workers/call.js';
 import type { Pool } from '../workers/pool.js';
+import { splitOptions, type TaskOptions } from '../workers/task-options.js';
 import type { AsyncPackage } from './async-package.js';
-import { checkSignal, TASK_OPTIONS, type TaskOptions } from '../workers/task-options.js';
-import type { ResultOf, TaskName } from '../workers/tasks.js';
-import type { CompareOptions } from '../jobs/compare.js';
-import type { LinkOptions } from '../jobs/link.js';
-import type { PackReport } from '../jobs/pack-files.js';
-import type { PackJob } from '../jobs/pack-job.js';
-import type { PackOptions, PackResult } from '../jobs/pack.js';
+
+const callOf: CallOf = copyCall;
 
 /** A worker holds on to the memory of its last call until it runs again or ends. */
 const IDLE_MS = 5000;
 let sharedPool: Pool | undefined;
 
-async function inWorker<Name extends TaskName, Options extends TaskOptions>(
+async function inWorker<Result, Options extends TaskOptions>(
   options: Options,
-  callWith: (rest: Omit<Options, keyof TaskOptions>) => Call<Name>,
-): Promise<ResultOf<Name>> {
-  const { signal, onProgress, ...rest } = options ?? {};
-  checkOptionNames({ signal, onProgress }, TASK_OPTIONS);
-  checkSignal(signal);
+  callWith: (rest: Omit<Options, keyof TaskOptions>) => Call<Result>,
+): Promise<Result> {
+  const { signal, onProgress, rest } = splitOptions(options);
   const call = callWith(rest);
   const { Pool } = await import('../workers/pool.js');
   // At least two, so that one long pack does not hold up every link.

@@ -1,33 +1,40 @@
-// Each function runs one job on the caller's thread.
+// Each function does a command's work on the caller's thread, with files of its own.
+import { type AccuracyOptions, resolveAccuracyWith } from '../commands/accuracy.js';
+import { type CompareOptions, compareWith } from '../commands/compare.js';
+import {
+  type FlagInfo,
+  type FlagOptions,
+  type FlagResult,
+  listFlagsWith,
+  resolveFlagsWith,
+} from '../commands/flags.js';
+import { linkWith } from '../commands/link.js';
+import { type PackReport, type PackResult, packWith, packToFilesWith } from '../commands/pack.js';
+import { type LinkOptions, type Package, openPackageWith } from '../commands/package.js';
+import { recordWorkloadWith } from '../commands/workload.js';
+import { type PayloadOptions, surveyPayloads } from '../commands/payload.js';
+import { READ_OPTIONS } from '../commands/shared/command.js';
+import type { PackJob, PackOptions } from '../commands/shared/pack-options.js';
 import type { Comparison } from '../compare/report.js';
 import { type Input, type ReadOptions, withFiles } from '../files/files.js';
 import type { Program } from '../formats/workload.js';
-import type { Module } from '../ir/module.js';
-import { accuracyJob, type AccuracyOptions } from '../jobs/accuracy.js';
-import { compareJob, type CompareOptions } from '../jobs/compare.js';
-import { type FlagInfo, type FlagOptions, type FlagResult, flagsJob, listFlagsJob } from '../jobs/flags.js';
-import { linkJob, type LinkOptions } from '../jobs/link.js';
-import { readModuleJob } from '../jobs/module.js';
-import { packFilesJob, type PackReport } from '../jobs/pack-files.js';
-import type { PackJob } from '../jobs/pack-job.js';
-import { packJob, type PackOptions, type PackResult } from '../jobs/pack.js';
-import { openPackageJob, type Package } from '../jobs/package.js';
-import { payloadJob, type PayloadOptions, type PayloadReport } from '../jobs/payload.js';
-import { workloadJob } from '../jobs/strategy.js';
+import { type Module, moduleOf } from '../ir/module.js';
 import type { LinkResult } from '../link/result.js';
+import { checkOptions } from '../options/check.js';
 import type { AccuracyResult } from '../passes/accuracy-report.js';
+import { type PayloadReport, reportsOf } from '../payload/report.js';
 
 /**
  * Splits a library into a package and its lookup header. The same inputs and options always give the same bytes.
  * @param mains bitcode modules, or archives of them
  */
 export function pack(mains: Input | readonly Input[], options: PackOptions = {}): PackResult {
-  return withFiles((files) => packJob(files, mains, options));
+  return withFiles((files) => packWith(files, mains, options));
 }
 
 /** Does what the `pack` command does. The outputs are replaced only once all of them are whole. */
 export function packToFiles(job: PackJob<string | URL>): PackReport {
-  return withFiles((files) => packFilesJob(files, job));
+  return withFiles((files) => packToFilesWith(files, job));
 }
 
 /**
@@ -35,7 +42,7 @@ export function packToFiles(job: PackJob<string | URL>): PackReport {
  * repeated until nothing changes. To link many kernels, open each library once with `openPackage`.
  */
 export function link(kernel: Input, options: LinkOptions): LinkResult {
-  return withFiles((files) => linkJob(files, kernel, options));
+  return withFiles((files) => linkWith(files, kernel, options));
 }
 
 /**
@@ -43,27 +50,27 @@ export function link(kernel: Input, options: LinkOptions): LinkResult {
  * the file may change afterwards; bytes are not copied, and must not change.
  */
 export function openPackage(input: Input, options: ReadOptions = {}): Package {
-  return withFiles((files) => openPackageJob(files, input, options));
+  return withFiles((files) => openPackageWith(files, input, options));
 }
 
 /** Scans a library once, splits it by each strategy, and reports what programs would then load. */
 export function compare(mains: Input | readonly Input[], options: CompareOptions = {}): Comparison {
-  return withFiles((files) => compareJob(files, mains, options));
+  return withFiles((files) => compareWith(files, mains, options));
 }
 
 /** Lists the functions that each kernel uses and does not define, without LLVM's intrinsics. */
 export function recordWorkload(kernels: Input | readonly Input[], options: ReadOptions = {}): Program[] {
-  return withFiles((files) => workloadJob(files, kernels, options));
+  return withFiles((files) => recordWorkloadWith(files, kernels, options));
 }
 
 /** Gives values to the constants that a builtin library reads and does not define. Run it after linking. */
 export function resolveFlags(input: Input, options: FlagOptions = {}): FlagResult {
-  return withFiles((files) => flagsJob(files, input, options));
+  return withFiles((files) => resolveFlagsWith(files, input, options));
 }
 
 /** The flags that a module, archive or package reads, sorted by name. */
 export function listFlags(library: Input | Package, options: ReadOptions = {}): FlagInfo[] {
-  return withFiles((files) => listFlagsJob(files, library, options));
+  return withFiles((files) => listFlagsWith(files, library, options));
 }
 
 /**
@@ -72,7 +79,7 @@ export function listFlags(library: Input | Package, options: ReadOptions = {}): 
  * @throws AccuracyError with every error in the module
  */
 export function resolveAccuracy(input: Input, options: AccuracyOptions = {}): AccuracyResult {
-  return withFiles((files) => accuracyJob(files, input, options));
+  return withFiles((files) => resolveAccuracyWith(files, input, options));
 }
 
 /**
@@ -80,10 +87,10 @@ export function resolveAccuracy(input: Input, options: AccuracyOptions = {}): Ac
  * A call that has no payload is reported with an `error`, and does not stop the others.
  */
 export function mapPayloads(input: Input, options: PayloadOptions): PayloadReport[] {
-  return withFiles((files) => payloadJob(files, input, options));
+  return withFiles((files) => reportsOf(surveyPayloads(files, input, options)));
 }
 
 /** Opens bitcode for reading and editing. A function's body is decoded only when it is asked for. */
 export function readModule(input: Input, options: ReadOptions = {}): Module {
-  return withFiles((files) => readModuleJob(files, input, options));
+  return withFiles((files) => moduleOf(files.open(input, 'module', checkOptions(READ_OPTIONS, options))));
 }

@@ -2,6 +2,11 @@ import { View } from '../abi/symbols.js';
 
 export type PointerSize = 32 | 64;
 
+export interface ViewOptions {
+  /** Which programs' view of the library to use. Default: 64. */
+  readonly pointerSize?: PointerSize;
+}
+
 export interface Target {
   readonly triple: string;
   readonly dataLayout: string;

@@ -1,31 +1,47 @@
 import { BifpackError } from '../base/diagnostics.js';
 import { VERSION } from '../built.js';
-import { type Command, hideDash, runCommand } from './command.js';
-import { quickParse } from './quick-parse.js';
-import { note, print } from './terminal.js';
+import type { Command, CommandLoaders } from '../commands/shared/command.js';
+import { note, print, warn, yieldStdoutTo } from '../commands/shared/terminal.js';
+import { Files } from '../files/files.js';
+import { holdSignals } from '../files/signals.js';
+import { parseWords } from '../options/parse.js';
 
-export type CommandLoaders = Readonly<Record<string, () => Promise<{ default: Command }>>>;
-
-async function dispatch(program: string, loaders: CommandLoaders, words: readonly string[]): Promise<number> {
-  if (words[0] === '--version') {
-    print(VERSION);
-    return 0;
-  }
-  const [name, ...rest] = '$0' in loaders ? ['$0', ...words] : words;
-  if (Object.hasOwn(loaders, name)) {
-    const command = (await loaders[name]()).default;
-    const parsed = quickParse(command, rest);
-    if (parsed) return runCommand(command, parsed);
-  }
-  const loading = Object.entries(loaders).map(async ([key, load]) => [key, (await load()).default] as const);
-  const { fullParse } = await import('./full-parse.js');
-  return fullParse(program, Object.fromEntries(await Promise.all(loading)), words);
+/** A command has little to do after its write, so a signal can wait until that is done. */
+function untilTheEnd(write: () => void): void {
+  const release = holdSignals();
+  write();
+  // Two turns, so that the event loop polls for signals in between.
+  setImmediate(() => setImmediate(release));
 }
 
-export async function main(program: string, loaders: CommandLoaders): Promise<void> {
+async function run(invocation: string, command: Command, words: string[]): Promise<unknown> {
+  let values;
   try {
-    const status = await dispatch(program, loaders, process.argv.slice(2).map(hideDash));
-    if (status !== 0) process.exitCode = status;
+    values = parseWords(command.options, words);
+  } catch (error) {
+    throw Object.assign(error as Error, { message: `${(error as Error).message} (see ${invocation} --help)` });
+  }
+  // cmd and PowerShell leave wildcards to the program.
+  if (process.platform === 'win32' && words.some((word) => /[*?]/.test(word)))
+    await (await import('../options/wildcards.js')).expandWildcards(command.options, values);
+  const files = new Files(untilTheEnd, values.json ? '--json' : undefined);
+  yieldStdoutTo(files);
+  const status = await command.run(values as never, files);
+  warn(files.notes);
+  return status;
+}
+
+/** A program that is one command passes it under the name `$0`. */
+export async function main(program: string, loaders: CommandLoaders): Promise<void> {
+  const words = process.argv.slice(2);
+  const flags = words.slice(0, words.includes('--') ? words.indexOf('--') : undefined);
+  const [name, ...rest] = '$0' in loaders ? ['$0', ...words] : words;
+  try {
+    if (flags.includes('--version')) return print(VERSION);
+    if (!Object.hasOwn(loaders, name) || flags.includes('--help') || flags.includes('-h'))
+      return await (await import('./help.js')).help(program, loaders, words);
+    const status = await run(name === '$0' ? program : `${program} ${name}`, (await loaders[name]()).default, rest);
+    if (status) process.exitCode = status as number;
   } catch (error) {
     if (!(error instanceof BifpackError)) throw error;
     note(`${program}: error: ${error.message}`);

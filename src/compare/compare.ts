@@ -102,7 +102,7 @@ export function compareStrategies(files: LibraryFiles, settings: CompareSettings
   field.checkSomeAreLeft(strategies.length);
   onStrategy?.(entrants.length, entrants.length);
   return {
-    inputs: [...files.mains, files.size32, files.size64].flatMap((file) => file?.name ?? []),
+    inputs: [files.mains, files.size32 ?? [], files.size64 ?? []].flat().map(({ name }) => name),
     inputBytes: library.inputBytes,
     producers: library.facts.producers,
     pointerSize,

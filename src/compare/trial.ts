@@ -125,7 +125,7 @@ export class Trial {
     const extract = (names: string[]) =>
       sourceOfBytes('floor', extractFrom(whole, { names, patterns: [], program: undefined, pointerSize }).bitcode);
     // As the size module of an empty library, all of it lies in the entry section.
-    const files = { mains: [extract([])], [`size${pointerSize}`]: extract(this.#namesOf(program)) };
+    const files = { mains: [extract([])], [`size${pointerSize}`]: [extract(this.#namesOf(program))] };
     const packed = packLibrary(files, {
       ...ONE_SECTION,
       header: headerStyle('c'),

@@ -9,8 +9,8 @@ import { Symbols } from './symbols.js';
 
 export interface LibraryFiles {
   readonly mains: readonly ByteSource[];
-  readonly size32?: ByteSource | undefined;
-  readonly size64?: ByteSource | undefined;
+  readonly size32?: readonly ByteSource[];
+  readonly size64?: readonly ByteSource[];
 }
 
 /** A library's inputs, scanned once into a core of their own, for any number of strategies to split. */
@@ -28,18 +28,16 @@ export class ScannedLibrary {
   readonly indirectlyReached: string | undefined;
   #tables: { symbols: Symbols; groups: Int32Array } | undefined;
 
-  constructor({ mains, size32, size64 }: LibraryFiles, stripsDebug: boolean, loader = Loader.Igc) {
+  constructor({ mains, size32 = [], size64 = [] }: LibraryFiles, stripsDebug: boolean, loader = Loader.Igc) {
     if (mains.length === 0) throw usageError('a library needs at least one main module');
     const { core } = this;
-    const scan = (file: ByteSource | undefined, views: View) =>
-      (file ? modulesOf(file) : []).map((bitcode) => {
-        return { bitcode, views, source: core.scan(bitcode, { stripsDebug, dropsMarks: true }) };
-      });
-    const inputs = [
-      ...mains.flatMap((main) => scan(main, View.Both)),
-      ...scan(size32, View.Narrow),
-      ...scan(size64, View.Wide),
-    ];
+    const scan = (files: readonly ByteSource[], views: View) =>
+      files
+        .flatMap((file) => modulesOf(file))
+        .map((bitcode) => {
+          return { bitcode, views, source: core.scan(bitcode, { stripsDebug, dropsMarks: true }) };
+        });
+    const inputs = [...scan(mains, View.Both), ...scan(size32, View.Narrow), ...scan(size64, View.Wide)];
     const [sources, views] = [inputs.map(({ source }) => source), inputs.map(({ views }) => views)];
     this.graph = core.keep(core.call.graphOf(sources, views, true));
     core.collect();

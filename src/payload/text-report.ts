@@ -32,7 +32,7 @@ function answerText(answer: Answer, platform: NamedPlatform): string {
 }
 
 /** One line where the platforms agree, and otherwise one for each answer. */
-function compare(answers: readonly Answer[], platforms: readonly NamedPlatform[]): string[] {
+function comparePlatforms(answers: readonly Answer[], platforms: readonly NamedPlatform[]): string[] {
   const groups = new Map<string, string[]>();
   answers.forEach((answer, at) => {
     const text = answerText(answer, platforms[at]);
@@ -59,7 +59,7 @@ export function textReport(survey: Survey): string[] {
       unmapped.set(first.intrinsic, (unmapped.get(first.intrinsic) ?? 0) + 1);
       return;
     }
-    const comparison = comparisons.get(ids.join()) ?? compare(found, platforms);
+    const comparison = comparisons.get(ids.join()) ?? comparePlatforms(found, platforms);
     comparisons.set(ids.join(), comparison);
     if (caller !== lastCaller) lines.push(`@${(lastCaller = caller)}`);
     lines.push(`  #${instruction} ${comparison[0]}`, ...comparison.slice(1));

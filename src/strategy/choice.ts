@@ -15,6 +15,9 @@ export interface CustomStrategy {
   readonly run: Strategy;
 }
 
+/** A built-in strategy's name, a function, or the path of a module whose default export is one. */
+export type StrategyChoice = StrategyName | Strategy | `${string}.${'js' | 'mjs' | 'cjs'}`;
+
 export type Choice = StrategyName | CustomStrategy;
 
 export interface Workload {

@@ -1,13 +1,14 @@
 import { BifpackError, usageError } from '../base/diagnostics.js';
 import { listOf } from '../base/options.js';
 import { plainInput } from '../files/input.js';
-import { isModulePath } from '../jobs/pack-job.js';
+import { isModulePath } from '../options/table.js';
 import { mapArguments, type PackageMark, type SharedPackage } from './messages.js';
-import type { ArgumentsOf, TaskName } from './tasks.js';
 
 /** A task and a copy of its arguments. */
-export interface Call<Name extends TaskName> {
-  readonly name: Name;
+export interface Call<Result = unknown> {
+  readonly name: string;
+  /** Only for its type. */
+  readonly result?: Result;
   readonly values: unknown;
   /** The large buffers among them, which are moved to the worker rather than copied again. */
   readonly moved: readonly ArrayBuffer[];
@@ -22,13 +23,13 @@ export const SHARED_PACKAGES = new WeakMap<object, SharedPackage | null>();
 const BYTES_WORTH_MOVING = 1 << 16;
 
 /** One `structuredClone` or `serialize` of the whole would stall the caller of hundreds of links at once. */
-export function callOf<Name extends TaskName>(name: Name, ...given: ArgumentsOf<Name>): Call<Name> {
+export function copyCall(name: string, ...given: unknown[]): Call<never> {
   const packages: SharedPackage[] = [];
   const moved: ArrayBuffer[] = [];
   let runsUsersCode = false;
   const replace = (value: object) => {
     const { strategy, name: file } = value as { strategy?: unknown; name?: string };
-    runsUsersCode ||= name !== 'staleness' && listOf(strategy).some(isModulePath);
+    runsUsersCode ||= listOf(strategy).some(isModulePath);
     const shared = SHARED_PACKAGES.get(value);
     if (shared === null) throw new BifpackError('closed', `${file} has been closed`, { file });
     if (shared) return { 'shared package': packages.push(shared) - 1 } satisfies PackageMark;

@@ -5,7 +5,6 @@ import { WORKER_SOURCE } from './bundled.js';
 import type { Call } from './call.js';
 import { type Reply, type Request, reviveError, type WorkerData } from './messages.js';
 import type { TaskOptions } from './task-options.js';
-import type { ResultOf, TaskName } from './tasks.js';
 import { guardFromSignals, WriteGate } from './write-gate.js';
 
 export interface PoolLimits {
@@ -17,7 +16,7 @@ export interface PoolLimits {
 }
 
 interface Task extends TaskOptions {
-  readonly call: Call<TaskName>;
+  readonly call: Call;
   readonly resolve: (result: unknown) => void;
   readonly reject: (reason: unknown) => void;
   readonly gate: WriteGate;
@@ -28,7 +27,7 @@ interface Task extends TaskOptions {
 
 /** A worker takes about this long to start. So an aborted call that ends sooner is left to, and its worker is kept. */
 const GRACE_MS = 100;
-const WRITING_TASKS = new Set<TaskName>(['packToFiles', 'batchJob']);
+const WRITING_TASKS = new Set(['packToFiles', 'batchJob']);
 
 /** Threads that share the compiled core. They start when there is work, and only busy ones keep the process alive. */
 export class Pool {
@@ -44,7 +43,7 @@ export class Pool {
     if (limits.idleMs) this.#idleTimer = setTimeout(() => void this.#endIdle(), limits.idleMs).unref();
   }
 
-  async run<Name extends TaskName>(call: Call<Name>, options: TaskOptions = {}): Promise<ResultOf<Name>> {
+  async run<Result>(call: Call<Result>, options: TaskOptions = {}): Promise<Result> {
     const { signal } = options;
     const { maxQueue = Infinity } = this.limits;
     signal?.throwIfAborted();
@@ -58,7 +57,7 @@ export class Pool {
     this.#watch(signal, 1);
     try {
       this.#dispatch();
-      return (await result) as ResultOf<Name>;
+      return (await result) as Result;
     } finally {
       unguard?.();
       this.#unsettled.delete(result);

@@ -1,5 +1,4 @@
 import { usageError } from '../base/diagnostics.js';
-import type { KnownOptions } from '../base/options.js';
 
 /** How far a piece of work is, in its own steps: sections for a pack, jobs for a batch. */
 export interface Progress {
@@ -15,11 +14,12 @@ export interface TaskOptions<P extends Progress = Progress> {
   readonly onProgress?: (progress: P) => void;
 }
 
-/** @internal */
-export const TASK_OPTIONS: KnownOptions<TaskOptions> = { signal: true, onProgress: 'function' };
-
-/** @internal */
-export function checkSignal(signal: AbortSignal | undefined): void {
+/** @internal Checks the options that stay on the caller's thread, and parts them from the others. */
+export function splitOptions<P extends Progress, Options extends object>(options: Options & TaskOptions<P>) {
+  if (typeof options !== 'object' || options === null) throw usageError('the options must be an object');
+  const { signal, onProgress, ...rest } = options;
+  if (onProgress !== undefined && typeof onProgress !== 'function') throw usageError('"onProgress" must be a function');
   if (signal !== undefined && !(signal instanceof AbortSignal)) throw usageError('"signal" must be an AbortSignal');
   signal?.throwIfAborted();
+  return { signal, onProgress, rest };
 }

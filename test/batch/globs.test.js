@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import t from 'tap';
 import { batch, pack } from '../../dist/index.js';
 import { jobFor, library, project } from '../support/batch.js';
@@ -52,7 +52,7 @@ t.test('each takes the name of a file as it is, as after the shell has expanded 
 t.test('a wrong each job is refused by its key', async (t) => {
   await t.rejects(batch({ jobs: [{ each: '*.bc' }] }), { code: 'usage', message: /outDir/ });
   await t.rejects(batch({ jobs: [{ each: '*.bc', outDir: 'o', output: 'p' }] }), {
-    message: /unknown key jobs\[0\].output/,
+    message: /jobs\[0\].output is unknown/,
   });
 });
 
@@ -80,30 +80,48 @@ t.test('a dry run says why, and writes nothing; force packs everything', async (
   t.notOk(existsSync(path('out/b.h')));
 });
 
-t.test('what a strategy imports makes its jobs stale, and is in the depfile', async (t) => {
-  const files = {
-    's.mjs': `import { first } from "./lib/one.mjs"; import rest from 'helper'; import 'node:fs';\nexport default () => [first, rest];`,
-    'lib/one.mjs': "export { default as first } from '../two.cjs';",
-    'two.cjs': "module.exports = require('./names');",
-    'names.json': '["f0"]',
-    'node_modules/helper/package.json': '{"main": "main.js"}',
-    'node_modules/helper/main.js': 'module.exports = ["f1"];',
-  };
-  const { cwd, path, statuses } = project(
-    t,
-    { jobs: [jobFor('a'), jobFor('c', { strategy: 's.mjs', depfile: 'c.d' })] },
-    { ...files, 'c.bc': library(2) },
-  );
+t.test('a job with a strategy module always runs, in a batch and by its depfile', async (t) => {
+  const strategy = "module.exports = () => JSON.parse(require('node:fs').readFileSync(__dirname + '/names'));";
+  const files = { 's.cjs': strategy, names: '[["f0"], ["f1"]]', 'c.bc': library(2) };
+  const jobs = [jobFor('a'), jobFor('c', { strategy: 's.cjs', depfile: 'c.d' })];
+  const { path, run, statuses } = project(t, { jobs }, files);
+  const { summary } = (await run()).jobs[1];
+  writeFileSync(path('names'), '[["f0", "f1"]]');
+  t.match((await run()).jobs[1], { status: 'packed', summary: { sections: summary.sections - 1 } });
+  t.equal(await statuses(), 'skipped packed');
+  const prerequisites = readFileSync(path('c.d'), 'utf8').match(/^\S+(?=:$)/gm);
+  t.same(prerequisites.map(existsSync), [true, true, false]);
+});
+
+t.test('each compresses with a c header, whose prefix may be its own', async (t) => {
+  const jobs = [{ each: 'in/*.bc', outDir: 'out', compress: true, headerPrefix: '[name]_lib' }];
+  const { path, statuses } = project(t, { jobs }, { 'in/gfx-9.bc': one('a'), 'in/2nd.bc': one('b') });
   t.equal(await statuses(), 'packed packed');
-  const listed = readFileSync(path('c.d'), 'utf8')
-    .split(/\s+/)
-    .map((word) => relative(cwd, word));
-  for (const [name, text] of Object.entries(files)) {
-    t.ok(listed.includes(join(name)), name);
-    writeFileSync(path(name), `${text}\n`);
-    t.equal(await statuses(), 'skipped packed', name);
-  }
-  t.equal(await statuses(), 'skipped skipped');
+  t.match(readFileSync(path('out/gfx-9.h'), 'utf8'), /format c, prefix gfx_9_lib,[^]*gfx_9_lib_lookup/);
+  t.match(readFileSync(path('out/2nd.h'), 'utf8'), 'prefix _2nd_lib,');
+});
+
+t.test('outputs whose inputs are gone are reported, and pruned if they are as the batch wrote them', async (t) => {
+  const files = {
+    'in/a.bc': one('a'),
+    'in/b.bc': one('b'),
+    'in/c.bc': one('c'),
+    'out/mine.h': '',
+    'other.json': '{"jobs": []}',
+  };
+  const { cwd, path, run } = project(t, { jobs: [{ each: 'in/*.bc', outDir: 'out' }] }, files);
+  const orphans = async (options) =>
+    (await run(options)).orphans.map(({ path, removed }) => `${relative(cwd, path)} ${removed}`);
+  await run();
+  t.same(await orphans({ prune: true, shard: '1/3' }), [], "another shard's outputs are none");
+  rmSync(path('in/b.bc'));
+  rmSync(path('in/c.bc'));
+  writeFileSync(path('out/c.h'), 'edited');
+  const reported = ['out/b.bifbc false', 'out/b.h false', 'out/c.bifbc false', 'out/c.h false'];
+  t.same([await orphans(), await orphans({ prune: true, dryRun: true })], [reported, reported]);
+  t.same((await batch(path('other.json'), { prune: true })).orphans, [], "nor are another config's");
+  t.same(await orphans({ prune: true }), ['out/b.bifbc true', 'out/b.h true', 'out/c.bifbc true', 'out/c.h false']);
+  t.same([packagesIn(path('out')), await orphans()], [['a.bifbc', 'a.h', 'c.h', 'mine.h'], []]);
 });
 
 t.test('a strategy that rejects, exits or throws later fails no job but its own', async (t) => {

@@ -54,6 +54,7 @@ t.test('clashing jobs are refused before anything runs, in every shard', async (
   for (const [clash, code] of [
     [{ output: 'out/../out/a.bifbc' }, 'output-twice'],
     [{ header: 'here/out/a.h' }, 'output-twice'],
+    [{ header: 'OUT/A.h' }, 'output-twice'],
     [{ depfile: 'a.bc' }, 'output-is-input'],
     [{ header: 'batch.json' }, 'output-is-input'],
     [{ inputs: ['out/a.bifbc'] }, 'output-is-input'],
@@ -100,15 +101,15 @@ t.test('a bad config is refused, with the place', async (t) => {
   for (const [text, message] of [
     ['', /not JSON/],
     ['{\n"jobs": [],\n}', /not JSON: .* line 3/],
-    ['[]', /top level.*"object"/],
+    ['[]', /top level must be an object/],
     ['{}', /"jobs"/],
-    ['{"jobs": [], "default": {}}', /unknown key default$/],
-    ['{"jobs": [], "defaults": {"output": "x"}}', /unknown key defaults.output$/],
-    [{ 'section-size': 1 }, /unknown key jobs\[1\].section-size$/],
-    [{ sectionSize: '10' }, /jobs\[1\].sectionSize: .*"number"/],
-    [{ headerFormat: 'rust' }, /jobs\[1\].headerFormat: .*igc-graph/],
-    [{ inputs: 'b.bc' }, /jobs\[1\].inputs: .*"array"/],
-    [{ output: undefined }, /jobs\[1\]: .*"output"/],
+    ['{"jobs": [], "default": {}}', /: default is unknown/],
+    ['{"jobs": [], "defaults": {"output": "x"}}', /defaults.output is unknown/],
+    [{ 'section-size': 1 }, /jobs\[1\].section-size is unknown/],
+    [{ sectionSize: '10' }, /jobs\[1\].sectionSize is "10".* number/],
+    [{ headerFormat: 'rust' }, /jobs\[1\].headerFormat .*igc-graph/],
+    [{ inputs: 'b.bc' }, /jobs\[1\].inputs must be an array/],
+    [{ output: undefined }, /jobs\[1\].output is missing/],
   ]) {
     const content = typeof text === 'string' ? text : JSON.stringify({ jobs: [jobFor('a'), jobFor('b', text)] });
     await t.rejects(project(t, {}, { 'batch.json': content }).run(), {

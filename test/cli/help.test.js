@@ -1,10 +1,10 @@
-import { readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import t from 'tap';
-import { quickParse } from '#internal/cli/quick-parse.js';
+import { COMMANDS } from '#internal/commands/index.js';
+import { parseWords } from '#internal/options/parse.js';
 import { BIF_MANAGER, bifpack, execute, ROOT } from '../support/cli.js';
 
-const NAMES = readdirSync(join(ROOT, 'src/cli/commands')).map((file) => basename(file, '.ts'));
+const NAMES = [...Object.keys(COMMANDS), 'bif-manager'];
 const wordsOf = (line) =>
   Array.from(line.split(/ [|>] /)[0].matchAll(/'([^']*)'|"([^"]*)"|\S+/g), (word) => word[1] ?? word[2] ?? word[0]);
 
@@ -18,9 +18,10 @@ t.test("each command's help has examples, whole on their lines, that its parser 
       .split('\nExamples:\n')[1]
       .split('\n')
       .filter((line) => line.startsWith(`  ${invocation} `));
-    const { default: command } = await import(`#internal/cli/commands/${name}.js`);
+    const { default: command } = await import(`#internal/commands/${name}.js`);
     t.ok(status === 0 && examples.length > 0 && (isProgram || overview.includes(invocation)), name);
-    for (const example of examples) t.ok(quickParse(command, wordsOf(example.slice(2 + invocation.length))), example);
+    for (const example of examples)
+      t.ok(parseWords(command.options, wordsOf(example.slice(2 + invocation.length))), example);
   }
 });
 

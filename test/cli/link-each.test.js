@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { link, pack } from '../../dist/index.js';
@@ -47,6 +47,13 @@ t.test('no output replaces an input', async (t) => {
   t.equal(stderr.match(/this output is also an input/g).length, 2);
   for (const name of ['a.bc', 'lib.bifbc']) t.ok(readFileSync(join(cwd, name)).equals(FILES[name]), name);
   t.equal(readFileSync(join(cwd, 'b.bc'), 'latin1'), alone('deep/b.bc'));
+});
+
+t.test('nor a later kernel, through a link', async (t) => {
+  const cwd = scratch(t, { ...FILES, 'out/a.bc': FILES['deep/b.bc'] });
+  symlinkSync('out/a.bc', join(cwd, 'later.bc'));
+  t.match(linkAll(cwd, 'a.bc', 'later.bc', '--out-dir', 'out'), { status: 1, stderr: /a\.bc: this output is also/ });
+  t.ok(readFileSync(join(cwd, 'later.bc')).equals(FILES['deep/b.bc']));
 });
 
 t.test('wrong usage links nothing', async (t) => {

@@ -51,7 +51,7 @@ t.test('wrong usage exits with 2, names the fault and writes nothing', async (t)
   for (const [line, cause] of [
     ['', /command/],
     ['pak main.bc', /pack/],
-    ['pack -o out', /arguments/],
+    ['pack -o out', /<inputs>/],
     ['pack main.bc', /output/],
     ['pack main.bc -o', /output/],
     ['pack main.bc -o out --header', /header/],
@@ -60,7 +60,7 @@ t.test('wrong usage exits with 2, names the fault and writes nothing', async (t)
     ['pack main.bc -o out --header-format rust', /rust.*igc-graph/],
     ['pack main.bc -o out --strategy sequential --section-size many', /section-size/],
     ['pack main.bc -o out --strategy sequential --section-size', /section-size/],
-    ['pack main.bc -o out --strategy sequential --section-size 0', /section size/],
+    ['pack main.bc -o out --strategy sequential --section-size 0', /section-size is 0/],
   ]) {
     const result = bifpack(line.split(' ').filter(Boolean), { cwd });
     t.match(result, { status: 2, stdout: /^$/, stderr: /^bifpack: error: .*\n$/ }, line);

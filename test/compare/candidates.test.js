@@ -78,7 +78,7 @@ t.test('a candidate that fails is one row', async (t) => {
     stdout: /\nper-function +failed\n[^]*\nbest: /,
     stderr: /warning: per-function: /,
   });
-  const { status, stdout } = run('compare l.bc --strategy throws.mjs size --package other.bifbc l.bc --json');
+  const { status, stdout } = run('compare l.bc --strategy throws.mjs size --package other.bifbc --package l.bc --json');
   t.equal(status, 1);
   t.match(JSON.parse(stdout), {
     best: 'size',

@@ -38,7 +38,7 @@ t.test('link picks variants, imports only those, and resolves their flags', asyn
   t.throws(() => link(kernel, { libraries: [LIBRARY], accuracy: true, noUndefined: true }), {
     symbol: '__bif_flag_CRMacros',
   });
-  t.throws(() => link(kernel, { libraries: [LIBRARY], table: { builtins: {} } }), { message: /needs --accuracy/ });
+  t.throws(() => link(kernel, { libraries: [LIBRARY], table: { builtins: {} } }), { message: /needs .*accuracy/ });
 });
 
 t.test('a setting reaches a flag that the link makes internal, but not a local that looks like one', async (t) => {

@@ -93,13 +93,13 @@ t.test('a platform is a preset, a preset with overrides, or properties', async (
 
 t.test('wrong options are refused by name', async (t) => {
   const refuses = (options, message, code = 'usage') => t.throws(() => mapPayloads(shader, options), { code, message });
-  refuses(undefined, /a platform is needed/);
+  refuses({}, /"platform" is missing/);
   refuses({ platform: [] }, /a platform is needed/);
   refuses({ platform: 'constructor' }, /"constructor"; it must be one of skl, /);
   refuses({ platform: 'tgl:grfBytes=48' }, /grfBytes is "48"; it must be 32 or 64/);
   refuses({ platform: 'tgl:fast=true' }, /property is "fast"/);
   refuses({ platform: { grfBytes: 32 } }, /minSimd is undefined/);
-  refuses({ platform: 'tgl', simd: 4 }, /SIMD width is "4"/);
-  refuses({ platform: 'tgl', width: 8 }, /unknown option "width"/);
+  refuses({ platform: 'tgl', simd: 4 }, /"simd" is "4"/);
+  refuses({ platform: 'tgl', width: 8 }, /"width" is unknown/);
   refuses({ platform: 'tgl', function: 'main' }, /shader.14.bc: it defines no function @main/, 'unknown-function');
 });

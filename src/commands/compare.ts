@@ -1,0 +1,213 @@
+import { cpus } from 'node:os';
+import { type ByteSource, read, sourceOfBytes } from '../base/byte-source.js';
+import { usageError } from '../base/diagnostics.js';
+import { jsonOf } from '../base/json.js';
+import { listOf } from '../base/options.js';
+import type { PointerSize, ViewOptions } from '../base/target.js';
+import { VERSION } from '../built.js';
+import { baselineOf, holdAgainst } from '../compare/baseline.js';
+import { type CompareSettings, compareStrategies } from '../compare/compare.js';
+import { type Entrant, openGivenPackage } from '../compare/contest.js';
+import { renderCsv } from '../compare/csv.js';
+import { entrantsOf } from '../compare/entrants.js';
+import { renderHtml } from '../compare/html/page.js';
+import { withoutFolders } from '../compare/paths.js';
+import type { Comparison, Provenance } from '../compare/report.js';
+import { renderText } from '../compare/text.js';
+import type { LibraryFiles } from '../core/scanned-library.js';
+import { type Files, type Input, isInput } from '../files/files.js';
+import { digestOfContent } from '../files/fingerprint.js';
+import type { Program } from '../formats/workload.js';
+import { extractFrom } from '../link/extract.js';
+import { loadMeasurer } from '../measure/measurer.js';
+import { type Checked, checkOptions } from '../options/check.js';
+import type { Table } from '../options/table.js';
+import { STRATEGIES } from '../strategy/built-in.js';
+import type { StrategyChoice } from '../strategy/choice.js';
+import type { Plan } from '../strategy/custom.js';
+import { WEIGHTS } from '../strategy/load-cost.js';
+import { headerOf, openModules } from './pack.js';
+import { defineCommand, JSON_OPTION, VIEW_OPTIONS } from './shared/command.js';
+import { PACK_JOB, PACK_OPTIONS, type PackOptions } from './shared/pack-options.js';
+import { choiceOf, choiceOfPlan, workloadOf } from './shared/strategy.js';
+import { note, print, printJson, printRaw, warn } from './shared/terminal.js';
+
+export interface CompareOptions
+  extends
+    Omit<PackOptions, 'emitPlan' | 'strategy' | 'plan' | 'sectionSize' | 'sectionBytes' | 'sizeLimit'>,
+    ViewOptions {
+  /** Default: every built-in one, or none if there are no main modules. */
+  readonly strategy?: StrategyChoice | readonly StrategyChoice[];
+  /** Finished plans, or their JSON, to score beside the strategies. */
+  readonly plan?: Plan | Input | readonly (Plan | Input)[];
+  /** Finished packages of the library, from any tool. Without main modules, the first stands for the library. */
+  readonly package?: Input | readonly Input[];
+  /** Each strategy that has a section size is tried at each of these. */
+  readonly sectionSize?: number | readonly number[];
+  /** `size` is tried with each of these bytes of definitions in a section. */
+  readonly sectionBytes?: number | readonly number[];
+  /** Each strategy that keeps a size limit is tried with each of these. */
+  readonly sizeLimit?: number | readonly number[];
+  /** The programs that strategies learn from, and without `testWorkload` are scored by. Default: each builtin alone. */
+  readonly workload?: Input | readonly Program[];
+  /** Other programs to score by, which no strategy sees. */
+  readonly testWorkload?: Input | readonly Program[];
+  /** Also time real imports. This needs a C++ compiler and LLVM's headers, and builds an addon the first time. */
+  readonly measure?: boolean;
+  /** The seconds after which measuring starts no further round, though it always makes five. Default: 30. */
+  readonly measureTime?: number;
+  /** The `llvm-config` of the LLVM to measure with. */
+  readonly llvmConfig?: string;
+  /** An earlier report, or its JSON. What is worse than there is listed in `regressions`. */
+  readonly baseline?: Comparison | Input;
+  /** The percentage by which a figure may be worse than the baseline's. Default: 0. */
+  readonly maxRegression?: number;
+}
+
+const COMPARE_OPTIONS = {
+  ...PACK_OPTIONS,
+  strategy: { kind: 'strategy', many: 'list', help: 'Built-in strategies or .mjs files [default: all built-in]' },
+  sectionSize: { kind: 'count', many: 'list', help: 'Try each strategy at these section sizes' },
+  sectionBytes: { kind: 'count', many: 'list', help: 'Try the strategy size at these bytes in a section' },
+  sizeLimit: { kind: 'amount', many: 'list', help: 'Try each strategy at these size limits [default: 1.5]' },
+  workload: { kind: 'input', help: 'The programs to learn from and score by [default: each builtin alone]' },
+  plan: { kind: 'input', many: 'list', help: 'Also score these plans' },
+  package: { kind: 'input', many: 'list', help: "Also score these packages, bifpack's or IGC's" },
+  testWorkload: { kind: 'input', help: 'Score by these programs instead, which no strategy sees' },
+  measure: { kind: 'switch', help: "Also time real imports; needs a C++ compiler and LLVM's headers" },
+  measureTime: { kind: 'amount', least: 0, default: 30, needs: 'measure', help: 'The most seconds to measure for' },
+  llvmConfig: { kind: 'program', help: 'The llvm-config of the LLVM to measure with' },
+  baseline: { kind: 'input', help: 'Exit with 1 if a candidate is larger or slower than in this --json report' },
+  maxRegression: { kind: 'amount', least: 0, default: 0, needs: 'baseline', help: 'The percentage it may be worse by' },
+  ...VIEW_OPTIONS,
+} as const satisfies Table<CompareOptions>;
+
+function candidatesOf(
+  files: Files,
+  options: Checked<CompareOptions, typeof COMPARE_OPTIONS>,
+  hasMains: boolean,
+): Entrant[] {
+  const hasWorkload = options.workload !== undefined;
+  const usual = STRATEGIES.filter((name) => hasMains && (hasWorkload || name !== 'profile'));
+  const strategies = [...new Set(options.strategy.length > 0 ? options.strategy : usual)];
+  return [
+    ...strategies.flatMap((given) => entrantsOf(choiceOf(files, given, hasWorkload), options)),
+    ...Array.from(new Set(options.plan), (plan): Entrant => ({
+      kind: 'plan',
+      strategy: choiceOfPlan(files, plan),
+      split: {},
+    })),
+    ...Array.from(new Set(options.package), (given): Entrant => ({
+      kind: 'package',
+      file: files.open(given, 'package', options),
+    })),
+  ];
+}
+
+function readBaseline(files: Files, given: Comparison | Input) {
+  const file = isInput(given) ? files.text(given, 'baseline') : undefined;
+  return baselineOf(file ? jsonOf(file, 'bad-baseline') : given, file?.name ?? 'baseline');
+}
+
+/** All the builtins of one of a package's views, as one module. */
+function libraryIn(file: ByteSource, pointerSize: PointerSize): LibraryFiles {
+  const extraction = { names: [], patterns: [/^/], program: undefined, pointerSize };
+  return { mains: [sourceOfBytes(file.name, extractFrom(openGivenPackage(file), extraction).bitcode)] };
+}
+
+function fingerprintsOf(sources: readonly ByteSource[]): Provenance['inputs'] {
+  const all = sources.map((file) => ({ name: file.name, bytes: file.size, sha256: digestOfContent(read(file)) }));
+  return [...new Map(all.map((input) => [`${input.sha256} ${input.name}`, input])).values()];
+}
+
+interface Extras {
+  readonly onStrategy?: CompareSettings['onStrategy'];
+  /** The words of a command line. Its report is for others to read, so it names no folder. */
+  readonly command?: readonly string[];
+}
+
+export function compareWith(
+  files: Files,
+  inputs: Input | readonly Input[],
+  given: CompareOptions,
+  extras: Extras = {},
+): Comparison {
+  const options = checkOptions(COMPARE_OPTIONS, given);
+  const sources: ByteSource[] = [];
+  files.onRead = (source) => sources.push(source);
+  const mains = extras.command ? files.expand(inputs as string[]) : listOf(inputs);
+  const settings = {
+    ...options,
+    header: headerOf(options),
+    entrants: candidatesOf(files, options, mains.length > 0),
+    workload: workloadOf(files, options.workload),
+    testWorkload: workloadOf(files, options.testWorkload),
+    onStrategy: extras.onStrategy,
+  };
+  const baseline = options.baseline === undefined ? undefined : readBaseline(files, options.baseline);
+  const hasModules = mains.length + options.size32.length + options.size64.length > 0;
+  const first = settings.entrants.find((entrant) => entrant.kind === 'package');
+  if (!hasModules && !first) throw usageError('a comparison needs at least one main module, or a --package');
+  const library =
+    first && !hasModules ? libraryIn(first.file, options.pointerSize) : openModules(files, mains, options);
+  const measuring = options.measure ? { measurer: loadMeasurer(options), seconds: options.measureTime } : undefined;
+  const { producers, ...findings } = files.withNotes(compareStrategies(library, { ...settings, measuring }));
+  const provenance = {
+    command: extras.command ?? null,
+    bifpack: VERSION,
+    llvm: findings.measurement?.llvm ?? null,
+    producers,
+    processor: cpus()[0]?.model.trim() ?? process.arch,
+    weights: { ...WEIGHTS },
+    inputs: fingerprintsOf(sources),
+  };
+  const shortened = (report: Comparison) => (extras.command ? withoutFolders(report, [...files.inputs]) : report);
+  const report = { ...findings, provenance };
+  // Labels must be short before they meet the baseline's, and the warnings that come of it afterwards.
+  return shortened(baseline ? holdAgainst(shortened(report), baseline, options.maxRegression) : report);
+}
+
+export default defineCommand({
+  describe: 'Split a library in several ways, and show what programs would load from each',
+  options: {
+    inputs: { ...PACK_JOB.inputs, required: false },
+    ...COMPARE_OPTIONS,
+    csv: { kind: 'output', mayBeEmpty: true, help: 'Print the result as CSV, or write it to this file' },
+    html: { kind: 'output', help: 'Write a page with plots to this file' },
+    ...JSON_OPTION,
+  },
+  examples: [
+    ['main.bc --size32 size32.bc --size64 size64.bc --workload kernels.jsonl', 'Every strategy, on your own programs'],
+    ['libclc.bc --measure --html report.html', 'Times from your own LLVM, with plots'],
+    ['libclc.bc --strategy sequential family --section-size 10 100 1000 --csv', 'Two strategies at three sizes'],
+    ['libclc.bc --workload ours.jsonl --test-workload theirs.jsonl', 'How splits hold on other programs'],
+    ['--package old.bifbc new.bifbc --workload kernels.jsonl', 'Two finished packages'],
+    ['libclc.bc --strategy auto --baseline report.json --max-regression 5', 'A gate for CI'],
+  ],
+  run({ inputs = [], json, csv, html, ...options }, files) {
+    if (json && csv === '') throw usageError('--json and --csv cannot both print; give --csv a file');
+    const reports = [
+      ...(csv ? [{ path: csv, render: renderCsv }] : []),
+      ...(html ? [{ path: html, render: renderHtml }] : []),
+    ];
+    for (const { path } of reports) files.willWrite(path, 'text');
+    const report = compareWith(files, inputs, options, { command: ['bifpack', ...process.argv.slice(2)] });
+    files.write(reports.map(({ path, render }) => ({ path, content: render(report) })));
+    const { failures, regressions = [] } = report;
+    // A built-in strategy that nobody named may well not suit a library. Any other was asked for.
+    const isAskedFor = ({ label }: { label: string }) =>
+      options.strategy !== undefined || !STRATEGIES.some((name) => label.split(' ')[0] === name);
+    warn(report.warnings);
+    if (report.workload === null && report.testWorkload === null)
+      note('note: no --workload was given, so every builtin alone stands for a program');
+    if (json) printJson(report);
+    else if (csv === '') printRaw(renderCsv(report));
+    else print(renderText(report));
+    for (const failure of failures) {
+      const { label, message, code, file } = failure;
+      note(`${isAskedFor(failure) ? 'error' : 'warning'}: ${file === label ? '' : `${label}: `}${message} [${code}]`);
+    }
+    for (const { message } of regressions) note(`regression: ${message}`);
+    return failures.some(isAskedFor) || regressions.length > 0 ? 1 : 0;
+  },
+});
