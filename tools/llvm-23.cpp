@@ -26,8 +26,11 @@ std::set<std::string> flags;
 LLVMContextRef context;
 
 const std::set<std::string> KNOWN_FLAGS = {
-    "S",           "disable-output", "disable-verify", "strip-debug",  "disable-debug-info-type-map", "only-needed", "j", "g",
-    "extern-only", "undefined-only", "defined-only",   "jit-kind=mcjit", "format=just-symbols"};
+    // opt and llvm-link
+    "S", "disable-output", "disable-verify", "strip-debug", "discard-value-names", "disable-debug-info-type-map",
+    "only-needed",
+    // llvm-nm and lli
+    "j", "g", "extern-only", "undefined-only", "defined-only", "format=just-symbols", "jit-kind=mcjit"};
 
 [[noreturn]] void fail(const std::string &message) {
   std::fprintf(stderr, "%s-23: error: %s\n", tool.c_str(), message.c_str());
@@ -141,6 +144,7 @@ int main(int count, char **words) {
   context = LLVMContextCreate();
   if ((tool == "opt" || tool == "llvm-link") && !flags.count("disable-debug-info-type-map"))
     llvm::unwrap(context)->enableDebugTypeODRUniquing();
+  LLVMContextSetDiscardValueNames(context, flags.count("discard-value-names"));
   LLVMModuleRef module = tool == "llvm-link" ? link() : read(inputs[0]);
   if (tool == "llvm-nm") return listNames(module), 0;
   if (tool == "opt") optimize(module);

@@ -7,6 +7,7 @@
 //   recipes(block)                 optional: a book for `followRecipes`, whose records do not come to `record`
 import { Block, Code, MetadataCode, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
+import { AttachmentRecord } from '../../src/abi/operands.generated';
 import { fail, FaultSite } from '../base/fault';
 import { Ints, ints } from '../base/list';
 import { Cursor, Step } from '../bitstream/cursor';
@@ -23,6 +24,8 @@ import {
   Effect,
   effectOf,
   instructionPattern,
+  isDebugInfo,
+  isInstruction,
   VALUE_NAME_PATTERN,
 } from './schema';
 import { calledType, walk } from './walk';
@@ -40,9 +43,9 @@ const hiddenInstructions = ints();
 /** Takes a record of attachments, and returns false if it belongs to one of the instructions that are left out. */
 export function renumberInstruction(attachments: Record, leftOut: Ints): bool {
   if ((attachments.length & 1) == 0 || leftOut.length == 0) return true;
-  const before = leftOut.lowerBound(attachments.field(0));
-  if (before < leftOut.length && leftOut[before] == attachments.field(0)) return false;
-  attachments.operands[0] -= before;
+  const before = leftOut.lowerBound(attachments.field(AttachmentRecord.Instruction));
+  if (before < leftOut.length && leftOut[before] == attachments.field(AttachmentRecord.Instruction)) return false;
+  attachments.operands[AttachmentRecord.Instruction] -= before;
   return true;
 }
 
@@ -101,7 +104,7 @@ export function readBody<V>(body: Global, visitor: V): i32 {
     }
     const effect = effectOf(record.code);
     if (module.stripsDebug) {
-      if (effect == Effect.Debug) continue;
+      if (isDebugInfo(effect)) continue;
       if (debugCallee(module, body, record, visitor.nextValue)) {
         hiddenInstructions.push(instructions++);
         continue;
@@ -109,7 +112,7 @@ export function readBody<V>(body: Global, visitor: V): i32 {
     }
     walk<V>(instructionPattern(record), record, visitor);
     visitor.record(Block.Function, record, cursor);
-    if (effect >= Effect.Instruction) instructions++;
+    if (isInstruction(effect)) instructions++;
     if (effect == Effect.Value || (effect == Effect.Call && returnsValue(module, calledType))) visitor.nextValue++;
   }
   return instructions - hiddenInstructions.length;

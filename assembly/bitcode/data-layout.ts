@@ -1,5 +1,6 @@
 // The sizes, alignments and address spaces that a module's data layout implies, as LLVM's DataLayout works them out.
 import { TypeCode } from '../../src/abi/bitcode';
+import { ArrayType, IntegerType, StructType, VectorType } from '../../src/abi/operands.generated';
 import { NONE } from '../base/fault';
 import { Ints, ints, List } from '../base/list';
 import { byteAt, lengthOf, Span } from '../base/span';
@@ -135,29 +136,30 @@ export class TypeSizes {
     const layout = this.layout;
     module.read(module.types.locators[type], record);
     const code = record.code;
-    if (isBits(code)) this.set(type, record.field(0), layout.integerPart(record.field(0)));
+    if (isBits(code))
+      this.set(type, record.field(IntegerType.Width), layout.integerPart(record.field(IntegerType.Width)));
     else if (floatBits(code) != NONE) this.set(type, floatBits(code), layout.find(Letter.Float, floatBits(code)));
     else if (module.types.isPointer(type)) {
       const own = layout.find(Letter.Pointer, module.addressSpaceOf(type));
       const part = own ? own : layout.find(Letter.Pointer, 0)!;
       this.set(type, part.number(1), part);
     } else if (code == TypeCode.Vector) {
-      const bits = record.operands[0] * this.bits[record.field(1)];
+      const bits = record.operands[VectorType.Length] * this.bits[record.field(VectorType.Element)];
       this.set(type, bits, layout.find(Letter.Vector, i32(bits)));
     } else if (code == TypeCode.Array) {
-      const element = record.field(1);
-      this.bits[type] = (record.operands[0] * this.bytesOf(element)) << 3;
+      const element = record.field(ArrayType.Element);
+      this.bits[type] = (record.operands[ArrayType.Length] * this.bytesOf(element)) << 3;
       this.alignments[type] = this.alignments[element];
       this.preferredAlignments[type] = this.preferredAlignments[element];
     } else if (code == TypeCode.Struct || code == TypeCode.LiteralStruct) this.measureStruct(type);
   }
 
   private measureStruct(type: i32): void {
-    const isPacked = record.field(0) != 0;
+    const isPacked = record.field(StructType.IsPacked) != 0;
     const part = this.layout.find(Letter.Aggregate, 0)!;
     let bytes: u64 = 0;
     let widest = 1;
-    for (let at = 1; at < record.length; at++) {
+    for (let at = StructType.Element; at < record.length; at++) {
       const alignment = isPacked ? 1 : this.alignments[record.field(at)];
       bytes = alignUp(bytes, alignment) + this.bytesOf(record.field(at));
       widest = max(widest, alignment);

@@ -1,5 +1,6 @@
 // Which release of LLVM a module is for. Only LLVM's own producer string says; Zig's, Intel's and Apple's have other numbers.
 import { AttributeForm, GlobalKind, Space, TypeCode } from '../../src/abi/bitcode';
+import { AttributeGroupRecord } from '../../src/abi/operands.generated';
 import { ADDITIONS, Release, Since } from '../../src/abi/releases';
 import { NONE } from '../base/fault';
 import { byteAt, lengthOf, Span, spells, startsWith } from '../base/span';
@@ -69,7 +70,11 @@ function byAttributes(module: Module): i32 {
   for (let group = 0; group < module.attributeGroups.length; group++) {
     if (module.attributeGroups[group] == 0) continue;
     module.readAttributeGroup(group, record);
-    for (let at = 2; at < record.length; at = walkAttribute<Bystander>(record, at, bystander)) {
+    for (
+      let at = AttributeGroupRecord.Attributes;
+      at < record.length;
+      at = walkAttribute<Bystander>(record, at, bystander)
+    ) {
       const isString = record.field(at) == AttributeForm.Key || record.field(at) == AttributeForm.KeyAndValue;
       if (!isString) highest = max(highest, record.field(at + 1));
     }

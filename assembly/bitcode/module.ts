@@ -1,5 +1,6 @@
 import { GlobalKind, MetadataCode, Space, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
+import { FunctionRecord, OpaquePointerType, PointerType } from '../../src/abi/operands.generated';
 import { fail, NONE } from '../base/fault';
 import { Ints, ints, List } from '../base/list';
 import { Rows } from '../base/rows';
@@ -137,7 +138,7 @@ export class Module {
   constructor(
     /** The host's number for the file, which faults report. */
     readonly id: i32,
-    readonly stripsDebug: bool,
+    public stripsDebug: bool,
     readonly dropsMarks: bool,
   ) {}
 
@@ -187,8 +188,8 @@ export class Module {
     if (this.version >= STRING_TABLE_VERSION) return;
     const operands = record.add(0).add(0).operands;
     memory.copy(operands.data + 16, operands.data, (operands.length - 2) << 3);
-    operands[0] = 0;
-    operands[1] = 0;
+    operands[FunctionRecord.NameOffset] = 0;
+    operands[FunctionRecord.NameLength] = 0;
   }
 
   readGlobal(global: Global, record: Record): i32 {
@@ -199,7 +200,7 @@ export class Module {
 
   addressSpaceOf(pointerType: i32): i32 {
     this.read(this.types.locators[pointerType], scratch);
-    return scratch.field(i32(scratch.code == TypeCode.Pointer));
+    return scratch.field(scratch.code == TypeCode.Pointer ? PointerType.AddressSpace : OpaquePointerType.AddressSpace);
   }
 
   /** Whether the global is called, rather than loaded from. */

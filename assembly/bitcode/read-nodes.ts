@@ -1,4 +1,5 @@
 import { ConstantCode, MetadataCode } from '../../src/abi/bitcode';
+import { IntegerConstant, ValueNode } from '../../src/abi/operands.generated';
 import { NONE } from '../base/fault';
 import { Ints, ints } from '../base/list';
 import { Span, spells } from '../base/span';
@@ -29,7 +30,7 @@ export function textOf(module: Module, node: i32): Span {
 export function valueOf(module: Module, node: i32): i32 {
   if (node == NONE || module.metadata.codes[node] != MetadataCode.Value) return NONE;
   module.read(module.metadata.locators[node], record);
-  return record.field(1);
+  return record.field(ValueNode.Value);
 }
 
 /** 0 unless the node is an integer. */
@@ -37,7 +38,7 @@ export function integerOf(module: Module, node: i32): i64 {
   const value = valueOf(module, node);
   if (value == NONE || module.valueGlobals[value] != NONE) return 0;
   module.read(module.valueLocators[value], record);
-  return record.code == ConstantCode.Integer ? decodeSigned(record.operands[0]) : 0;
+  return record.code == ConstantCode.Integer ? decodeSigned(record.operands[IntegerConstant.Value]) : 0;
 }
 
 /** The entries of a named list, if the module has it. */

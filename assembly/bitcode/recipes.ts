@@ -2,13 +2,22 @@
 // shape. A recipe holds those answers, one step for each operand, so that `followRecipes` does all three in one pass.
 import { Block, FunctionCode, Space } from '../../src/abi/bitcode';
 import { CallFlag } from '../../src/abi/editing';
+import { CallOperand } from '../../src/abi/operands.generated';
 import { NONE } from '../base/fault';
 import { lengthOf, Span, startOf } from '../base/span';
 import { Encoding, encodingOf, fieldOf, StandardId, valueOf } from '../bitstream/abbreviation';
 import { Abbreviations } from '../bitstream/cursor';
 import { Record } from '../bitstream/record';
 import { BlockFormat, unabbreviatedHead } from '../bitstream/writer';
-import { constantEffectOf, constantPattern, Effect, effectOf, instructionPattern } from './schema';
+import {
+  constantEffectOf,
+  constantPattern,
+  Effect,
+  effectOf,
+  instructionPattern,
+  isDebugInfo,
+  isInstruction,
+} from './schema';
 import { Letter } from './walk';
 
 /** So that a record's steps cannot read past a buffer's padding before its end is checked. */
@@ -184,19 +193,20 @@ export class RecipeBook {
     const pattern = this.block == Block.Function ? instructionPattern(sample) : constantPattern(sample);
     const address = heap.alloc(offsetof<Recipe>() + (stepCount << i32(isCall)) * offsetof<Step>());
     const recipe = changetype<Recipe>(address);
-    if (!this.setSteps(recipe, 0, pattern)) {
+    const effect = this.block == Block.Function ? effectOf(shape.code) : constantEffectOf(shape.code);
+    // A scan must see each debug record.
+    if (effect == Effect.DebugRecord || !this.setSteps(recipe, 0, pattern)) {
       heap.free(address);
       return Entry.None;
     }
     if (isCall) {
-      sample.operands[1] = CallFlag.HasFastMath;
+      sample.operands[CallOperand.Flags] = CallFlag.HasFastMath;
       const hasFastMathForm = this.setSteps(recipe, stepCount, instructionPattern(sample));
-      recipe.step(1).set(Action.CallFlags, 0, hasFastMathForm ? stepCount * offsetof<Step>() : 0);
+      recipe.step(CallOperand.Flags).set(Action.CallFlags, 0, hasFastMathForm ? stepCount * offsetof<Step>() : 0);
     }
-    const effect = this.block == Block.Function ? effectOf(shape.code) : constantEffectOf(shape.code);
     recipe.addsValue = u8(effect == Effect.Value);
-    recipe.isInstruction = u8(this.block == Block.Function && effect >= Effect.Instruction);
-    recipe.isDebug = u8(effect == Effect.Debug);
+    recipe.isInstruction = u8(this.block == Block.Function && isInstruction(effect));
+    recipe.isDebug = u8(isDebugInfo(effect));
     return address;
   }
 

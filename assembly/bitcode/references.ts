@@ -1,5 +1,6 @@
 import { ConstantCode, MetadataCode, Space } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
+import { BlockAddressConstant } from '../../src/abi/operands.generated';
 import { Closure } from '../base/closure';
 import { fail, NONE } from '../base/fault';
 import { firstOf, Ints, ints, List, pair, secondOf } from '../base/list';
@@ -84,7 +85,7 @@ export class References {
     this.bits += operands.addConstant(value);
     this.constantCount++;
     if (operands.record.code == ConstantCode.BlockAddress) {
-      operands.found.push(pair(BLOCK_ADDRESS_USE, operands.record.field(1)));
+      operands.found.push(pair(BLOCK_ADDRESS_USE, operands.record.field(BlockAddressConstant.Function)));
     }
   }
 

@@ -1,5 +1,6 @@
-import { Block, ConstantCode, FunctionCode, Space } from '../../src/abi/bitcode';
+import { Block, ConstantCode, Space } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
+import { BlockAddressConstant } from '../../src/abi/operands.generated';
 import { fail, NONE } from '../base/fault';
 import { pair } from '../base/list';
 import { Marks } from '../base/marks';
@@ -10,6 +11,7 @@ import { Global } from './global';
 import { Module } from './module';
 import { RecipeBook } from './recipes';
 import { Bounds, scanMetadata } from './scan-metadata';
+import { Effect, effectOf } from './schema';
 
 /** In `Module.uses`, this space marks a function whose block's address the body takes. */
 export const BLOCK_ADDRESS_USE = Space.BasicBlock;
@@ -73,10 +75,10 @@ class BodyScanner {
   }
 
   @inline record(block: i32, record: Record, cursor: Cursor): void {
-    if (block == Block.Constants && record.code == ConstantCode.BlockAddress && record.field(1) < this.valueBase) {
-      this.module.uses.push(pair(BLOCK_ADDRESS_USE, record.field(1)));
-    }
-    if (record.code >= FunctionCode.DebugValue) this.body.hasDebugRecords = true;
+    if (block == Block.Function && effectOf(record.code) == Effect.DebugRecord) this.body.hasDebugRecords = true;
+    if (block != Block.Constants || record.code != ConstantCode.BlockAddress) return;
+    const owner = record.field(BlockAddressConstant.Function);
+    if (owner < this.valueBase) this.module.uses.push(pair(BLOCK_ADDRESS_USE, owner));
   }
 
   enter(block: i32): void {}

@@ -1,21 +1,24 @@
 import { MetadataCode, Space } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
+import { GlobalAttachmentRecord, KindRecord, LocationNode, StringsRecord } from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
 import { fail, NONE } from '../base/fault';
 import { Ints, ints } from '../base/list';
 import { lengthOf, Span, spanOf, startOf } from '../base/span';
-import { Cursor } from '../bitstream/cursor';
+import { Cursor, Locator } from '../bitstream/cursor';
 import { Bits } from '../bitstream/decode';
 import { Record } from '../bitstream/record';
 import { hidesList } from './filter';
 import { Identity, Module } from './module';
 import {
+  Effect,
   GLOBAL_ATTACHMENT_PATTERN,
-  highestNodeFlags,
-  isDebugNode,
   metadataPattern,
   NAMED_LIST_PATTERN,
+  nodeEffectOf,
+  nodePattern,
 } from './schema';
+import { keepRecord } from './streams';
 import { walk } from './walk';
 
 /** Far above the few dozen that LLVM knows. */
@@ -51,18 +54,21 @@ export class Bounds {
 
 export function addKind(module: Module, record: Record): void {
   if (record.code != MetadataCode.Kind) fail(Fault.UnknownRecord, record.code);
-  if (record.length < 2 || record.operands[0] >= u64(MAX_KINDS)) fail(Fault.MalformedRecord, record.code);
-  module.kindNames.grow(record.field(0) + 1, 0)[record.field(0)] = module.arena.keep(record.text(1));
+  const id = record.field(KindRecord.Id);
+  if (record.length <= KindRecord.Text || record.operand(KindRecord.Id) >= u64(MAX_KINDS))
+    fail(Fault.MalformedRecord, record.code);
+  module.kindNames.grow(id + 1, 0)[id] = module.arena.keep(record.text(KindRecord.Text));
 }
 
 /** The blob holds the lengths as a bit stream, then the characters. */
 function addStrings(module: Module, record: Record, owner: i32): void {
   const blob = record.blob;
-  if (record.length != 2 || record.operands[1] > u64(lengthOf(blob))) fail(Fault.MalformedRecord, record.code);
+  if (record.length != StringsRecord.Offset + 1 || record.operands[StringsRecord.Offset] > u64(lengthOf(blob)))
+    fail(Fault.MalformedRecord, record.code);
   let position = u64(startOf(blob)) << 3;
-  let next = startOf(blob) + record.field(1);
+  let next = startOf(blob) + record.field(StringsRecord.Offset);
   const lengthsEnd = u64(next) << 3;
-  for (let left = record.operands[0]; left > 0; left--) {
+  for (let left = record.operands[StringsRecord.Count]; left > 0; left--) {
     const length = Bits.vbr(position, lengthsEnd, 6);
     position = Bits.after;
     if (length > u64(startOf(blob) + lengthOf(blob) - next)) fail(Fault.MalformedRecord, record.code);
@@ -80,16 +86,54 @@ function addList(module: Module, name: Span, record: Record): void {
 }
 
 function addAttachments(module: Module, cursor: Cursor, record: Record): void {
-  const global = record.field(0) < module.countOf(Space.Value) ? module.globalOf(record.field(0)) : null;
+  const value = record.field(GlobalAttachmentRecord.Global);
+  const global = value < module.countOf(Space.Value) ? module.globalOf(value) : null;
   if (global == null) fail(Fault.MalformedRecord, record.code);
   else global.attachments = cursor.locator;
 }
 
-/** AMD's fork gave the codes from 47 on to nodes of its own, before LLVM used them. */
+/** Finds out whether a record has operands beyond its pattern. */
+class Fitting {
+  nextValue: i32 = 0;
+  valueShift: i32 = 0;
+  fits: bool = true;
+
+  constructor(readonly module: Module) {}
+
+  visit(space: Space, id: i32, at: i32): i32 {
+    return id;
+  }
+
+  meetsSurplus(): void {
+    this.fits = false;
+  }
+}
+
+/** AMD's fork gave these codes to nodes of its own, before LLVM used them. */
+function isForksCode(module: Module, code: i32): bool {
+  const isTaken = code == MetadataCode.SubrangeType || code == MetadataCode.FixedPointType;
+  return isTaken && module.release != NONE && module.release < Since.RangeAndFixedPointTypes;
+}
+
 function isKnownLayout(module: Module, node: Record): bool {
-  if (node.operands[0] > highestNodeFlags(node.code)) return false;
-  if (node.code == MetadataCode.AssignId) return node.field(0) == 1;
-  return node.code < MetadataCode.AssignId || module.release == NONE || module.release >= Since.RangeAndFixedPointTypes;
+  const pattern = nodePattern(node);
+  if (pattern === null || isForksCode(module, node.code)) return false;
+  const fitting = new Fitting(module);
+  walk<Fitting>(changetype<string>(pattern), node, fitting);
+  return fitting.fits;
+}
+
+function addNode(bounds: Bounds, node: Record, locator: Locator, owner: i32, isDebug: bool): void {
+  const module = bounds.module;
+  // Debug information that is being stripped need not be understood.
+  if (isDebug && module.stripsDebug && !isKnownLayout(module, node)) {
+    return module.metadata.add(MetadataCode.Tuple, keepRecord(module, node.start(MetadataCode.Tuple)), owner);
+  }
+  if (isForksCode(module, node.code)) fail(Fault.MalformedRecord, node.code);
+  const highest = bounds.walkNode(node);
+  const isDistinct = isDebug ? (node.field(LocationNode.Flags) & 1) != 0 : node.code == MetadataCode.DistinctTuple;
+  const uniqued = owner == NONE && highest >= module.metadata.count ? Identity.Cycle : Identity.Content;
+  module.metadata.add(node.code, locator, owner, isDistinct ? Identity.Distinct : uniqued);
 }
 
 /** Adds an entered block's nodes to the module's table. `owner` is the global whose body holds the block, or NONE. */
@@ -98,7 +142,10 @@ export function scanMetadata(bounds: Bounds, cursor: Cursor, record: Record, own
   let listName: Span = 0;
   while (cursor.nextRecord(record)) {
     const code = record.code;
-    if (code == MetadataCode.Strings) addStrings(module, record, owner);
+    const effect = nodeEffectOf(code);
+    if (effect == Effect.Node || effect == Effect.DebugNode)
+      addNode(bounds, record, cursor.locator, owner, effect == Effect.DebugNode);
+    else if (code == MetadataCode.Strings) addStrings(module, record, owner);
     else if (code == MetadataCode.String) module.metadata.add(code, module.arena.keep(record.text()), owner);
     else if (code == MetadataCode.Kind) addKind(module, record);
     else if (code == MetadataCode.Name) listName = module.arena.keep(record.text());
@@ -108,12 +155,6 @@ export function scanMetadata(bounds: Bounds, cursor: Cursor, record: Record, own
     } else if (code == MetadataCode.GlobalAttachment && owner == NONE) {
       walk<Bounds>(GLOBAL_ATTACHMENT_PATTERN, record, bounds);
       addAttachments(module, cursor, record);
-    } else if (code != MetadataCode.Index && code != MetadataCode.IndexOffset) {
-      const highest = bounds.walkNode(record);
-      if (isDebugNode(code) && !isKnownLayout(module, record)) fail(Fault.MalformedRecord, code);
-      const isDistinct = isDebugNode(code) ? (record.field(0) & 1) != 0 : code == MetadataCode.DistinctTuple;
-      const uniqued = owner == NONE && highest >= module.metadata.count ? Identity.Cycle : Identity.Content;
-      module.metadata.add(code, cursor.locator, owner, isDistinct ? Identity.Distinct : uniqued);
-    }
+    } else if (code != MetadataCode.Index && code != MetadataCode.IndexOffset) fail(Fault.UnknownRecord, code);
   }
 }

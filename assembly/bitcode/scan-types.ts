@@ -1,11 +1,12 @@
 import { Space, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
+import { IntegerType } from '../../src/abi/operands.generated';
 import { fail, NONE } from '../base/fault';
 import { Span } from '../base/span';
 import { Cursor } from '../bitstream/cursor';
 import { Record } from '../bitstream/record';
 import { isBits, Module, PointerStyle, TypeTable } from './module';
-import { typePattern } from './schema';
+import { Effect, typeEffectOf, typePattern } from './schema';
 import { walk } from './walk';
 
 /** The widest that any release of LLVM reads. */
@@ -42,10 +43,11 @@ export function scanTypes(module: Module, cursor: Cursor, record: Record): void 
   while (cursor.nextRecord(record)) {
     const code = record.code;
     if (code == TypeCode.Name) name = module.arena.keep(record.text());
-    if (code == TypeCode.Name || code == TypeCode.Count) continue;
+    const effect = typeEffectOf(code);
+    if (effect == Effect.Nothing) continue;
     walk<PartLister>(typePattern(record), record, lister);
-    if (isBits(code) && record.operands[0] - 1 >= MOST_INTEGER_BITS) fail(Fault.MalformedRecord, code);
-    const takesName = code == TypeCode.Struct || code == TypeCode.Opaque || code == TypeCode.Target;
+    if (isBits(code) && record.operands[IntegerType.Width] - 1 >= MOST_INTEGER_BITS) fail(Fault.MalformedRecord, code);
+    const takesName = effect == Effect.NamedType;
     types.parts.endRow();
     types.locators.push(cursor.locator);
     types.codes.push(u8(code));

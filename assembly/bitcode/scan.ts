@@ -2,6 +2,15 @@
 import { Block, Code, ConstantCode, GlobalKind, Linkage, ModuleCode, Space, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { Limit } from '../../src/abi/limits';
+import {
+  AttributeGroupRecord,
+  ComdatRecord,
+  EpochRecord,
+  FunctionNameRecord,
+  SetTypeConstant,
+  ValueNameRecord,
+  VersionRecord,
+} from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
 import { checkLimit, fail, NONE, FaultSite } from '../base/fault';
 import { List } from '../base/list';
@@ -120,7 +129,7 @@ class ModuleScanner {
       case ModuleCode.NamesOffset: case ModuleCode.MetadataCount: case ModuleCode.Hash: case ModuleCode.Guids: return;
       case ModuleCode.Version:
         if (module.version != 0) fail(Fault.MalformedRecord, record.code);
-        module.version = record.field(0);
+        module.version = record.field(VersionRecord.Version);
         if (module.version < 1 || module.version > STRING_TABLE_VERSION) fail(Fault.UnsupportedVersion, module.version);
         return;
     }
@@ -147,9 +156,10 @@ class ModuleScanner {
 
   private addComdat(): void {
     const module = this.module;
+    // The old record is its kind, the length of its name, and the name.
     const hasTable = module.version >= STRING_TABLE_VERSION;
-    module.comdatNames.push(hasTable ? stringAt(module, record, 0) : this.keepText(2));
-    module.comdatKinds.push(record.field(hasTable ? 2 : 0));
+    module.comdatNames.push(hasTable ? stringAt(module, record, ComdatRecord.NameOffset) : this.keepText(2));
+    module.comdatKinds.push(record.field(hasTable ? ComdatRecord.Kind : 0));
   }
 
   private addGlobal(kind: GlobalKind): void {
@@ -196,7 +206,7 @@ class ModuleScanner {
     let type = NONE;
     while (cursor.nextRecord(record)) {
       walk<Bounds>(constantPattern(record), record, this.bounds);
-      if (record.code == ConstantCode.SetType) type = record.field(0);
+      if (record.code == ConstantCode.SetType) type = record.field(SetTypeConstant.Type);
       else if (type == NONE) fail(Fault.MalformedRecord, record.code);
       else this.addValue(type, NONE);
     }
@@ -206,9 +216,11 @@ class ModuleScanner {
     const module = this.module;
     while (cursor.nextRecord(record)) {
       if (record.code != Code.FunctionName) this.expect(Code.ValueName);
-      const global = u32(record.field(0)) < u32(module.countOf(Space.Value)) ? module.globalOf(record.field(0)) : null;
+      const value = record.field(ValueNameRecord.Value);
+      const global = u32(value) < u32(module.countOf(Space.Value)) ? module.globalOf(value) : null;
       if (global == null) fail(Fault.MalformedRecord, record.code);
-      else global.name = this.keepText(record.code == Code.FunctionName ? 2 : 1);
+      else
+        global.name = this.keepText(record.code == Code.FunctionName ? FunctionNameRecord.Text : ValueNameRecord.Text);
     }
   }
 
@@ -219,8 +231,9 @@ class ModuleScanner {
     while (cursor.nextRecord(record)) {
       this.expect(Code.AttributeGroup);
       walk<Bounds>(ATTRIBUTE_GROUP_PATTERN, record, this.bounds);
-      if (record.operands[0] > mostGroups) fail(Fault.MalformedRecord, record.code);
-      groups.grow(record.field(0) + 1, 0)[record.field(0)] = cursor.locator;
+      if (record.operands[AttributeGroupRecord.Id] > mostGroups) fail(Fault.MalformedRecord, record.code);
+      const id = record.field(AttributeGroupRecord.Id);
+      groups.grow(id + 1, 0)[id] = cursor.locator;
     }
   }
 
@@ -245,7 +258,7 @@ function scanIdentification(module: Module): void {
   while (cursor.nextRecord(record)) {
     if (record.code == Code.Producer) module.producer = module.arena.keep(record.text());
     else if (record.code != Code.Epoch) fail(Fault.UnknownRecord, record.code);
-    else if (record.field(0) != 0) fail(Fault.UnsupportedEpoch, record.field(0));
+    else if (record.field(EpochRecord.Epoch) != 0) fail(Fault.UnsupportedEpoch, record.field(EpochRecord.Epoch));
   }
   FaultSite.producer = module.producer;
 }

@@ -5,16 +5,18 @@
 //   nextValue: i32            the id that the next value gets in the source; relative operands count back from it
 //   valueShift: i32           what to add to that for the output
 //   visit(space, id, at): i32 takes a source id, absolute and from 0, that stands at operand `at`
+//   meetsSurplus()            optional: hears of further operands that are not 0, which are otherwise refused
 //   meetsTyped(at)            optional: hears of each value operand that carries its type when it refers forward
 import { AttributeForm, Space, TypeCode } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { fail, NONE } from '../base/fault';
 import { decodeSigned, encodeSigned, Record } from '../bitstream/record';
 
+/** scripts/schema.js gives these to the kinds of operand. */
 // prettier-ignore
 export const enum Letter {
   End = 36, Repeat = 42, Number = 46, Optional = 63,
-  AbsoluteOrNone = 65, Blocks = 66, Call = 67, Attributes = 71, MetadataOrNone = 77, BundleOperand = 79,
+  AbsoluteOrNone = 65, Blocks = 66, Call = 67, Operations = 69, Attributes = 71, MetadataOrNone = 77, BundleOperand = 79,
   PhiPairs = 80, Range = 82, Types = 84, TypedValue = 86, WideInteger = 87,
   Absolute = 97, BasicBlock = 98, Group = 103, Kind = 107, Metadata = 109, BundleTag = 111, AttributeList = 112,
   Type = 116, Relative = 118, SyncScope = 121,
@@ -127,6 +129,34 @@ function walkAttributes<V>(record: Record, at: i32, visitor: V): i32 {
   return at;
 }
 
+/** The operands of each operation in an expression of AMD's fork, by its number from 1. */
+// prettier-ignore
+const OPERATIONS: StaticArray<string> = [
+  /* Referrer */ 't', /* Arg */ 't.', /* TypeObject */ 't', /* Constant */ 'ta', /* Convert */ 't', /* Reinterpret */ 't',
+  /* BitOffset */ 't', /* ByteOffset */ 't', /* Composite */ 't.', /* Extend */ '.', /* Select */ '', /* AddrOf */ '.',
+  /* Deref */ 't', /* Read */ '', /* Add */ '', /* Sub */ '', /* Mul */ '', /* Div */ '', /* LShr */ '', /* Shl */ '',
+  /* PushLane */ 't', /* Fragment */ '..', /* ZExt */ 't', /* SExt */ 't', /* AShr */ '', /* And */ '', /* Or */ '',
+  /* Xor */ '', /* Mod */ '',
+];
+
+function walkOperations<V>(record: Record, at: i32, visitor: V): i32 {
+  while (at < record.length && record.operands[at] - 1 < u64(OPERATIONS.length)) {
+    const letters = OPERATIONS[record.field(at++) - 1];
+    for (let next = 0; next < letters.length; next++) {
+      const letter = letters.charCodeAt(next);
+      if (letter == Letter.Number) at = Operand.skip(record, at, 1);
+      else at = Operand.absolute<V>(record, at, letter == Letter.Type ? Space.Type : Space.Value, 0, visitor);
+    }
+  }
+  if (at < record.length) refuseSurplus<V>(record, visitor);
+  return record.length;
+}
+
+function refuseSurplus<V>(record: Record, visitor: V): void {
+  if (isDefined(visitor.meetsSurplus)) visitor.meetsSurplus();
+  else fail(Fault.MalformedRecord, record.code);
+}
+
 // prettier-ignore
 function walkRare<V>(letter: i32, record: Record, at: i32, visitor: V): i32 {
   switch (letter) {
@@ -145,11 +175,12 @@ function walkRare<V>(letter: i32, record: Record, at: i32, visitor: V): i32 {
     case Letter.Blocks:         return walkCounted<V>(record, at, Space.BasicBlock, visitor);
     case Letter.Types:          return walkCounted<V>(record, at, Space.Type, visitor);
     case Letter.Attributes:     return walkAttributes<V>(record, at, visitor);
+    case Letter.Operations:     return walkOperations<V>(record, at, visitor);
     case Letter.Range:          return skipRange(record, at + 1, Operand.get(record, at));
     case Letter.WideInteger:    return Operand.skip(record, at + 1, Operand.get(record, at) >> 32);
     case Letter.End:
-      if (at < record.length) fail(Fault.MalformedRecord, record.code);
-      return at;
+      if (at < record.length) refuseSurplus<V>(record, visitor);
+      return record.length;
     case Letter.BundleOperand:
       if (Operand.get(record, at) != METADATA_BUNDLE_OPERAND) return Operand.typed<V>(record, at, Space.Value, visitor);
       return Operand.relative<V>(record, at + 1, Space.Metadata, visitor);
@@ -157,9 +188,9 @@ function walkRare<V>(letter: i32, record: Record, at: i32, visitor: V): i32 {
   return unreachable();
 }
 
-/** A fork's or a later release's further operands can be copied if they are 0, which every optional id has for "none". */
-function checkSurplus(record: Record, at: i32): void {
-  for (; at < record.length; at++) if (record.operands[at] != 0) fail(Fault.MalformedRecord, record.code);
+/** A fork's or a later release's further operands can be copied if they are 0, since 0 is how a record says "none". */
+function checkSurplus<V>(record: Record, at: i32, visitor: V): void {
+  for (; at < record.length; at++) if (record.operands[at] != 0) return refuseSurplus<V>(record, visitor);
 }
 
 export function walk<V>(pattern: string, record: Record, visitor: V): void {
@@ -171,7 +202,7 @@ export function walk<V>(pattern: string, record: Record, visitor: V): void {
   for (let next = changetype<usize>(pattern); ;) {
     if (next == end) {
       if (at == length) return;
-      if (repeatFrom == 0) return checkSurplus(record, at);
+      if (repeatFrom == 0) return checkSurplus<V>(record, at, visitor);
       next = repeatFrom;
     }
     const letter = i32(load<u16>(next));

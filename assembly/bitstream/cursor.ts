@@ -1,5 +1,6 @@
 import { Block, Code } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
+import { SetBlockIdRecord } from '../../src/abi/operands.generated';
 import { fail, NONE, FaultSite } from '../base/fault';
 import { Interner } from '../base/interner';
 import { firstOf, Ints, ints, List, pair, secondOf } from '../base/list';
@@ -181,7 +182,7 @@ export class Cursor {
     for (let id = this.readId(); id != StandardId.EndBlock; id = this.readId()) {
       if (id == StandardId.Unabbreviated) {
         this.position = decodeRecord(this.position, this.end, 0, record);
-        if (record.code == Code.SetBlockId) target = record.field(0);
+        if (record.code == Code.SetBlockId) target = record.field(SetBlockIdRecord.Block);
       } else if (id == StandardId.DefineAbbreviation && target > Block.Info) {
         if (inherited.length == MAX_ABBREVIATIONS_IN_INFO) fail(Fault.BadAbbreviation);
         inherited.push(pair(target, this.readDefinition()));

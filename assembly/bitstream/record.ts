@@ -17,6 +17,11 @@ export class Record {
     return at < this.operands.length ? i32(this.operands[at]) : 0;
   }
 
+  /** Like `field`, but all 64 bits. */
+  @inline operand(at: i32): u64 {
+    return at < this.operands.length ? this.operands[at] : 0;
+  }
+
   /** Sets an operand, lengthening the record only if the value is not the default. */
   setField(at: i32, value: i32): void {
     if (value != 0) this.operands.grow(at + 1, 0);

@@ -1,6 +1,7 @@
 // Appends types, constants, nodes, attributes and bodies to a scanned module.
 import { Block, Code, MetadataCode } from '../../src/abi/bitcode';
 import { Listing } from '../../src/abi/editing';
+import { SetTypeConstant } from '../../src/abi/operands.generated';
 import { NONE, FaultSite } from '../base/fault';
 import { Ints, ints } from '../base/list';
 import { Marks } from '../base/marks';
@@ -47,7 +48,7 @@ export function addType(module: Module, listing: Ints): i32 {
 
 export function addConstant(module: Module, listing: Ints): i32 {
   const unlister = firstRecord(module, listing);
-  const type = unlister.record.field(0);
+  const type = unlister.record.field(SetTypeConstant.Type);
   unlister.next();
   module.valueLocators.push(keepRecord(module, unlister.finish(constantPattern(unlister.record))));
   module.valueTypes.push(type);

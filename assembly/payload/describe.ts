@@ -1,5 +1,6 @@
 // Turns a module's types and constants into the words that the rules read.
 import { ConstantCode, TypeCode } from '../../src/abi/bitcode';
+import { IntegerConstant, IntegerType, OpaquePointerType, PointerType } from '../../src/abi/operands.generated';
 import { TypeWord, ValueClass } from '../../src/abi/payload';
 import { NONE } from '../base/fault';
 import { Ints, ints } from '../base/list';
@@ -34,7 +35,7 @@ function describeFloat(record: Record, signBit: i32): ValueClass {
 function describeInteger(record: Record, width: i32): i32 {
   if (record.length == 0) return integerWord(0);
   for (let at = 1; at < record.length; at++) if (record.operands[at] != 0) return integerWord(u64.MAX_VALUE);
-  const value = u64(decodeSigned(record.operands[0]));
+  const value = u64(decodeSigned(record.operands[IntegerConstant.Value]));
   return integerWord(width < 64 ? value & ((u64(1) << u64(width)) - 1) : value);
 }
 
@@ -50,10 +51,10 @@ export class Describer {
     for (let type = 0; type < module.types.count; type++) {
       module.read(module.types.locators[type], entry);
       let word: i32 = entry.code == TypeCode.Half ? TypeWord.Half : TypeWord.Other;
-      if (entry.code == TypeCode.Pointer) word = entry.field(1) & ADDRESS_SPACE_MASK;
-      if (entry.code == TypeCode.OpaquePointer) word = entry.field(0) & ADDRESS_SPACE_MASK;
+      if (entry.code == TypeCode.Pointer) word = entry.field(PointerType.AddressSpace) & ADDRESS_SPACE_MASK;
+      if (entry.code == TypeCode.OpaquePointer) word = entry.field(OpaquePointerType.AddressSpace) & ADDRESS_SPACE_MASK;
       this.typeWords.push(word);
-      this.integerWidths.push(entry.code == TypeCode.Integer ? entry.field(0) : 0);
+      this.integerWidths.push(entry.code == TypeCode.Integer ? entry.field(IntegerType.Width) : 0);
     }
   }
 

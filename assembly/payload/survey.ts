@@ -1,6 +1,7 @@
 // Finds the GenISA calls in a module's bodies, and lays each out for several platforms in one pass.
 import { Block, ConstantCode, FunctionCode, GlobalKind, Space } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
+import { SetTypeConstant } from '../../src/abi/operands.generated';
 import { Column, NoIntrinsic, TypeWord, ValueClass } from '../../src/abi/payload';
 import { fail, NONE } from '../base/fault';
 import { Interner } from '../base/interner';
@@ -99,7 +100,7 @@ export class Survey {
   }
 
   private addConstant(record: Record): void {
-    if (record.code == ConstantCode.SetType) this.constantType = record.field(0);
+    if (record.code == ConstantCode.SetType) this.constantType = record.field(SetTypeConstant.Type);
     const type = this.constantType;
     if (u32(type) >= u32(this.module.types.count)) fail(Fault.BadReference, Space.Type, type);
     if (record.code == ConstantCode.SetType) return;

@@ -1,4 +1,4 @@
-// The numbers of LLVM's bitcode format.
+// The numbers of LLVM's bitcode format. `schema.js` has a row for each code of a record.
 
 export const enum Block {
   Info = 0,
@@ -223,6 +223,24 @@ export const enum FunctionCode {
   DebugSimpleValue = 64,
   DebugLabel = 65,
   DebugDeclareValue = 66,
+}
+
+/** What a record adds to its module or function. */
+export const enum Effect {
+  Nothing,
+  Location,
+  DebugRecord,
+  /** One that yields no value. */
+  Instruction,
+  Value,
+  /** A value unless its function type returns void. */
+  Call,
+  Type,
+  /** It takes the name that the record before it gave, if any. */
+  NamedType,
+  Strings,
+  Node,
+  DebugNode,
 }
 
 /** What each attribute in a group's record starts with. */

@@ -154,7 +154,7 @@ t.test('debug nodes in the layouts of LLVM 3.7 and of forks are refused', async 
   };
   // A tag before the scope, and no alignment.
   refuses(LOCAL_VARIABLE, (operands) => operands.splice(0, Infinity, 0, 1, ...operands.slice(1, 8)));
-  // AMD's memory space, and its expressions, which hold ids of types and values.
+  // Versions that no known fork has.
   refuses(LOCAL_VARIABLE, (operands) => (operands[0] |= 4));
-  refuses(EXPRESSION, (operands) => (operands[0] = 16 << 1));
+  refuses(EXPRESSION, (operands) => (operands[0] = 17 << 1));
 });

@@ -190,7 +190,7 @@ t.test('a request that makes no sense is refused at once', async (t) => {
     t.throws(request, misuse(message), `${request}`);
   }
   t.strictSame([owner.instructions, module.variables], [[], []]);
-  t.throws(() => createModule({ llvm: 23 }), { code: 'usage' });
+  t.throws(() => createModule({ llvm: 24 }), { code: 'usage' });
   t.throws(() => new IRBuilder(entry, { fastmath: [] }), { code: 'usage', message: /unknown option "fastmath"/ });
 });
 

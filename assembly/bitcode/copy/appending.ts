@@ -1,6 +1,7 @@
 import { ConstantCode, Space, TypeCode } from '../../../src/abi/bitcode';
 import { Fault } from '../../../src/abi/faults';
 import { Limit } from '../../../src/abi/limits';
+import { ArrayType, IntegerType } from '../../../src/abi/operands.generated';
 import { checkLimit, fail, NONE, FaultSite } from '../../base/fault';
 import { Ints, ints } from '../../base/list';
 import { sameBytes, Span } from '../../base/span';
@@ -101,7 +102,7 @@ function lengthOfShare(share: Share): u64 {
   if (share.elements) return share.elements!.length;
   const module = share.source.module;
   module.read(module.types.locators[share.global.type], element);
-  return min<u64>(element.operands[0], u32.MAX_VALUE);
+  return min<u64>(element.operands[ArrayType.Length], u32.MAX_VALUE);
 }
 
 /** An array of numbers or of zeros has no constant for each element, so they are made here. */
@@ -109,7 +110,7 @@ function addElements(share: Share, constants: Constants, values: Ints): void {
   const source = share.source;
   const count = i32(lengthOfShare(share));
   source.module.read(source.module.types.locators[elementTypeOf(share)], element);
-  const unusedBits = isBits(element.code) ? 64 - element.field(0) : NONE;
+  const unusedBits = isBits(element.code) ? 64 - element.field(IntegerType.Width) : NONE;
   const scalarCode = element.code == TypeCode.Byte ? ConstantCode.Byte : ConstantCode.Integer;
   const type = source.map(Space.Type).ids[elementTypeOf(share)];
   readShare(share, record);

@@ -1,4 +1,5 @@
 import { Space } from '../../../src/abi/bitcode';
+import { AttributeGroupRecord } from '../../../src/abi/operands.generated';
 import { Interner } from '../../base/interner';
 import { lengthOf, Span, startOf } from '../../base/span';
 import { StandardId } from '../../bitstream/abbreviation';
@@ -20,7 +21,7 @@ const encoder = new Writer();
 /** A group's record after its id, as `ATTRIBUTE_GROUPS` abbreviates it, and then a 1 bit to show where that ends. */
 function encodeGroup(): Span {
   encoder.reset();
-  encoder.vbr(record.operands[1], 6);
+  encoder.vbr(record.operands[AttributeGroupRecord.Place], 6);
   encoder.vbr(record.length - 2, 6);
   for (let at = 2; at < record.length; at++) encoder.vbr(record.operands[at], 8);
   encoder.fixed(1, 1);

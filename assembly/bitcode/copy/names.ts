@@ -1,6 +1,7 @@
 // Copies the names of a body's values and blocks. Only a value's id changes, so the characters move as bits.
 import { Block, Code, Space } from '../../../src/abi/bitcode';
 import { Fault } from '../../../src/abi/faults';
+import { ValueNameRecord } from '../../../src/abi/operands.generated';
 import { fail } from '../../base/fault';
 import { lengthOf, Span, startOf } from '../../base/span';
 import { Encoding, encodingOf, fieldOf, StandardId, valueOf } from '../../bitstream/abbreviation';
@@ -96,10 +97,10 @@ export function copyNames(cursor: Cursor, writer: Writer, firstValue: i32, endVa
     if (cursor.position != start) continue;
     if (!cursor.nextRecord(record)) break;
     if (record.length == 0) fail(Fault.MalformedRecord, record.code);
-    const id = record.operands[0];
+    const id = record.operands[ValueNameRecord.Value];
     if (record.code == Code.ValueName) {
       if (id < u64(firstValue) || id >= u64(endValue)) fail(Fault.BadReference, Space.Value, i32(id));
-      record.operands[0] += valueShift;
+      record.operands[ValueNameRecord.Value] += valueShift;
     } else if (record.code != Code.BlockName) fail(Fault.UnknownRecord, record.code);
     else if (id > u64(i32.MAX_VALUE)) fail(Fault.BadReference, Space.BasicBlock, i32(id));
     writer.write(record);

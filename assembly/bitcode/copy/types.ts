@@ -1,4 +1,5 @@
 import { Linkage, Space, TypeCode } from '../../../src/abi/bitcode';
+import { PointerType } from '../../../src/abi/operands.generated';
 import { NONE } from '../../base/fault';
 import { Interner } from '../../base/interner';
 import { Ints, List, pair } from '../../base/list';
@@ -168,7 +169,8 @@ export class Types {
 
   /** `record` with its parts as a reader of opaque pointers sees them. */
   private erasePointees(): Record {
-    if (record.code == TypeCode.Pointer) return plain.start(TypeCode.OpaquePointer).add(record.operands[1]);
+    if (record.code == TypeCode.Pointer)
+      return plain.start(TypeCode.OpaquePointer).add(record.operand(PointerType.AddressSpace));
     plain.start(record.code).operands.append(record.operands);
     const first = record.code == TypeCode.Target ? record.length : 1;
     const end = record.code == TypeCode.Array || record.code == TypeCode.Vector ? 2 : record.length;
