@@ -100,6 +100,8 @@ await step('dist', ['src', ...cores, 'tsconfig.json', 'package.json', 'scripts']
   writeFileSync('dist/batch.schema.json', (await import('./batch-schema.js')).default);
   await bundleWorkers(constants);
   await Promise.all([bundleApi(), bundleCommands(constants), bundleStandalone()]);
+  // Bifpack.cmake learns of an upgrade from this name.
+  writeFileSync(`dist/commands/${digest.slice(0, 16)}.build`, '');
 });
 if (wantsTypes) {
   await step('build/types', ['src', 'tsconfig.json'], () => {
