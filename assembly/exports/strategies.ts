@@ -1,4 +1,4 @@
-import { BlindSplit } from '../../src/abi/load-cost';
+import { BlindSplit, Count } from '../../src/abi/load-cost';
 import { View } from '../../src/abi/symbols';
 import { Ints, ints } from '../base/list';
 import { Rows } from '../base/rows';
@@ -7,7 +7,7 @@ import { Graph } from '../graph/graph';
 import { CallGraphPlanner } from '../partition/call-graph';
 import { Demand } from '../partition/demand';
 import { Families, planFamilies } from '../partition/families';
-import { countInputs, Loads } from '../partition/load-counter';
+import { countInputs, Loads, SectionCounter } from '../partition/load-counter';
 import { Placement } from '../partition/placement';
 import { Plan } from '../partition/plan';
 import { planBySize, planPerFunction, planSequential } from '../partition/sequential';
@@ -50,11 +50,12 @@ export function planByDemand(
   constraints: Constraints,
   sizing: Sizing,
   programs: Rows,
+  weights: Ints,
   spareBytes: f64,
   closesOverSections: bool,
   sampleCount: i32,
 ): DemandPlan {
-  const demand = new Demand(graph, constraints, new Families(graph), programs);
+  const demand = new Demand(graph, constraints, new Families(graph), programs, weights);
   const samples = demand.sample(sampleCount, View.Wide);
   const planner = new CallGraphPlanner(graph, constraints, demand, sizing, closesOverSections);
   const binning = binningOf(planner.plan(spareBytes));
@@ -107,6 +108,42 @@ export function loadsOf(
     definitions: loads.definitions,
     neededBytes: loads.neededBytes,
   };
+}
+
+class Outline {
+  sectionCount: i32 = 0;
+  copiedBytes: f64 = 0;
+}
+
+export function outlineOf(placement: Placement): Outline {
+  const definitions = placement.definitions;
+  let copiedBytes = 0.0;
+  for (let section = 0; section < definitions.count; section++) {
+    for (let at = definitions.start(section); at < definitions.end(section); at++) {
+      if (placement.homes[definitions.items[at]] != section)
+        copiedBytes += placement.graph.sizes[definitions.items[at]];
+    }
+  }
+  return { sectionCount: placement.sectionCount, copiedBytes };
+}
+
+/** Each is by section, and `counts` then by `Count`. */
+class SectionContents {
+  definitions!: Rows;
+  counts!: Ints;
+}
+
+export function contentsOfSections(placement: Placement, sections: Ints): SectionContents {
+  const counter = new SectionCounter(placement.graph);
+  const all = placement.definitions;
+  const definitions = new Rows();
+  const counts = ints(sections.length * Count.Length);
+  for (let at = 0; at < sections.length; at++) {
+    counter.count(all.items, all.start(sections[at]), all.end(sections[at]), counts, at * Count.Length);
+    definitions.items.append(all.items, all.start(sections[at]), all.end(sections[at]));
+    definitions.endRow();
+  }
+  return { definitions, counts };
 }
 
 /** By input, and then by `Count`. */

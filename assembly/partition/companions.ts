@@ -23,9 +23,9 @@ export class Companions {
   /** Clusters, or NONE for one that was merged into another. */
   private members: Ints = ints();
   private words: i32;
-  /** By member: a bit for each program of the workload that loads it, and how many those are. */
+  /** By member: a bit for each program of the workload that loads it, and the sum of their weights. */
   private programs: List<u64> = new List<u64>();
-  private uses: Ints = ints();
+  private uses: List<f64> = reals(0);
   /** By member: the chance that another program loads it. */
   private guesses: List<f64> = reals(0);
 
@@ -68,13 +68,13 @@ export class Companions {
 
   private findMembers(loads: Rows): void {
     const clusters = this.clusters;
-    const uses = ints(this.graph.count);
+    const uses = reals(this.graph.count);
     const guesses = reals(this.graph.count);
     const seen = new Marks();
     for (let program = 0; program < loads.count; program++) {
       seen.reset(uses.length);
       for (let at = loads.start(program); at < loads.end(program); at++) {
-        if (seen.add(clusters.of[loads.items[at]])) uses[clusters.of[loads.items[at]]] += 1;
+        if (seen.add(clusters.of[loads.items[at]])) uses[clusters.of[loads.items[at]]] += this.demand.weights[program];
       }
     }
     for (let symbol = 0; symbol < this.graph.count; symbol++) {
@@ -119,12 +119,15 @@ export class Companions {
     this.members[other] = NONE;
   }
 
-  private usesOfBoth(a: i32, b: i32): i32 {
-    let shared: u64 = 0;
+  private usesOfBoth(a: i32, b: i32): f64 {
+    const demand = this.demand;
+    let shared = 0.0;
     for (let word = 0; word < this.words; word++) {
-      shared += popcnt(this.programs[a * this.words + word] & this.programs[b * this.words + word]);
+      let both = this.programs[a * this.words + word] & this.programs[b * this.words + word];
+      if (demand.hasEqualWeights) shared += f64(popcnt(both));
+      else for (; both != 0; both &= both - 1) shared += demand.weights[(word << 6) + i32(ctz(both))];
     }
-    return i32(shared);
+    return shared;
   }
 
   /** Who loads both saves a section, and who loads one pays for the other. */
@@ -138,7 +141,7 @@ export class Companions {
   private savingOf(a: i32, b: i32): f64 {
     const elsewhere = this.savingAt(a, b, this.guesses[a], this.guesses[b], this.guesses[a] * this.guesses[b]);
     if (this.words == 0) return elsewhere;
-    const shared = max(0.0, f64(this.usesOfBoth(a, b)) - COINCIDENCE);
+    const shared = max(0.0, this.usesOfBoth(a, b) - COINCIDENCE);
     const here = this.savingAt(a, b, this.uses[a], this.uses[b], shared);
     return here + elsewhere * (STRANGERS + STRANGERS_PER_PROGRAM * this.demand.needs.count);
   }

@@ -1,8 +1,9 @@
 // How likely a program is to need each symbol: guessed from the names, and raised by a workload if there is one.
 // A workload lowers no chance, so what it does not show is placed as well as without it.
+import { Weight } from '../../src/abi/load-cost';
 import { View } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
-import { ints, List } from '../base/list';
+import { Ints, ints, List } from '../base/list';
 import { Marks } from '../base/marks';
 import { Rows } from '../base/rows';
 import { Constraints } from '../graph/constraints';
@@ -26,20 +27,28 @@ export class Demand {
   readonly needs: Rows = new Rows();
   /** By item of `needs`: whether the program calls it itself. */
   private isCalled: List<bool> = new List<bool>();
-  /** What one program of the workload adds to a chance. */
-  readonly programShare: f64;
+  /** By program of the workload: how much it counts, which is 1 on average. */
+  readonly weights: List<f64> = reals(0);
+  hasEqualWeights: bool = true;
+  /** What a program of weight 1 adds to a chance. */
+  private programShare: f64;
 
   constructor(
     private graph: Graph,
     private constraints: Constraints,
     readonly families: Families,
     programs: Rows,
+    weights: Ints,
   ) {
     const guess = new Guess(graph, families);
     this.direct = guess.chances;
     this.total = reals(graph.count);
     this.guessed = reals(0);
     this.programShare = 1 / (programs.count + HALF_TRUSTED);
+    for (let program = 0; program < weights.length; program++) {
+      this.weights.push(f64(weights[program]) / Weight.Mean);
+      if (weights[program] != Weight.Mean) this.hasEqualWeights = false;
+    }
     this.spread();
     this.guessed.append(this.total);
     if (programs.count > 0) {
@@ -52,8 +61,12 @@ export class Demand {
   /** Each call also counts once for its builtin's overloads together. */
   private raiseOverloads(programs: Rows, shares: List<f64>): void {
     const families = this.families;
-    const calls = ints(families.members.count);
-    for (let at = 0; at < programs.items.length; at++) calls[families.of[programs.items[at]]] += 1;
+    const calls = reals(families.members.count);
+    for (let program = 0; program < programs.count; program++) {
+      for (let at = programs.start(program); at < programs.end(program); at++) {
+        calls[families.of[programs.items[at]]] += this.weights[program];
+      }
+    }
     for (let symbol = 0; symbol < this.graph.definitionCount; symbol++) {
       const raised = shares[symbol] * calls[families.of[symbol]] * this.programShare;
       this.direct[symbol] = max(this.direct[symbol], min(0.5, this.direct[symbol] + raised));
@@ -83,6 +96,7 @@ export class Demand {
     const seen = new Marks();
     const starts = ints();
     for (let program = 0; program < programs.count; program++) {
+      const share = this.programShare * this.weights[program];
       seen.reset(graph.count);
       starts.clear();
       starts.append(programs.items, programs.start(program), programs.end(program));
@@ -93,8 +107,8 @@ export class Demand {
           if (!graph.isDefined(symbol) || !seen.add(symbol)) continue;
           this.needs.add(symbol);
           this.isCalled.push(reach.parents[at] == NONE);
-          this.total[symbol] = min(1.0, this.total[symbol] + this.programShare);
-          if (reach.parents[at] == NONE) this.direct[symbol] = min(1.0, this.direct[symbol] + this.programShare);
+          this.total[symbol] = min(1.0, this.total[symbol] + share);
+          if (reach.parents[at] == NONE) this.direct[symbol] = min(1.0, this.direct[symbol] + share);
         }
       }
       this.needs.endRow();

@@ -34,3 +34,8 @@ export const enum BlindSplit {
   Bytes,
   PerFunction,
 }
+
+/** A program's weight crosses to the core as a whole number. */
+export const enum Weight {
+  Mean = 1024,
+}

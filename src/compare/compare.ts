@@ -5,11 +5,12 @@ import { type PointerSize, viewOf } from '../base/target.js';
 import { LOADERS, type HeaderStyle } from '../header/header.js';
 import { type LibraryFiles, ScannedLibrary } from '../core/scanned-library.js';
 import { type ResolvedWorkload, resolveWorkload, type Workload } from '../strategy/choice.js';
+import { eachBuiltinAlone } from '../strategy/estimate.js';
 import { Contest, type Entrant, type Entry, labelOf } from './contest.js';
 import { costOf, figuresOf, isOnFrontier } from './figures.js';
 import { measureEntries, type Measuring } from './measure.js';
 import type { Comparison, FailedCandidate } from './report.js';
-import { eachBuiltinAlone, Trial } from './trial.js';
+import { Trial } from './trial.js';
 
 export interface CompareSettings {
   readonly entrants: readonly Entrant[];
@@ -77,7 +78,7 @@ export function compareStrategies(files: LibraryFiles, settings: CompareSettings
   const workload = resolveWorkload(library, settings.workload, view);
   const scanMs = performance.now() - start;
   const tested = testWorkload && resolveWorkload(library, testWorkload, view);
-  const calls = tested?.calls ?? (settings.workload ? workload.calls : eachBuiltinAlone(planner, view));
+  const calls = tested?.calls ?? (settings.workload ? workload.calls : eachBuiltinAlone(planner, view).calls);
   const trial = new Trial(planner, calls, pointerSize, measuring !== undefined);
   const contest = new Contest(planner, trial, workload, tested !== undefined, header, scanMs);
 

@@ -7,8 +7,8 @@ import type { LoadCounts, Planner } from '../core/planner.js';
 import { type Contents, readContents, readSection } from '../formats/contents.js';
 import { type HeaderStyle, writeHeader } from '../header/header.js';
 import { splitAndWrite } from '../pack/write-package.js';
-import { splitBy, type SplitOptions } from '../strategy/built-in.js';
-import { type Choice, type ResolvedWorkload, splitByCustom } from '../strategy/choice.js';
+import { type Budget, splitBy, type SplitOptions } from '../strategy/built-in.js';
+import { type Choice, partOf, type ResolvedWorkload, splitByCustom } from '../strategy/choice.js';
 import { costliestSections, figuresOf, type Score } from './figures.js';
 import type { StrategyResult } from './report.js';
 import type { TimedImport } from './timing.js';
@@ -89,7 +89,7 @@ export class Contest {
       packMs,
       isCrossValidated,
     };
-    const scores = isCrossValidated ? this.#crossValidate(entrant, written.spareBytes) : trial.score(contents, loads);
+    const scores = isCrossValidated ? this.#crossValidate(entrant, written.budget) : trial.score(contents, loads);
     return { entry: this.#entryOf(facts, contents, written.catalog, loads, scores), contents };
   }
 
@@ -133,14 +133,14 @@ export class Contest {
   }
 
   /** The folds get the bytes that the package was left with, or they would be scored past its size limit. */
-  #crossValidate({ strategy, split: options }: SplitEntrant, spareBytes: number | undefined): Score[] {
+  #crossValidate({ strategy, split: options }: SplitEntrant, budget: Budget | undefined): Score[] {
     const { planner, trial, workload } = this;
     const folds = Array.from({ length: Math.min(FOLDS, trial.all.length) }, (_, fold) => {
-      const isLearnt = (_: unknown, program: number) => program % FOLDS !== fold;
+      const learnt = partOf(workload, (program) => program % FOLDS !== fold);
       const split =
         typeof strategy === 'string'
-          ? splitBy(planner, strategy, options, workload.calls.filter(isLearnt), spareBytes)
-          : splitByCustom(planner.library, strategy, workload.programs.filter(isLearnt));
+          ? splitBy(planner, strategy, options, learnt, budget)
+          : splitByCustom(planner, strategy, learnt);
       return trial.scoreUnwritten(
         split,
         trial.all.filter((program) => program % FOLDS === fold),

@@ -1,6 +1,6 @@
-import { NONE, type View } from '../abi/symbols.js';
+import { NONE } from '../abi/symbols.js';
 import { type PointerSize, viewOf } from '../base/target.js';
-import { BifpackError, fileError } from '../base/diagnostics.js';
+import { fileError } from '../base/diagnostics.js';
 import { sourceOfBytes } from '../base/byte-source.js';
 import { someOf } from '../base/names.js';
 import { extractFrom } from '../link/extract.js';
@@ -12,22 +12,12 @@ import { writePackage } from '../pack/write-package.js';
 import { headerStyle } from '../header/header.js';
 import { estimatedMsOf } from '../strategy/load-cost.js';
 import type { Calls, LoadCounts, Planner } from '../core/planner.js';
-import { affordable, type Split } from '../strategy/built-in.js';
+import type { Split } from '../strategy/built-in.js';
 import type { Score } from './figures.js';
 
 /** Timing a program in LLVM takes a thousand times as long as estimating it. */
 const MOST_TIMED = 200;
-const MOST_SCORED_SYMBOLS = 10_000_000;
 export const ONE_SECTION = { strategy: 'sequential', split: { sectionSize: 2 ** 31 - 1 } } as const;
-
-/** Each builtin of a view as a program of its own. */
-export function eachBuiltinAlone(planner: Planner, view: View): Calls {
-  const { symbols } = planner.library;
-  const calls = symbols.all(view).flatMap((symbol) => (symbols.isBuiltin(symbol) ? [[symbol]] : []));
-  if (calls.length === 0)
-    throw new BifpackError('no-builtins', 'the library defines no builtin, so there is nothing to compare');
-  return affordable(planner, calls, MOST_SCORED_SYMBOLS, view);
-}
 
 export function contentsOf({ pieces }: { readonly pieces: Iterable<Uint8Array> }): Contents {
   return readContents(sourceOfBytes('a split', Buffer.concat([...pieces])));

@@ -1,7 +1,7 @@
-import { type BlindSplit, Count } from '../abi/load-cost.js';
+import { type BlindSplit, Count, Weight } from '../abi/load-cost.js';
 import { Loader, NONE, type View } from '../abi/symbols.js';
 import { Catalog } from './catalog.js';
-import type { Binning, DemandPlan, LoadTables, SectionBatch, SizeEstimate } from './exports.generated.js';
+import type { Binning, DemandPlan, LoadTables, Outline, SectionBatch, SizeEstimate } from './exports.generated.js';
 import type { Handle } from './heap.js';
 import type { ScannedLibrary } from './scanned-library.js';
 
@@ -9,6 +9,17 @@ export type { Binning, SectionBatch };
 
 /** Programs, as the symbols that they call. */
 export type Calls = readonly (readonly number[] | Int32Array)[];
+
+/** Programs, and how much each counts. */
+export interface Usage {
+  readonly calls: Calls;
+  readonly weights: readonly number[];
+}
+
+/** What a section holds, and what it takes to open. */
+export interface SectionContent extends Pick<LoadCounts, 'counts'> {
+  readonly definitions: Int32Array;
+}
 
 /** What one program makes a compiler load. */
 export interface LoadCounts {
@@ -71,11 +82,33 @@ export class Planner {
     return core.call.planBlindly(graph, constraints, rule, size);
   }
 
-  planByDemand(calls: Calls, spareBytes: number, sampleCount = 0): DemandPlan {
+  planByDemand({ calls, weights }: Usage, spareBytes: number, sampleCount = 0): DemandPlan {
     const { core, graph, constraints } = this.library;
     const { sizing } = this.sizes;
+    const mean = weights.reduce((sum, weight) => sum + weight / weights.length, 0);
+    const shares = weights.map((weight) => Math.round((weight / mean) * Weight.Mean));
+    const { closesOverSections: closes } = this;
     this.#tidy();
-    return core.call.planByDemand(graph, constraints, sizing, calls, spareBytes, this.closesOverSections, sampleCount);
+    return core.call.planByDemand(graph, constraints, sizing, calls, shares, spareBytes, closes, sampleCount);
+  }
+
+  /** How many sections a plan gives, and the bytes of the copies in them. */
+  outlineOf(plan: Binning): Outline {
+    return this.library.core.call.outlineOf(this.#place(plan));
+  }
+
+  contentsOf(plan: Binning, sections: readonly number[]): SectionContent[] {
+    const { definitions, counts } = this.library.core.call.contentsOfSections(this.#place(plan), sections);
+    return definitions.map((own, at) => ({
+      definitions: own,
+      counts: counts.subarray(at * Count.Length, (at + 1) * Count.Length),
+    }));
+  }
+
+  /** For a caller that weighs many plans and writes none of them. */
+  forgetPlans(): void {
+    this.#forgetAllBut(undefined);
+    this.library.core.collect();
   }
 
   /** Without a plan: the floor, where each program has a module of exactly what it needs. */
@@ -144,7 +177,7 @@ export class Planner {
     return placement;
   }
 
-  #forgetAllBut(kept: Binning): void {
+  #forgetAllBut(kept: Binning | undefined): void {
     for (const [plan, placement] of this.#placements) {
       if (plan !== kept && this.#placements.delete(plan)) this.library.core.release(placement);
     }

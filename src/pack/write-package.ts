@@ -77,6 +77,6 @@ export function splitAndWrite(
   write = (chosen: Split) => writePackage(planner, chosen),
 ): WrittenPackage {
   return typeof strategy === 'string'
-    ? splitWithinLimit(planner, strategy, split, workload.calls, write)
-    : write(splitByCustom(planner.library, strategy, workload.programs));
+    ? splitWithinLimit(planner, strategy, split, workload, write)
+    : write(splitByCustom(planner, strategy, workload));
 }

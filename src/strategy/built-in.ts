@@ -1,7 +1,7 @@
 import { BlindSplit } from '../abi/load-cost.js';
 import { View } from '../abi/symbols.js';
-import type { Binning, Calls, Planner } from '../core/planner.js';
-import { estimatedMsOf } from './load-cost.js';
+import type { Binning, Calls, Planner, Usage } from '../core/planner.js';
+import { meanMsOf } from './load-cost.js';
 
 export const STRATEGIES = ['auto', 'sequential', 'size', 'family', 'per-function', 'call-graph', 'profile'] as const;
 export type StrategyName = (typeof STRATEGIES)[number];
@@ -24,8 +24,18 @@ export interface Split {
   /** With the strategy that `auto` chose. */
   readonly label: string;
   readonly plan: Binning;
-  /** What sections and copies were allowed to add, if a size limit decided that. */
-  readonly spareBytes?: number;
+  /** Only if a size limit decided the split. */
+  readonly budget?: Budget;
+  /** Whether more bytes would not have bought a quicker split. Only `auto` says. */
+  readonly isUnhindered?: boolean;
+}
+
+/** @internal */
+export interface Budget {
+  /** What sections and copies may add to the package. */
+  readonly spareBytes: number;
+  /** The strategies that keep no limit of their own, and that `auto` may choose since they seem to fit. */
+  readonly fitting: readonly StrategyName[];
 }
 
 const IGC_SECTION_SIZE = 1000;
@@ -40,6 +50,14 @@ const SYMBOLS_TO_CHOOSE_BY = 100_000;
 const PROBES = 2;
 /** The last correction gives up every section that can be given up. */
 const MOST_CORRECTIONS = 3;
+/** With less room than this share of the predicted size, the prediction's error would decide the split. */
+const PREDICTION_ERROR = 0.15;
+/** No split shrinks a package by this much. */
+const OUT_OF_REACH = 1.1;
+/** A package that cannot keep its limit anyway grows by this share, rather than load as one section. */
+const LEAST_SHARE = 0.02;
+/** A section of one function may add as little as this share of what is predicted for one of several. */
+const LEAN_SECTION = 0.5;
 
 function everyNth<T>(items: readonly T[], stride: number): T[] {
   return items.filter((_, at) => at % Math.max(1, Math.ceil(stride)) === 0);
@@ -64,23 +82,26 @@ function spareBytesOf(
   return (sizeLimit * library.inputBytes - sizes.baseBytes) * PLANNED_SHARE;
 }
 
-function cheapest(planner: Planner, options: SplitOptions, calls: Calls, spareBytes: number): Split {
-  const hasWorkload = calls.length > 0;
-  const byDemand = planner.planByDemand(calls, spareBytes, hasWorkload ? 0 : PROGRAMS_TO_CHOOSE_BY);
-  let best = { label: hasWorkload ? 'profile' : 'call-graph', plan: byDemand.binning };
-  // The blind strategies have a chance only where bytes are short.
-  if (byDemand.isUnhindered) return { ...best, label: `auto: ${best.label}` };
-  const judges = hasWorkload ? everyNth(calls, calls.length / PROGRAMS_TO_CHOOSE_BY) : byDemand.samples;
-  const programs = affordable(planner, judges, SYMBOLS_TO_CHOOSE_BY, View.Wide);
-  const costOf = ({ plan }: Split) =>
-    planner.loads(plan, programs, View.Wide).reduce((sum, load) => sum + estimatedMsOf(load), 0);
-  let lowest = costOf(best);
-  for (const strategy of ['family', 'size'] as const) {
-    const next = splitBy(planner, strategy, options, calls, spareBytes);
-    const cost = costOf(next);
-    if (cost < lowest) [best, lowest] = [next, cost];
-  }
-  return { ...best, label: `auto: ${best.label}` };
+function cheapest(planner: Planner, options: SplitOptions, usage: Usage, budget: Budget): Split {
+  const hasWorkload = usage.calls.length > 0;
+  const { binning, samples, isUnhindered } = planner.planByDemand(
+    usage,
+    budget.spareBytes,
+    hasWorkload ? 0 : PROGRAMS_TO_CHOOSE_BY,
+  );
+  const byDemand = { label: hasWorkload ? 'profile' : 'call-graph', plan: binning };
+  const chosen = ({ label, plan }: Split) => ({ label: `auto: ${label}`, plan, isUnhindered });
+  // Splits by name or size have a chance only where bytes are short.
+  const rivals = [...(isUnhindered ? [] : (['family', 'size'] as const)), ...budget.fitting];
+  if (rivals.length === 0) return chosen(byDemand);
+  // A sample calls into every part of the library, where a real program may call only one builtin.
+  const guessed = samples.flatMap((sample) => [sample, ...Array.from(sample, (call) => [call])]);
+  const calls = affordable(planner, hasWorkload ? usage.calls : guessed, SYMBOLS_TO_CHOOSE_BY, View.Wide);
+  const weightOf = new Map(usage.calls.map((program, at) => [program, usage.weights[at]]));
+  const weights = calls.map((program) => weightOf.get(program) ?? 1);
+  const splits = [byDemand, ...rivals.map((rival) => splitBy(planner, rival, options, usage, budget))];
+  const costs = splits.map(({ plan }) => meanMsOf(planner.loads(plan, calls, View.Wide), weights));
+  return chosen(splits[costs.indexOf(Math.min(...costs))]);
 }
 
 /** @internal */
@@ -88,10 +109,10 @@ export function splitBy(
   planner: Planner,
   label: StrategyName,
   options: SplitOptions,
-  calls: Calls,
-  spareBytes?: number,
+  usage: Usage,
+  budget?: Budget,
 ): Split {
-  const spare = () => spareBytes ?? spareBytesOf(planner, options);
+  const spare = () => budget?.spareBytes ?? spareBytesOf(planner, options);
   const blindly = (rule: BlindSplit, size: number) => ({ label, plan: planner.planBlindly(rule, size) });
   const blindSize = () => {
     const sections = Math.max(1, spare() / planner.sizes.sectionBytes / 2);
@@ -109,32 +130,57 @@ export function splitBy(
       return blindly(BlindSplit.Bytes, Math.min(Math.ceil(bytes), 2 ** 31 - 1));
     }
     case 'call-graph':
+      return { label, plan: planner.planByDemand({ calls: [], weights: [] }, spare()).binning };
     case 'profile':
-      return { label, plan: planner.planByDemand(label === 'profile' ? calls : [], spare()).binning };
+      return { label, plan: planner.planByDemand(usage, spare()).binning };
     case 'auto':
-      return cheapest(planner, options, calls, spare());
+      return cheapest(planner, options, usage, budget ?? { spareBytes: spare(), fitting: [] });
   }
 }
 
 /**
- * Plans a split and hands it to `write`. If the package then passes the size limit, it plans for less and tries again.
+ * Plans a split and hands it to `write`. If the package then exceeds the size limit, it plans for less and tries again.
+ * Only the last result of `write` is used.
  * @internal
  */
 export function splitWithinLimit<T extends { readonly size: number }>(
   planner: Planner,
   strategy: StrategyName,
   options: SplitOptions,
-  calls: Calls,
+  usage: Usage,
   write: (split: Split) => T,
 ): T {
   const isSized = options.sectionSize !== undefined || options.sectionBytes !== undefined;
   if (isSized || strategy === 'sequential' || strategy === 'per-function')
-    return write(splitBy(planner, strategy, options, calls));
+    return write(splitBy(planner, strategy, options, usage));
+  const { baseBytes, sectionBytes, functionCount } = planner.sizes;
   const limit = (options.sizeLimit ?? DEFAULT_SIZE_LIMIT) * planner.library.inputBytes;
-  let spareBytes = spareBytesOf(planner, options);
-  for (let correction = 0; ; correction++) {
-    const written = write({ ...splitBy(planner, strategy, options, calls, spareBytes), spareBytes });
-    if (written.size <= limit || spareBytes <= 0 || correction === MOST_CORRECTIONS) return written;
-    spareBytes = correction + 1 === MOST_CORRECTIONS ? 0 : (spareBytes - (written.size - limit)) * PLANNED_SHARE;
+  let sequentialBytes: number | undefined;
+  /** The size as one section, from a package that is really written. */
+  const measureBase = () =>
+    (sequentialBytes ??= write(splitBy(planner, 'sequential', options, usage)).size) -
+    Math.floor(functionCount / IGC_SECTION_SIZE) * sectionBytes;
+  let triesPerFunction = strategy === 'auto' && baseBytes + functionCount * sectionBytes * LEAN_SECTION <= limit;
+  const writeWith = (spareBytes: number): T => {
+    const fitting: StrategyName[] = triesPerFunction ? ['per-function'] : [];
+    if ((sequentialBytes ?? Infinity) <= limit) fitting.push('sequential');
+    const budget = { spareBytes, fitting };
+    const split = splitBy(planner, strategy, options, usage, budget);
+    const written = write({ ...split, budget });
+    if (written.size <= limit || split.label !== 'auto: per-function') return written;
+    triesPerFunction = false;
+    return writeWith(spareBytes);
+  };
+
+  const error = baseBytes * PREDICTION_ERROR;
+  const base = limit - baseBytes < error && error > sectionBytes ? measureBase() : baseBytes;
+  const leastBytes = base * LEAST_SHARE;
+  if (base > limit * OUT_OF_REACH) return writeWith(leastBytes);
+  for (let correction = 1, spareBytes = (limit - base) * PLANNED_SHARE; ; correction++) {
+    const written = writeWith(spareBytes);
+    if (written.size <= limit) return written;
+    if (spareBytes <= 0) return leastBytes > sectionBytes ? writeWith(leastBytes) : written;
+    spareBytes = correction === MOST_CORRECTIONS ? 0 : (spareBytes - (written.size - limit)) * PLANNED_SHARE;
+    if (spareBytes < error && strategy === 'auto' && functionCount > IGC_SECTION_SIZE) measureBase();
   }
 }

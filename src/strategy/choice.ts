@@ -3,8 +3,9 @@ import { NONE, View } from '../abi/symbols.js';
 import { BifpackError, type Diagnostic, fileError } from '../base/diagnostics.js';
 import { demangle, plainName } from '../base/demangle.js';
 import { printable } from '../base/names.js';
-import { adoptPlan, graphFor, planOf, type Strategy } from './custom.js';
-import type { Calls } from '../core/planner.js';
+import { adoptPlan, graphSymbolsOf, type LibraryGraph, planOf, type Strategy } from './custom.js';
+import { estimateOf } from './estimate.js';
+import type { Planner, Usage } from '../core/planner.js';
 import type { ScannedLibrary } from '../core/scanned-library.js';
 import type { Split, StrategyName } from './built-in.js';
 import type { Program } from '../formats/workload.js';
@@ -25,22 +26,32 @@ export interface Workload {
   readonly programs: readonly Program[];
 }
 
-export interface ResolvedWorkload {
+export interface ResolvedWorkload extends Usage {
   readonly programs: readonly Program[];
-  readonly calls: Calls;
+  readonly view: View;
   readonly warnings: readonly Diagnostic[];
 }
 
 const MOST_NAMED = 3;
 
-export function splitByCustom(
-  library: ScannedLibrary,
-  { origin, run }: CustomStrategy,
-  programs: readonly Program[],
-): Split {
+/** A workload with only the programs at some places. */
+export function partOf(workload: ResolvedWorkload, isKept: (program: number) => boolean): ResolvedWorkload {
+  const kept = <T>(items: readonly T[]) => items.filter((_, at) => isKept(at));
+  const { programs, calls, weights } = workload;
+  return { ...workload, programs: kept(programs), calls: kept(calls), weights: kept(weights) };
+}
+
+export function splitByCustom(planner: Planner, { origin, run }: CustomStrategy, workload: ResolvedWorkload): Split {
+  const { library } = planner;
+  const graph: LibraryGraph = {
+    symbols: graphSymbolsOf(library),
+    workload: workload.programs,
+    params: {},
+    estimate: (plan) => estimateOf(planner, adoptPlan(library, planOf(plan, origin), origin), workload),
+  };
   let result: unknown;
   try {
-    result = run(graphFor(library, programs));
+    result = run(graph);
   } catch (error) {
     if (error instanceof BifpackError) throw error;
     throw Object.assign(fileError('strategy-failed', origin, `the strategy threw: ${String(error)}`), { cause: error });
@@ -96,7 +107,7 @@ export function resolveWorkload(
   workload: Workload | undefined,
   view = View.Wide,
 ): ResolvedWorkload {
-  if (!workload) return { programs: [], calls: [], warnings: [] };
+  if (!workload) return { programs: [], calls: [], weights: [], view, warnings: [] };
   const { name: file } = workload;
   const given = settleUntitled(library, workload, view);
   const names = [...new Set(given.flatMap(({ calls }) => calls))];
@@ -117,6 +128,8 @@ export function resolveWorkload(
       ...(weight && { weight }),
     })),
     calls: programs.map(({ calls }) => [...new Set(calls.flatMap(symbolsOf))]),
+    weights: programs.map(({ weight = 1 }) => weight),
+    view,
     warnings: unknown.length > 0 ? [{ code: 'unknown-builtin', message, file }] : [],
   };
 }

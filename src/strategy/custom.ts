@@ -6,6 +6,8 @@ import { fileError } from '../base/diagnostics.js';
 import type { ScannedLibrary } from '../core/scanned-library.js';
 import { KIND_NAMES, LINKAGE_NAMES, type SymbolInfo } from '../query/symbols.js';
 import { printable } from '../base/names.js';
+import type { PlanEstimate } from './estimate.js';
+import type { Params } from './params.js';
 import { fieldOf, isNameList, type Program } from '../formats/workload.js';
 
 /** A definition, as a strategy sees it. */
@@ -28,6 +30,10 @@ export interface LibraryGraph {
   readonly symbols: readonly GraphSymbol[];
   /** Empty without a workload. */
   readonly workload: readonly Program[];
+  /** What `--param` gave. */
+  readonly params: Params;
+  /** What `compare` would estimate for a plan on `workload`, or without one, on each builtin alone. */
+  readonly estimate: (plan: Plan | Plan['sections']) => PlanEstimate;
 }
 
 /**
@@ -48,6 +54,7 @@ export interface Plan {
 export type Strategy = (library: LibraryGraph) => Plan | Plan['sections'];
 
 const PLAN_FORMAT = 1;
+const PLAN_KEYS = ['format', 'sections', 'copied', 'fillsEntrySections', 'strategy'];
 const MOST_NAMED = 5;
 
 /** By symbol; an external has none. */
@@ -66,9 +73,21 @@ function uniqueNames({ symbols }: ScannedLibrary): (string | undefined)[] {
   });
 }
 
-/** @internal */
-export function graphFor(library: ScannedLibrary, workload: readonly Program[]): LibraryGraph {
+const namings = new WeakMap<ScannedLibrary, { names: (string | undefined)[]; ids: Map<string | undefined, number> }>();
+
+/** Made once, since a strategy may have thousands of plans estimated. */
+function namingOf(library: ScannedLibrary) {
+  const known = namings.get(library);
+  if (known) return known;
   const names = uniqueNames(library);
+  const naming = { names, ids: new Map(names.map((name, symbol) => [name, symbol])) };
+  namings.set(library, naming);
+  return naming;
+}
+
+/** @internal */
+export function graphSymbolsOf(library: ScannedLibrary): GraphSymbol[] {
+  const { names } = namingOf(library);
   const { symbols, groups } = library;
   const describe = (name: string, symbol: number): GraphSymbol => {
     const sharesView = (other: number) =>
@@ -86,7 +105,7 @@ export function graphFor(library: ScannedLibrary, workload: readonly Program[]):
       references: targets.filter(sharesView).flatMap((target) => names[target] ?? []),
     };
   };
-  return { symbols: names.flatMap((name, symbol) => (name === undefined ? [] : describe(name, symbol))), workload };
+  return names.flatMap((name, symbol) => (name === undefined ? [] : describe(name, symbol)));
 }
 
 /** @internal */
@@ -95,7 +114,7 @@ export function describePlan(
   { bins, copied, fillsEntrySections }: Binning,
   strategy: string,
 ): Plan {
-  const names = uniqueNames(library);
+  const { names } = namingOf(library);
   const sections: (string[] | undefined)[] = [];
   names.forEach((name, symbol) => name !== undefined && (sections[bins[library.groups[symbol]]] ??= []).push(name));
   return {
@@ -123,6 +142,14 @@ export function planOf(value: unknown, origin: string): Plan {
   ];
   if (Number(format) !== PLAN_FORMAT)
     throw fileError('bad-plan', origin, `the plan has format ${format}, and this bifpack reads ${PLAN_FORMAT}`);
+  const keys = typeof value === 'object' && !Array.isArray(value) ? Object.keys(value ?? {}) : [];
+  const unknown = keys.find((key) => !PLAN_KEYS.some((known) => known.toLowerCase() === key.toLowerCase()));
+  if (unknown !== undefined)
+    throw fileError(
+      'bad-plan',
+      origin,
+      `the plan has the key "${printable(unknown)}"; a plan has ${PLAN_KEYS.join(', ')}`,
+    );
   if (!Array.isArray(sections) || !sections.every(isNameList) || !isNameList(copied)) {
     throw fileError(
       'bad-plan',
@@ -139,8 +166,7 @@ export function planOf(value: unknown, origin: string): Plan {
 /** @internal */
 export function adoptPlan(library: ScannedLibrary, plan: Plan, origin: string): Binning {
   const { symbols, groups } = library;
-  const names = uniqueNames(library);
-  const ids = new Map(names.map((name, symbol) => [name, symbol]));
+  const { names, ids } = namingOf(library);
   const refuse = (cause: string, culprits: readonly (string | undefined)[]) => {
     if (culprits.length === 0) return;
     const shown = culprits.slice(0, MOST_NAMED).map((name = '') => printable(name));

@@ -14,6 +14,12 @@ export const WEIGHTS = {
 } as const;
 const NANOSECONDS = Object.values(WEIGHTS);
 
-export function estimatedMsOf({ counts }: LoadCounts): number {
+export function estimatedMsOf({ counts }: Pick<LoadCounts, 'counts'>): number {
   return counts.reduce((sum, count, at) => sum + count * NANOSECONDS[at], 0) / 1e6;
+}
+
+/** What a split is scored by. */
+export function meanMsOf(loads: readonly LoadCounts[], weights: readonly number[]): number {
+  const total = loads.reduce((sum, load, at) => sum + estimatedMsOf(load) * weights[at], 0);
+  return total / weights.reduce((sum, weight) => sum + weight, 0);
 }

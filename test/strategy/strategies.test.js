@@ -184,3 +184,44 @@ t.test('the igc-graph loader is scored by its closure over sections', async (t) 
     compare(library, { ...options, headerFormat }).strategies[0].load.sections.mean;
   t.strictSame(['igc', 'igc-graph'].map(sectionsWith), [2, 3]);
 });
+
+t.test('auto is no worse than another strategy that fits, however tight the limit', async (t) => {
+  const library = tinyModule(series(3000, (at) => ({ name: `f${at}` })));
+  const sizeOf = (options) => pack(library, options).package.length / library.length;
+  const workload = series(60, (at) => ({ name: `p${at}`, calls: [`f${at * 47}`] }));
+  const sequential = sizeOf({ strategy: 'sequential' });
+  for (const sizeLimit of [1.0001 * sequential, 1.1 * sequential, 1.2 * sizeOf({ strategy: 'per-function' })]) {
+    for (const learnt of [{}, { workload }]) {
+      const [auto, ...others] = compare(library, { ...learnt, testWorkload: workload, sizeLimit }).strategies;
+      const fitting = others.filter(({ packageBytes }) => packageBytes <= sizeLimit * library.length);
+      const least = Math.min(...fitting.map(({ load }) => load.estimatedMs.mean));
+      t.ok(auto.packageBytes <= sizeLimit * library.length, `${auto.label} keeps ${sizeLimit}`);
+      t.ok(auto.load.estimatedMs.mean <= least * 1.01, `${auto.load.estimatedMs.mean} ms against ${least}`);
+    }
+  }
+  const { summary, warnings } = pack(library, { sizeLimit: 1 });
+  t.ok(
+    summary.sections > 6 && summary.packageBytes < 1.03 * sequential * library.length,
+    'out of reach, it still splits',
+  );
+  t.match(warnings, [{ code: 'over-size-limit' }]);
+});
+
+t.test("a program's weight counts in planning, whatever its scale", async (t) => {
+  const pairAt = (at) => [wrapper(7), wrapper(at)];
+  const packFor = (weights) => {
+    const workload = [100, 300].map((at, row) => ({ name: `p${at}`, calls: pairAt(at), weight: weights[row] }));
+    const others = series(60, (at) => ({ name: `o${at}`, calls: [wrapper(at + 20)], weight: weights[2] }));
+    return pack(WRAPPERS, { strategy: 'profile', workload: [...workload, ...others], sizeLimit: 3 }).package;
+  };
+  const [first, second] = [packFor([500, 1, 1]), packFor([1, 500, 1])].map(homesIn);
+  t.strictSame([first.builtin100 === first.builtin7, first.builtin300 === first.builtin7], [true, false]);
+  t.strictSame([second.builtin100 === second.builtin7, second.builtin300 === second.builtin7], [false, true]);
+  t.ok(packFor([5, 0.01, 0.01]).equals(packFor([500, 1, 1])));
+});
+
+t.test('an unknown key in a plan is an error', async (t) => {
+  const plan = { sections: [['f']], copeid: ['f'] };
+  for (const options of [{ plan }, { strategy: () => plan }])
+    t.throws(() => pack(tinyModule([{ name: 'f' }]), options), { code: 'bad-plan', message: /the key "copeid"/ });
+});
