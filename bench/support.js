@@ -84,7 +84,7 @@ export function peakMegabytes(words) {
 }
 
 /** It splits IGC's main module in about the time of IGC's own tool. */
-export const llvmSplit = () => ['llvm-split-14', '-j', '24', corpus('igc/main.bc'), '-o', scratch('split')];
+export const llvmSplit = (main = corpus('igc/main.bc')) => ['llvm-split-14', '-j', '24', main, '-o', scratch('split')];
 
 export const ms = (time) => `${time.toPrecision(3).replace(/.*e.*/, () => time.toFixed(0))} ms`;
 

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { layOutCorpus } from '../../test/support/corpus-config.js';
+import { inRelease } from '../release.js';
 import { bestTimes, bifpack, corpus, ms, note, peakMegabytes, run, scratch, target } from '../support.js';
 
 function jobsIn(folders) {
@@ -11,19 +12,20 @@ function jobsIn(folders) {
 
 const clean = () => rmSync(scratch('batch'), { recursive: true, force: true });
 
-function compareWithReading() {
-  const jobs = jobsIn(['libclc-14', 'libclc-19']);
-  const config = scratch('read.json');
+function compareWithRelease() {
+  const jobs = jobsIn(['libclc-19']);
+  const config = scratch('alone.json');
   writeFileSync(config, JSON.stringify({ jobs }));
   const command = bifpack('batch', config, '--jobs', '1', '--cache-dir', scratch('batch/cache'));
-  const readAll = () => jobs.forEach(({ inputs }) => run(['opt-19', '-disable-output', '-disable-verify', ...inputs]));
-  const rounds = [0, 1].map(() => {
-    clean();
-    return bestTimes(1, command, readAll);
-  });
-  const [ours, peer] = [0, 1].map((at) => Math.min(...rounds.map((times) => times[at])));
-  const what = `one worker on ${jobs.length} libraries, times faster than opt-19 reads them`;
-  target(what, peer / ours, { atLeast: 2.5 }, `${ms(ours)} and ${ms(peer)}`);
+  const [pinned, pinnedRelease] = [command, inRelease(command)].map((words) => [
+    'taskset',
+    '--cpu-list',
+    '0',
+    ...words,
+  ]);
+  const [, ours, , release] = bestTimes(3, clean, pinned, clean, pinnedRelease);
+  const what = `${jobs.length} libraries of libclc 19 on one processor, times faster than the release`;
+  target(what, release / ours, { atLeast: 1.3 }, `${ms(ours)} and ${ms(release)}`);
 }
 
 function packWholeCorpus() {
@@ -36,7 +38,7 @@ function packWholeCorpus() {
 
 export default function () {
   packWholeCorpus();
-  compareWithReading();
+  compareWithRelease();
   const jobs = jobsIn(readdirSync(corpus()).filter((folder) => folder.startsWith('libclc-')));
   const config = scratch('batch.json');
   writeFileSync(config, JSON.stringify({ jobs }));

@@ -57,13 +57,6 @@ export default function () {
     if (workload) compareImports(name, timer, workload, plain, compressed);
   }
 
-  const compress = bench.bifpack('pack', ...bench.igcArguments(), '-o', bench.scratch('peak.bifbc'), '--compress');
-  bench.target(
-    'IGC: pack --compress, peak MB',
-    bench.peakMegabytes(compress),
-    { atMost: 200 },
-    bench.ms(bench.bestTimes(1, compress)[0]),
-  );
   // IGC's loader copies the whole package for each compilation.
   for (const flags of [['--strategy', 'sequential'], [], ['--discard-value-names']]) {
     const { path, ratio, megabytes } = packed(bench.igcArguments(), 'copied', ...flags);

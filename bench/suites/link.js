@@ -39,7 +39,7 @@ export default function () {
 
   bench.note("floor: Node's start, reading and writing the kernel", bench.ms(igc.floor));
   const times = `${bench.ms(igc.cold)} and ${bench.ms(igc.peer)}`;
-  bench.target('IGC: a cold link against llvm-link-14 --only-needed', igc.cold / igc.peer, { atMost: 0.7 }, times);
+  bench.target('IGC: a cold link against llvm-link-14 --only-needed', igc.cold / igc.peer, { atMost: 0.55 }, times);
   bench.note('libclc 14: the same', against(libclc.cold, libclc.peer));
   for (const [name, { peer, coldCompressed, warm, lazy }] of Object.entries({ IGC: igc, 'libclc 14': libclc })) {
     bench.note(`${name}: the same from a compressed package`, against(coldCompressed, peer));

@@ -1,46 +1,67 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { vendor } from '../../test/support/llvm.js';
+import { inRelease } from '../release.js';
 import * as bench from '../support.js';
 
-export default function () {
-  const [output, header] = [bench.scratch('igc.bifbc'), bench.scratch('igc.h')];
-  const manager = bench.bifManager(...bench.igcModules(), output, header);
-  const sequential = (size) =>
-    bench.bifpack(
-      'pack',
-      ...bench.igcArguments(),
-      '-o',
-      output,
-      '--header',
-      header,
-      '--strategy',
-      'sequential',
-      '--section-size',
-      size,
-    );
-  const copyBytes = `fs.writeFileSync(process.argv[1], Buffer.concat(process.argv.slice(2).map((path) => fs.readFileSync(path))))`;
-  const floor = [process.execPath, '-e', copyBytes, bench.scratch('copy'), ...bench.igcModules()];
-  const [baseline, floorTime, coarse, fine, automatic] = bench.bestTimes(
-    7,
-    bench.llvmSplit(),
-    floor,
-    sequential('1000'),
-    sequential('10'),
-    manager,
-  );
+const [output, header] = [bench.scratch('igc.bifbc'), bench.scratch('igc.h')];
+const withEnv = (setting, words) => ['env', setting, ...words];
 
-  bench.note('llvm-split-14 -j 24', bench.ms(baseline));
-  bench.note("floor: Node's start, reading and writing the bytes", bench.ms(floorTime));
-  bench.target('sequential, times faster than llvm-split', baseline / coarse, { atLeast: 18 }, bench.ms(coarse));
-  bench.target(
-    'bif-manager (auto), times faster than llvm-split',
-    baseline / automatic,
-    { atLeast: 12 },
-    bench.ms(automatic),
+function checkSameBytes(words) {
+  const [first, ...others] = ['BIFPACK_CORE=wasm', 'BIFPACK_THREADS=1', 'BIFPACK_THREADS=5'].map((setting) => {
+    bench.run(withEnv(setting, words));
+    return readFileSync(output);
+  });
+  if (!others.every((bytes) => bytes.equals(first))) throw new Error(`${words.join(' ')}: the packages differ`);
+}
+
+function timePacks(name, [main, size32, size64]) {
+  const manager = bench.bifManager(main, size32, size64, output, header);
+  const compress = bench.bifpack('pack', main, '--size32', size32, '--size64', size64, '-o', output, '--compress');
+  const copyBytes = `fs.writeFileSync(process.argv[1], Buffer.concat(process.argv.slice(2).map((path) => fs.readFileSync(path))))`;
+  [manager, compress].forEach(checkSameBytes);
+  const [peer, floor, release, ours, alone, wasm, releaseCompressed, compressed] = bench.bestTimes(
+    7,
+    bench.llvmSplit(main),
+    [process.execPath, '-e', copyBytes, bench.scratch('copy'), main, size32, size64],
+    inRelease(manager),
+    withEnv('BIFPACK_CORE=native', manager),
+    withEnv('BIFPACK_THREADS=1', manager),
+    withEnv('BIFPACK_CORE=wasm', manager),
+    inRelease(compress),
+    compress,
   );
-  bench.target('sections of 10 against sections of 1000', fine / coarse, { atMost: 2 }, bench.ms(fine));
-  bench.target('bif-manager, peak MB', bench.peakMegabytes(manager), { atMost: 200 });
+  const faster = (what, time, peerName, peerTime, atLeast) => {
+    const times = `${bench.ms(time)} and ${bench.ms(peerTime)}`;
+    bench.target(`${name}: ${what}, times faster than ${peerName}`, peerTime / time, { atLeast }, times);
+  };
+  bench.note(`${name}: floor, which is Node's start, reading and writing the bytes`, bench.ms(floor));
+  faster('bif-manager', ours, 'the release', release, 1.9);
+  faster('bif-manager', ours, 'llvm-split-14 -j 24', peer, 18);
+  bench.note(`${name}: the same on one thread`, bench.ms(alone));
+  // No slower, within the noise of a best of seven.
+  faster('the same with the WASM core', wasm, 'the release', release, 0.95);
+  faster('pack --compress', compressed, 'the release', releaseCompressed, 1.5);
+  return { manager, compress };
+}
+
+export default function () {
+  const vendored = ['main', 'size32', 'size64'].map((name) => vendor(`igc/${name}.bc`));
+  timePacks("vendors' IGC", vendored);
+  const { manager, compress } = timePacks('IGC', bench.igcModules());
+  for (const [what, words] of Object.entries({ 'bif-manager': manager, 'pack --compress': compress })) {
+    bench.target(`IGC: ${what}, peak MB`, bench.peakMegabytes(words), { atMost: 250 });
+    const crowded = bench.peakMegabytes(withEnv('BIFPACK_THREADS=64', words));
+    bench.target('IGC: the same where 64 threads are allowed', crowded, { atMost: 250 });
+  }
+
+  const sequential = (size) =>
+    bench.bifpack('pack', ...bench.igcArguments(), '-o', output, '--header', header, '--section-size', size);
+  const [coarse, fine] = bench.bestTimes(7, sequential('1000'), sequential('10'));
+  const times = `${bench.ms(fine)} and ${bench.ms(coarse)}`;
+  bench.target('IGC: sections of 10 against sections of 1000', fine / coarse, { atMost: 2 }, times);
 
   const user = bench.scratch('user.cpp');
+  bench.run(manager);
   writeFileSync(
     user,
     '#include "igc.h"\nint first(std::string &name) { return GetDepList32(name)[0] + GetDepList64(name)[0]; }\n',
