@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** The folders of src/. Each may import only from those before it, so none is in a circle. */
-const FOUNDATIONS = ['abi', 'base', 'formats', 'core'];
+const FOUNDATIONS = ['abi', 'base', 'rules', 'formats', 'core'];
 const CAPABILITIES = ['header', 'query', 'strategy', 'pack', 'link', 'ir', 'passes', 'payload', 'compare'];
 const RUNNERS = ['files', 'measure', 'options', 'workers', 'commands', 'api', 'cli', 'bin'];
 const LAYERS = [...FOUNDATIONS, ...CAPABILITIES, ...RUNNERS];

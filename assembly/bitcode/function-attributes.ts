@@ -1,4 +1,5 @@
 // Reads the attributes that a list gives a function or call as a whole, and adds lists with others in their place.
+import { DENORMAL_ENVIRONMENT } from '../../src/abi/attributes';
 import { AttributeForm, Code } from '../../src/abi/bitcode';
 import { NONE } from '../base/fault';
 import { Ints, ints } from '../base/list';
@@ -37,7 +38,7 @@ export function removeEnumAttribute(module: Module, group: Record, kind: i32): b
   return false;
 }
 
-/** Removes the attributes that hold no number or type from the group, and returns their operands. */
+/** Removes the attributes that hold no number or type, and the denormal modes, from the group, and returns their operands. */
 export function takePlainAttributes(module: Module, group: Record): Ints {
   const operands = group.operands;
   const visitor = new Operands(module);
@@ -46,8 +47,9 @@ export function takePlainAttributes(module: Module, group: Record): Ints {
   for (let at = FIRST_ATTRIBUTE; at < group.length;) {
     const form = group.field(at);
     const isPlain = form == AttributeForm.Enum || form == AttributeForm.Key || form == AttributeForm.KeyAndValue;
+    const isModes = form == AttributeForm.Integer && group.field(at + 1) == DENORMAL_ENVIRONMENT;
     for (const end = walkAttribute<Operands>(group, at, visitor); at < end; at++) {
-      if (isPlain) taken.push(group.field(at));
+      if (isPlain || isModes) taken.push(group.field(at));
       else operands[kept++] = operands[at];
     }
   }

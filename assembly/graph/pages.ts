@@ -1,25 +1,10 @@
 // A catalog as the index stores it: cut into pages, each with a few rows of the tables that are read together.
-import { IndexPart, Table } from '../../src/abi/symbols';
+import { COLUMNS, IndexPart, PAGE_SHIFTS, Table } from '../../src/abi/symbols';
 import { Ints, ints, List } from '../base/list';
 import { spanOf } from '../base/span';
 import { Text } from '../base/text';
 import { Catalog, holdsOffsets } from './catalog';
 
-/** By `IndexPart`: its tables. One of offsets comes just before the table that it cuts into rows. */
-export const COLUMNS: Table[][] = [
-  [Table.EntrySections, Table.SectionFlags, Table.Roots],
-  [Table.MemberOffsets, Table.Members],
-  // prettier-ignore
-  [
-    Table.SymbolFlags, Table.OriginalLengths, Table.Homes, Table.Ordinals, Table.Sizes, Table.Twins,
-    Table.NarrowNeeds, Table.WideNeeds, Table.EdgeOffsets, Table.Edges, Table.NameOffsets,
-  ],
-  [Table.ListOffsets, Table.Lists],
-  [Table.Buckets, Table.Hints],
-];
-
-/** By `IndexPart`: the logarithm of the rows in a page. The outline is one page, whatever its length. */
-export const PAGE_SHIFTS: StaticArray<i32> = [30, 4, 5, 6, 7];
 const LONGEST_NUMBER = 5;
 
 function holdsItems(table: Table): bool {

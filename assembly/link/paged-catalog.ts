@@ -1,12 +1,12 @@
 import { GlobalKind, Linkage } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
-import { IndexPart, Table, View } from '../../src/abi/symbols';
+import { COLUMNS, IndexPart, PAGE_SHIFTS, Table, View } from '../../src/abi/symbols';
 import { fail, NONE, FaultSite } from '../base/fault';
 import { Ints, ints, List } from '../base/list';
 import { Rows } from '../base/rows';
 import { fnv1a, sameBytes, Span } from '../base/span';
 import { Catalog, hintOf, holdsOffsets } from '../graph/catalog';
-import { COLUMNS, PAGE_SHIFTS, pageCountOf, PageReader, Slice } from '../graph/pages';
+import { pageCountOf, PageReader, Slice } from '../graph/pages';
 
 /** The host reads the page, and holds it against its checksum. It collects no garbage meanwhile. */
 declare function readPage(library: i32, part: IndexPart, page: i32): List<u8>;

@@ -2,6 +2,7 @@
 #include <bifpack/detail/mapped.hpp>
 #include <bifpack/loader.hpp>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/WithColor.h>
 
@@ -27,13 +28,27 @@ void addItems(std::vector<std::string> &items, llvm::StringRef list, char separa
     if (!item.trim().empty()) items.push_back(item.trim().str());
 }
 
+/// The folder that `bifpack dropin` made, if the plugin was loaded from one.
+std::optional<std::string> dropinFolder() {
+#if __has_include(<dlfcn.h>)
+  if (Dl_info own; dladdr(reinterpret_cast<void *>(&dropinFolder), &own) &&
+                   llvm::sys::path::filename(own.dli_fname) == bifpack::detail::rules::names::DropinPlugin)
+    return llvm::sys::path::parent_path(own.dli_fname).str();
+#endif
+  return std::nullopt;
+}
+
 struct Request {
   std::vector<std::string> libraries, settings;
+  /// Whether clang chose the libraries, by linking their stubs.
+  bool followsStubs = false;
 
-  /// Takes `library=PATHS;set=NAME=VALUE`. The environment gives what that leaves out.
-  static llvm::Expected<Request> parse(llvm::StringRef parameters) {
+  /// Takes `library=PATHS;set=NAME=VALUE`. The stubs, or else the environment, give what that leaves out.
+  static llvm::Expected<Request> parse(llvm::StringRef parameters, const llvm::Module &program) {
     Request request;
-    if (const char *settings = std::getenv("BIFPACK_SET")) addItems(request.settings, settings, ',');
+    const std::optional<std::string> folder = dropinFolder();
+    if (const char *settings = std::getenv("BIFPACK_SET"); settings && !folder)
+      addItems(request.settings, settings, ',');
     for (llvm::StringRef parameter : llvm::split(parameters, ';')) {
       if (parameter.consume_front("library="))
         addItems(request.libraries, parameter, llvm::sys::EnvPathSeparator);
@@ -41,6 +56,12 @@ struct Request {
         request.settings.push_back(parameter.str());
       else if (!parameter.empty())
         return failure("there is no parameter \"" + parameter + "\"; there are library=PATHS and set=NAME=VALUE");
+    }
+    if ((request.followsStubs = folder && request.libraries.empty())) {
+      for (const llvm::Function &function : program)
+        if (const llvm::StringRef file = bifpack::detail::packageOfProbe(function); !file.empty())
+          request.libraries.push_back((*folder + "/" + llvm::sys::path::filename(file)).str());
+      return request;
     }
     if (const char *paths = std::getenv("BIFPACK_LIBRARY"); paths && request.libraries.empty())
       addItems(request.libraries, paths, llvm::sys::EnvPathSeparator);
@@ -58,14 +79,16 @@ bool isLeftOut(const bifpack::Package &package, const llvm::Module &program) {
 }
 
 llvm::Expected<bifpack::ImportResult> import(llvm::Module &program, llvm::StringRef parameters) {
-  llvm::Expected<Request> request = Request::parse(parameters);
+  llvm::Expected<Request> request = Request::parse(parameters, program);
   if (!request) return request.takeError();
+  // As in the host's half of a compilation, or under -nogpulib.
+  if (request->libraries.empty()) return bifpack::ImportResult();
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> files;
   std::vector<bifpack::Package> packages;
   for (const std::string &path : request->libraries) {
     llvm::Expected<MappedPackage> mapped = MappedPackage::open(path);
     if (!mapped) return mapped.takeError();
-    if (isLeftOut(mapped->package, program)) continue;
+    if (!request->followsStubs && isLeftOut(mapped->package, program)) continue;
     files.push_back(std::move(mapped->file));
     packages.push_back(std::move(mapped->package));
   }
@@ -77,14 +100,35 @@ llvm::Expected<bifpack::ImportResult> import(llvm::Module &program, llvm::String
   }
   bifpack::ImportOptions options;
   options.asBuiltins = true;
+  // clang's own link goes on too.
+  options.allowMismatch = true;
   options.set = std::move(request->settings);
   return bifpack::importBuiltins(program, packages, options);
+}
+
+void importAndReport(llvm::Module &program, llvm::StringRef parameters) {
+  std::vector<Diagnostic> diagnostics;
+  {
+    // clang takes a linker's warning to come from a link of its own, and crashes if it is not in one.
+    bifpack::detail::DiagnosticTrap warnings(program.getContext(), llvm::DS_Warning);
+    llvm::Expected<bifpack::ImportResult> result = import(program, parameters);
+    for (const std::string &warning : warnings.messages) diagnostics.emplace_back(llvm::DS_Warning, warning);
+    if (!result) {
+      diagnostics.emplace_back(llvm::DS_Error, llvm::toString(result.takeError()));
+    } else {
+      for (const std::string &warning : result->warnings) diagnostics.emplace_back(llvm::DS_Warning, warning);
+      // clang drops a note that follows no other diagnostic, and a warning would stop a build with -Werror.
+      for (const std::string &note : result->notes) llvm::WithColor::note() << "bifpack: " << note << "\n";
+    }
+  }
+  for (const Diagnostic &diagnostic : diagnostics) program.getContext().diagnose(diagnostic);
 }
 
 struct ImportPass : llvm::PassInfoMixin<ImportPass> {
   std::string parameters;
   /// Becomes true when a pipeline names the pass, which then runs only there.
   std::shared_ptr<const bool> isSuperseded;
+  std::shared_ptr<llvm::Module *> lastProgram = std::make_shared<llvm::Module *>();
 
   static llvm::StringRef name() { return "bifpack"; }
   static bool isRequired() { return true; }
@@ -97,21 +141,8 @@ struct ImportPass : llvm::PassInfoMixin<ImportPass> {
 
   llvm::PreservedAnalyses run(llvm::Module &program, llvm::ModuleAnalysisManager &) {
     if (isSuperseded && *isSuperseded) return llvm::PreservedAnalyses::all();
-    std::vector<Diagnostic> diagnostics;
-    {
-      // clang takes a linker's warning to come from a link of its own, and crashes if it is not in one.
-      bifpack::detail::DiagnosticTrap warnings(program.getContext(), llvm::DS_Warning);
-      llvm::Expected<bifpack::ImportResult> result = import(program, parameters);
-      for (const std::string &warning : warnings.messages) diagnostics.emplace_back(llvm::DS_Warning, warning);
-      if (!result) {
-        diagnostics.emplace_back(llvm::DS_Error, llvm::toString(result.takeError()));
-      } else {
-        for (const std::string &warning : result->warnings) diagnostics.emplace_back(llvm::DS_Warning, warning);
-        // clang drops a note that follows no other diagnostic, and a warning would stop a build with -Werror.
-        for (const std::string &note : result->notes) llvm::WithColor::note() << "bifpack: " << note << "\n";
-      }
-    }
-    for (const Diagnostic &diagnostic : diagnostics) program.getContext().diagnose(diagnostic);
+    importAndReport(program, parameters);
+    *lastProgram = &program;
     return llvm::PreservedAnalyses::none();
   }
 };
@@ -125,13 +156,21 @@ void registerPass(llvm::PassBuilder &builder) {
     passes.addPass(ImportPass{{}, name.str(), nullptr});
     return *isNamed = true;
   });
-  builder.registerPipelineStartEPCallback([isNamed](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
+  const ImportPass first{{}, "", isNamed};
+  builder.registerPipelineStartEPCallback([first](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
     // The target has put its own first passes there already, and those, such as NVVMReflect, must see the imports.
     llvm::ModulePassManager all;
-    all.addPass(ImportPass{{}, "", isNamed});
+    all.addPass(ImportPass(first));
     all.addPass(std::move(passes));
     passes = std::move(all);
   });
+  // Under -mlink-builtin-bitcode-postopt clang links last, so as to serve the calls that passes have added. No
+  // extension point comes after that link, and only then are the stubs there.
+  if (llvm::PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks())
+    callbacks->registerAfterPassCallback([program = first.lastProgram](llvm::StringRef pass, auto &&...) {
+      if (*program && pass.contains("LinkInModulesPass") && bifpack::detail::firstProbeIn(**program))
+        importAndReport(**program, "");
+    });
 }
 
 /// The release of the LLVM that has loaded the plugin. Only its C interface is safe to touch until that is known.

@@ -85,3 +85,38 @@ export const enum IndexPart {
   Buckets,
   Count,
 }
+
+/** By `IndexPart`: its tables. One of offsets comes just before the table that it cuts into rows. */
+export const COLUMNS: Table[][] = [
+  [Table.EntrySections, Table.SectionFlags, Table.Roots],
+  [Table.MemberOffsets, Table.Members],
+  // prettier-ignore
+  [
+    Table.SymbolFlags, Table.OriginalLengths, Table.Homes, Table.Ordinals, Table.Sizes, Table.Twins,
+    Table.NarrowNeeds, Table.WideNeeds, Table.EdgeOffsets, Table.Edges, Table.NameOffsets,
+  ],
+  [Table.ListOffsets, Table.Lists],
+  [Table.Buckets, Table.Hints],
+];
+
+/** By `IndexPart`: the logarithm of the rows in a page. The outline is one page, whatever its length. */
+export const PAGE_SHIFTS = [30, 4, 5, 6, 7];
+
+/** By `IndexPart`. */
+export const TABLE_TAGS = ['OUTL', 'MEMB', 'SYMS', 'LIST', 'HASH'];
+export const INDEX_MAGIC = 'BIFINDEX';
+
+/** The frame around an index's pages. */
+export const enum IndexFrame {
+  Version = 2,
+  /** The index's size, its directory's checksum, the version and the magic number. */
+  FooterBytes = 20,
+  IdBytes = 8,
+  /** The id and the count of parts. */
+  HeadBytes = IdBytes + 4,
+  /** A tag and a count of pages. */
+  EntryBytes = 8,
+  MostParts = 1024,
+  /** Where a page ends, its size once inflated, and its checksum. */
+  RecordWords = 3,
+}

@@ -5,8 +5,9 @@ import { moduleOf } from '../ir/module.js';
 import { checkOptions } from '../options/check.js';
 import type { Table } from '../options/table.js';
 import { flagsReadBy } from '../passes/flag-readers.js';
-import { FLAG_PRESETS, type FlagPreset, type FlagValues, flagValuesOf } from '../passes/flag-values.js';
+import { type FlagPreset, type FlagValues, flagValuesOf } from '../passes/flag-values.js';
 import { numberOf, otherFlagsAmong, type ResolvedFlag, setFlags } from '../passes/flags.js';
+import { FLAG_PRESETS } from '../rules/vendors.js';
 import { flagOfGlobal } from '../passes/known-flags.js';
 import { argument, defineCommand, FLAG_SETTINGS, MODULE_OUTPUT, READ_OPTIONS } from './shared/command.js';
 import { libraryOf, openLibrary } from './shared/library.js';
@@ -21,7 +22,7 @@ export interface FlagSettings {
 }
 
 export interface FlagOptions extends FlagSettings, ReadOptions {
-  /** Default: `vc`. */
+  /** Replaces the values that IGC's flags have. By default, `vc` fills only those that have none. */
   readonly preset?: FlagPreset;
 }
 
@@ -45,7 +46,11 @@ export interface FlagInfo {
 }
 
 const FLAG_OPTIONS = {
-  preset: { kind: 'choice', choices: FLAG_PRESETS, default: 'vc', help: "The values that IGC's flags start with" },
+  preset: {
+    kind: 'choice',
+    choices: FLAG_PRESETS,
+    help: "Reset IGC's flags to these values [default: vc, for those without one]",
+  },
   ...FLAG_SETTINGS,
   ...READ_OPTIONS,
 } as const satisfies Table<FlagOptions>;
@@ -58,7 +63,7 @@ export function resolveFlagsWith(files: Files, input: Input, unchecked: FlagOpti
   const given = { set: options.set, values: files.settings(options.values, 'values') };
   const resolved = setFlags(
     module,
-    flagValuesOf(options.preset, given, () => otherFlagsAmong(variables)),
+    flagValuesOf(options.preset, given, (name) => otherFlagsAmong(variables, name)),
   );
   const unresolved = variables.filter(({ name, isDeclaration }) => isDeclaration && flagOfGlobal(name));
   return {

@@ -10,8 +10,9 @@ import type { LinkResult } from '../link/result.js';
 import { checkOptions } from '../options/check.js';
 import type { Table } from '../options/table.js';
 import type { AccuracyTable } from '../passes/accuracy-table.js';
-import { FLAG_PRESETS, type FlagPreset } from '../passes/flag-values.js';
+import type { FlagPreset } from '../passes/flag-values.js';
 import { linkWithPasses } from '../passes/link-passes.js';
+import { FLAG_PRESETS } from '../rules/vendors.js';
 import type { FlagSettings } from './flags.js';
 import {
   ACCURACY_TABLE,
@@ -38,7 +39,7 @@ export interface LinkOptionsWith<Opened> extends LinkSettings, FlagSettings, Rea
   readonly accuracy?: boolean;
   /** The variants for `accuracy`, or a JSON file of them. Default: IGC's. */
   readonly table?: AccuracyTable | Input;
-  /** Afterwards give the flags this preset's values, as `resolveFlags` does. `set` or `values` alone imply `vc`. */
+  /** Afterwards give the flags this preset's values, as `resolveFlags` does. With only `set` or `values`, `vc` fills those that have none. */
   readonly flags?: FlagPreset;
 }
 

@@ -1,22 +1,15 @@
 // The index that follows the last section. docs/formats.md describes its bytes.
-import { Table } from '../abi/symbols.js';
+import { INDEX_MAGIC, IndexFrame, Table, TABLE_TAGS } from '../abi/symbols.js';
 import { type ByteSource, read, slice } from '../base/byte-source.js';
 import { fileError } from '../base/diagnostics.js';
 import type { Extent } from './container.js';
 import { crc32, GREATEST_GROWTH, WINDOW_BYTES } from './deflate.js';
 import { parseFacts } from './facts.js';
 import { readFormat1 } from './index-format-1.js';
-import { ID_BYTES, PartReader, type StoredPage, writeParts } from './index-parts.js';
+import { PartReader, type StoredPage, writeParts } from './index-parts.js';
 import { type CatalogPages, type Compression, damagedIndex, type Index } from './package-index.js';
 
-const FORMAT_VERSION = 2;
-const MAGIC = 'BIFINDEX';
-/** The index's size, its directory's checksum, the version and the magic number. */
-const FOOTER_BYTES = 20;
-
-const TAGS = { facts: 'FACT', checksums: 'SUMS', lengths: 'LENS', preset: 'DICT', sizes: 'SIZE' } as const;
-/** By `IndexPart`. */
-const TABLE_TAGS = ['OUTL', 'MEMB', 'SYMS', 'LIST', 'HASH'];
+export const TAGS = { facts: 'FACT', checksums: 'SUMS', lengths: 'LENS', preset: 'DICT', sizes: 'SIZE' } as const;
 
 export interface IndexContent extends Pick<Index, 'facts' | 'checksums'> {
   readonly catalog: CatalogPages;
@@ -41,7 +34,7 @@ function bytesOf(numbers: Int32Array | Uint32Array): Uint8Array {
 export function idOf(parts: readonly Uint8Array[]): string {
   const hash = process.getBuiltinModule('node:crypto').createHash('sha256');
   for (const part of parts) hash.update(part);
-  return hash.digest('hex').slice(0, ID_BYTES * 2);
+  return hash.digest('hex').slice(0, IndexFrame.IdBytes * 2);
 }
 
 export function writeIndex({ facts, checksums, catalog, compression }: IndexContent): WrittenIndex {
@@ -56,11 +49,11 @@ export function writeIndex({ facts, checksums, catalog, compression }: IndexCont
   const stored = (page: Uint8Array) => ({ bytes: compression?.shrink(page) ?? page, size: page.length });
   catalog.parts.forEach((pages, part) => parts.set(TABLE_TAGS[part], pages.map(stored)));
   const { bytes, directoryBytes, starts } = writeParts(parts);
-  const id = idOf([bytes.subarray(ID_BYTES)]);
+  const id = idOf([bytes.subarray(IndexFrame.IdBytes)]);
   bytes.write(id, 'hex');
-  const footer = Uint32Array.of(bytes.length, crc32(bytes.subarray(0, directoryBytes)), FORMAT_VERSION);
-  const pieces = [bytes, bytesOf(footer), Buffer.from(MAGIC)];
-  return { id, pieces, size: bytes.length + FOOTER_BYTES, presetOffset: starts.get(TAGS.preset) };
+  const footer = Uint32Array.of(bytes.length, crc32(bytes.subarray(0, directoryBytes)), IndexFrame.Version);
+  const pieces = [bytes, bytesOf(footer), Buffer.from(INDEX_MAGIC)];
+  return { id, pieces, size: bytes.length + IndexFrame.FooterBytes, presetOffset: starts.get(TAGS.preset) };
 }
 
 function readFormat2(index: ByteSource, checksum: number, start: number, sections: readonly Extent[]): Index {
@@ -88,7 +81,7 @@ function readFormat2(index: ByteSource, checksum: number, start: number, section
   if (!facts || entries > Math.min(index.size * (compression ? GREATEST_GROWTH : 1), 2 ** 30)) throw wrong();
   if (compression && compression.preset.length > WINDOW_BYTES) throw wrong();
   return {
-    version: FORMAT_VERSION,
+    version: IndexFrame.Version,
     id: parts.id,
     facts,
     checksums,
@@ -107,14 +100,14 @@ export function readIndex(file: ByteSource, sections: readonly Extent[]): Index 
   const last = sections[sections.length - 1];
   const start = last.offset + last.size;
   if (file.size - start < 4) return undefined;
-  const footer = read(file, Math.max(start, file.size - FOOTER_BYTES));
-  if (footer.toString('latin1', 12) !== MAGIC) throw damagedIndex(file, 'is truncated or damaged');
+  const footer = read(file, Math.max(start, file.size - IndexFrame.FooterBytes));
+  if (footer.toString('latin1', 12) !== INDEX_MAGIC) throw damagedIndex(file, 'is truncated or damaged');
   const [size, checksum, version] = [0, 4, 8].map((at) => footer.readUInt32LE(at));
-  if (version < 1 || version > FORMAT_VERSION) {
-    const cause = `the package has format ${version}, and this bifpack reads 1 and ${FORMAT_VERSION}`;
+  if (version < 1 || version > IndexFrame.Version) {
+    const cause = `the package has format ${version}, and this bifpack reads 1 and ${IndexFrame.Version}`;
     throw fileError('newer-package', file.name, cause);
   }
-  if (start + size + FOOTER_BYTES !== file.size) throw damagedIndex(file, 'has the wrong size');
+  if (start + size + IndexFrame.FooterBytes !== file.size) throw damagedIndex(file, 'has the wrong size');
   const index = slice(file, start, size);
   return version === 1 ? readFormat1(index, checksum, sections.length) : readFormat2(index, checksum, start, sections);
 }

@@ -1,19 +1,11 @@
 // The frame of an index: tagged parts, each of pages that are read and checked one at a time.
+import { IndexFrame } from '../abi/symbols.js';
 import { type ByteSource, read, sourceOfBytes } from '../base/byte-source.js';
 import { fileError } from '../base/diagnostics.js';
 import { printable } from '../base/names.js';
 import type { Extent } from './container.js';
 import { crc32, inflate } from './deflate.js';
 import { damagedIndex } from './package-index.js';
-
-export const ID_BYTES = 8;
-/** The id and the count of parts. */
-const HEAD_BYTES = ID_BYTES + 4;
-/** A tag and a count of pages. */
-const ENTRY_BYTES = 8;
-const MOST_PARTS = 1024;
-/** Where a page ends, its size once inflated, and its checksum. */
-const RECORD_WORDS = 3;
 
 /** A page as it is stored. It is deflated if `size` is not its length. */
 export interface StoredPage {
@@ -31,15 +23,19 @@ export interface Frame {
 
 export function writeParts(parts: ReadonlyMap<string, readonly StoredPage[]>): Frame {
   const pages = [...parts.values()].flat();
-  const directoryBytes = HEAD_BYTES + ENTRY_BYTES * parts.size;
-  let end = directoryBytes + 4 * RECORD_WORDS * pages.length;
+  const directoryBytes = IndexFrame.HeadBytes + IndexFrame.EntryBytes * parts.size;
+  let end = directoryBytes + 4 * IndexFrame.RecordWords * pages.length;
   const bytes = Buffer.alloc(pages.reduce((sum, page) => sum + page.bytes.length, end));
-  const records = new Uint32Array(bytes.buffer, bytes.byteOffset + directoryBytes, RECORD_WORDS * pages.length);
+  const records = new Uint32Array(
+    bytes.buffer,
+    bytes.byteOffset + directoryBytes,
+    IndexFrame.RecordWords * pages.length,
+  );
   const starts = new Map<string, number>();
   let word = 0;
-  bytes.writeUInt32LE(parts.size, ID_BYTES);
+  bytes.writeUInt32LE(parts.size, IndexFrame.IdBytes);
   for (const [tag, part] of parts) {
-    const entry = HEAD_BYTES + ENTRY_BYTES * starts.size;
+    const entry = IndexFrame.HeadBytes + IndexFrame.EntryBytes * starts.size;
     bytes.write(tag, entry, 'latin1');
     bytes.writeUInt32LE(part.length, entry + 4);
     starts.set(tag, end);
@@ -67,13 +63,15 @@ export class PartReader {
     checksum: number,
     private readonly known: readonly string[],
   ) {
-    const head = read(source, 0, HEAD_BYTES + ENTRY_BYTES * MOST_PARTS);
-    const end = HEAD_BYTES + ENTRY_BYTES * (head.length < HEAD_BYTES ? 0 : head.readUInt32LE(ID_BYTES));
+    const head = read(source, 0, IndexFrame.HeadBytes + IndexFrame.EntryBytes * IndexFrame.MostParts);
+    const end =
+      IndexFrame.HeadBytes +
+      IndexFrame.EntryBytes * (head.length < IndexFrame.HeadBytes ? 0 : head.readUInt32LE(IndexFrame.IdBytes));
     if (end > head.length) throw damagedIndex(source, 'has a damaged directory');
     if (crc32(head.subarray(0, end)) !== checksum) throw damagedIndex(source, 'fails its checksum');
-    this.id = head.toString('hex', 0, ID_BYTES);
+    this.id = head.toString('hex', 0, IndexFrame.IdBytes);
     let pageCount = 0;
-    for (let at = HEAD_BYTES; at < end; at += ENTRY_BYTES) {
+    for (let at = IndexFrame.HeadBytes; at < end; at += IndexFrame.EntryBytes) {
       const [tag, count] = [head.toString('latin1', at, at + 4), head.readUInt32LE(at + 4)];
       if (this.#parts.has(tag)) throw damagedIndex(source, 'has a damaged directory');
       if (!known.includes(tag) && !/^[a-z]/.test(tag))
@@ -85,7 +83,7 @@ export class PartReader {
       this.#parts.set(tag, { first: pageCount, count });
       pageCount += count;
     }
-    this.#pagesStart = end + 4 * RECORD_WORDS * pageCount;
+    this.#pagesStart = end + 4 * IndexFrame.RecordWords * pageCount;
     if (this.#pagesStart > source.size) throw damagedIndex(source, 'has a damaged directory');
     this.#records = new Uint32Array(read(source, end, this.#pagesStart - end).buffer);
   }
@@ -97,7 +95,7 @@ export class PartReader {
   /** Within the index. */
   extentOf(tag: string, page = 0): Extent {
     const record = this.#recordOf(tag, page);
-    const offset = record === 0 ? this.#pagesStart : this.#records[record - RECORD_WORDS];
+    const offset = record === 0 ? this.#pagesStart : this.#records[record - IndexFrame.RecordWords];
     const end = this.#records[record];
     if (offset > end || end > this.source.size) throw this.#damaged('is damaged', tag, page);
     return { offset, size: end - offset };
@@ -133,7 +131,7 @@ export class PartReader {
   #recordOf(tag: string, page: number): number {
     const part = this.#parts.get(tag);
     if (!part || page >= part.count) throw damagedIndex(this.source, `lacks page ${page} of ${tag}`);
-    return RECORD_WORDS * (part.first + page);
+    return IndexFrame.RecordWords * (part.first + page);
   }
 
   #damaged(cause: string, tag: string, page: number): Error {

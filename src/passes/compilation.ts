@@ -1,37 +1,16 @@
 // The options that a kernel was compiled with, read back from its functions, and given to imports as clang's
-// -mlink-builtin-bitcode gives them. docs/builtins.md states the rules, which the C++ loader follows too.
+// -mlink-builtin-bitcode gives them. compilation.hpp does the same for the C++ loader.
 import type { AttributeRule, FunctionAttributes } from '../core/function-attributes.js';
 import { ATTRIBUTE_KINDS } from '../ir/attribute-kinds.js';
-import type { Attributes } from '../ir/attributes.js';
+import type { Attribute, Attributes } from '../ir/attributes.js';
 import type { Module } from '../ir/module.js';
+import { INHERITED_KINDS, INHERITED_STRINGS, NAMES, PROCESSOR_STRINGS, SINCE, SIZE_KINDS } from '../rules/clang.js';
+import { type Denormals, denormalsOfEnvironment, environmentOf, mergeDenormals } from './denormals.js';
 
-const words = (text: string) => text.trim().split(/\s+/);
 const kindOf = (name: string) => ATTRIBUTE_KINDS.findIndex((kind) => kind.name === name) + 1;
 
-const INHERITED = words(`
-  convergent minsize noimplicitfloat noredzone nounwind null_pointer_is_valid optsize speculative_load_hardening
-  approx-func-fp-math backchain denormal-fp-math denormal-fp-math-f32 frame-pointer indirect-tls-seg-refs
-  less-precise-fpmad no-infs-fp-math no-nans-fp-math no-signed-zeros-fp-math no-trapping-math prefer-vector-width
-  reciprocal-estimates save-reg-params split-stack stack-protector-buffer-size stackrealign unsafe-fp-math use-soft-float
-  zero-call-used-regs`);
-const [FEATURES, ...PROCESSORS] = ['target-features', 'target-cpu', 'tune-cpu'];
-const [DENORMALS, FLOAT_DENORMALS] = ['denormal-fp-math', 'denormal-fp-math-f32'];
-const DEFAULT_MODE = 'ieee,ieee';
-/** clang gives this to every function that it writes, but for those of its runtime. */
-const MARK_OF_CLANG = 'stack-protector-buffer-size';
-
-const enum Since {
-  OpenClCannotThrow = 16,
-  MergedModes = 17,
-  MergedFeatures = 18,
-}
-
-/** Spells a denormal mode in full, as "output,input", with the caller's in the place of each `dynamic`. */
-function resolveMode(mode = '', callers = 'dynamic,dynamic'): string {
-  const [output, input] = mode.split(',');
-  const parts = [output || 'ieee', input || output || 'ieee'];
-  return parts.map((part, at) => (part === 'dynamic' ? callers.split(',')[at] : part)).join();
-}
+const DENORMAL_NAMES: readonly string[] = [NAMES.Denormals, NAMES.FloatDenormals, NAMES.DenormalEnvironment];
+const TARGET_STRINGS: readonly string[] = [NAMES.Features, ...PROCESSOR_STRINGS];
 
 /** Where both name a feature, the function's own word stands. */
 function mergeFeatures(own = '', given = ''): string {
@@ -44,37 +23,59 @@ function mergeFeatures(own = '', given = ''): string {
 
 /** clang's declarations show its options best: no pragma or optimisation has changed them. */
 function modelsIn({ functions }: Module): Attributes[] {
-  const declared = functions.filter((each) => each.isDeclaration && each.attributes.get('function', MARK_OF_CLANG));
+  const declared = functions.filter((each) => each.isDeclaration && each.attributes.get('function', NAMES.MarkOfClang));
   const models = declared.length > 0 ? declared : functions.filter((each) => !each.isDeclaration);
   return [...new Set(models.map(({ attributes }) => attributes))];
+}
+
+/** The attributes that clang would have given a builtin, as far as the kernel's own functions show them. */
+function sharedBy(models: readonly Attributes[], canThrow: boolean): Attribute[] {
+  const names = [...INHERITED_KINDS, ...INHERITED_STRINGS, ...DENORMAL_NAMES, ...TARGET_STRINGS];
+  const shared = names.flatMap((name) => {
+    const held = models.map((model) => model.get('function', name));
+    const first = held.find(Boolean);
+    const isShared = held.every((each) => each && each.value === first?.value);
+    return first && (isShared || TARGET_STRINGS.includes(name)) ? first : [];
+  });
+  // Only GPU languages cannot throw at all.
+  const isGpu = !canThrow && shared.some(({ name }) => name === 'convergent');
+  return shared.filter(({ name }) => isGpu || name !== 'nounwind');
+}
+
+function takeDenormals(strings: Map<string, string>, environment: number | undefined): Denormals {
+  const [general, floats] = [strings.get(NAMES.Denormals), strings.get(NAMES.FloatDenormals)];
+  for (const name of DENORMAL_NAMES) strings.delete(name);
+  return environment === undefined ? { general, floats } : denormalsOfEnvironment(environment);
 }
 
 export class Compilation implements AttributeRule {
   /** clang's major version. */
   readonly release: number;
   readonly isOpenCl: boolean;
+  readonly denormals: Denormals;
   readonly key: string;
-  readonly #kinds = new Set<string>();
-  readonly #strings = new Map<string, string>();
+  readonly #kinds: string[];
+  readonly #strings: Map<string, string>;
 
-  constructor(readonly kernel: Module) {
+  /** @param probed what clang gave to a stub's probe, which leaves nothing to guess */
+  constructor(
+    readonly kernel: Module,
+    probed?: Attributes,
+  ) {
     const lists = kernel.namedMetadata;
     const ident = lists.get('llvm.ident')?.[0]?.operands[0]?.text ?? '';
     this.release = Number(/clang version (\d+)\./.exec(ident)?.[1] ?? kernel.llvm);
     this.isOpenCl = lists.has('opencl.ocl.version');
-    const models = modelsIn(kernel);
-    for (const name of [...INHERITED, ...PROCESSORS, FEATURES]) {
-      const held = models.map((model) => model.get('function', name));
-      const first = held.find(Boolean);
-      const isShared = held.every((each) => each && each.value === first?.value);
-      if (!first || (INHERITED.includes(name) && !isShared)) continue;
-      if (first.isString) this.#strings.set(name, String(first.value));
-      else this.#kinds.add(name);
-    }
-    // Only GPU languages cannot throw at all.
-    const isGpu = this.#kinds.has('convergent') && (!this.isOpenCl || this.release >= Since.OpenClCannotThrow);
-    if (!isGpu) this.#kinds.delete('nounwind');
-    this.key = JSON.stringify([this.release, ...this.#kinds, ...this.#strings]);
+    const given =
+      probed?.at('function') ?? sharedBy(modelsIn(kernel), this.isOpenCl && this.release < SINCE.OpenClCannotThrow);
+    this.#kinds = given.flatMap(({ name, value }) => (value === undefined ? name : []));
+    this.#strings = new Map(given.flatMap(({ name, isString, value }) => (isString ? [[name, String(value)]] : [])));
+    // These releases know no such mode, so it is the probe's own.
+    if (this.release < SINCE.MergedModes && this.get(NAMES.Denormals)?.includes('dynamic'))
+      this.#strings.delete(NAMES.Denormals);
+    const environment = given.find(({ name }) => name === NAMES.DenormalEnvironment);
+    this.denormals = takeDenormals(this.#strings, environment && Number(environment.value));
+    this.key = JSON.stringify([this.release, kernel.llvm, this.denormals, ...this.#kinds, ...this.#strings]);
   }
 
   /** A string attribute's value. */
@@ -82,37 +83,28 @@ export class Compilation implements AttributeRule {
     return this.#strings.get(name);
   }
 
+  isOn(name: string): boolean {
+    return this.get(name) === 'true';
+  }
+
   hasFeature(feature: string): boolean {
-    return this.get(FEATURES)?.split(',').includes(feature) ?? false;
+    return this.get(NAMES.Features)?.split(',').includes(feature) ?? false;
   }
 
-  get floatDenormals(): string {
-    return resolveMode(this.get(FLOAT_DENORMALS) ?? this.get(DENORMALS));
-  }
-
-  edit({ kinds, strings }: FunctionAttributes): void {
+  edit(attributes: FunctionAttributes): void {
+    const { kinds, strings } = attributes;
     const isUnoptimised = kinds.has(kindOf('optnone'));
-    for (const name of this.#kinds)
-      if (!isUnoptimised || !['optsize', 'minsize'].includes(name)) kinds.add(kindOf(name));
-    const merged = this.#merge(strings);
-    for (const [name, value] of this.#strings) if (!merged.has(name)) strings.set(name, value);
-    for (const [name, value] of merged) {
-      if (value) strings.set(name, value);
-      else strings.delete(name);
+    for (const name of this.#kinds) if (!isUnoptimised || !SIZE_KINDS.includes(name)) kinds.add(kindOf(name));
+    const features = mergeFeatures(strings.get(NAMES.Features), this.get(NAMES.Features));
+    for (const [name, value] of this.#strings) {
+      const isGiven = PROCESSOR_STRINGS.includes(name) ? this.release >= SINCE.MergedModes : name !== NAMES.Features;
+      if (isGiven) strings.set(name, value);
     }
-  }
-
-  /** The values of those that the compilation's do not simply replace. */
-  #merge(own: ReadonlyMap<string, string>): Map<string, string | undefined> {
-    const merged = new Map([FEATURES, ...PROCESSORS].map((name) => [name, own.get(name)]));
-    if (this.release < Since.MergedModes) return merged;
-    for (const name of PROCESSORS) merged.set(name, this.get(name) ?? own.get(name));
-    const mode = resolveMode(own.get(DENORMALS), resolveMode(this.get(DENORMALS)));
-    const floats = resolveMode(own.get(FLOAT_DENORMALS) ?? 'dynamic', this.floatDenormals);
-    merged.set(DENORMALS, mode === DEFAULT_MODE ? undefined : mode);
-    merged.set(FLOAT_DENORMALS, mode === DEFAULT_MODE && floats === DEFAULT_MODE ? undefined : floats);
-    if (this.release >= Since.MergedFeatures)
-      merged.set(FEATURES, mergeFeatures(own.get(FEATURES), this.get(FEATURES)));
-    return merged;
+    if (features && this.release >= SINCE.MergedFeatures) strings.set(NAMES.Features, features);
+    const merged = mergeDenormals(takeDenormals(strings, attributes.denormalEnvironment), this.denormals, this.release);
+    const isNumber = this.kernel.llvm >= SINCE.DenormalEnvironment;
+    attributes.denormalEnvironment = isNumber ? environmentOf(merged) : undefined;
+    if (merged.general && !isNumber) strings.set(NAMES.Denormals, merged.general);
+    if (merged.floats && !isNumber) strings.set(NAMES.FloatDenormals, merged.floats);
   }
 }

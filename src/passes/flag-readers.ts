@@ -13,15 +13,18 @@ export interface ReadFlag {
   readonly readers: string[];
 }
 
-/** Sorted by name. */
-export function flagsReadBy(library: OpenLibrary): ReadFlag[] {
+/** The flags that the library reads, and the variable called `asked` even if it does not. Sorted by name. */
+export function flagsReadBy(library: OpenLibrary, asked?: string): ReadFlag[] {
   const { catalog, contents } = library;
+  const found = new Map<string, { section: number; readers: Set<string> }>();
   const flagNames = new Map<number, string>();
   for (let symbol = 0; symbol < catalog.count; symbol++) {
     const isShared = catalog.kind(symbol) === GlobalKind.Variable && !catalog.has(symbol, SymbolFlag.Local);
-    if (isShared && flagOfGlobal(catalog.name(symbol))) flagNames.set(symbol, catalog.name(symbol));
+    if (!isShared) continue;
+    const [name, section] = [catalog.name(symbol), catalog.home(symbol)];
+    if (name === asked || flagOfGlobal(name)) flagNames.set(symbol, name);
+    if (name === asked && section !== NONE) found.set(name, { section, readers: new Set() });
   }
-  const found = new Map<string, { section: number; readers: Set<string> }>();
   for (let reader = 0; reader < catalog.count && flagNames.size > 0; reader++) {
     for (const symbol of catalog.references(reader)) {
       const name = flagNames.get(symbol);

@@ -2,12 +2,9 @@
 import { closest } from 'fastest-levenshtein';
 import { BifpackError, usageError } from '../base/diagnostics.js';
 import { checkChoice } from '../base/options.js';
-import { IGC_FLAGS } from './igc-flags.js';
+import { FLAG_PRESETS, VENDORS } from '../rules/vendors.js';
 import { type Complain, isObject, objectOf } from './json-input.js';
-import { flagOfGlobal, type FlagKind, KNOWN_FLAGS } from './known-flags.js';
-
-/** @internal */
-export const FLAG_PRESETS = ['vc', 'none'] as const;
+import { flagOfGlobal, type FlagKind, KNOWN_FLAGS, listedKind } from './known-flags.js';
 
 /** `vc` has the values of IGC's vector compiler. With `none`, each of IGC's flags must be given a value. */
 export type FlagPreset = 'vc' | 'none';
@@ -20,12 +17,20 @@ export type GivenFlags = { readonly values?: unknown; readonly set?: unknown };
 
 /** @internal */
 export interface FlagValue {
-  readonly value: number;
+  /** A whole number stands for its 32 bits, and a bigint for itself. Without either, the flag must have a value already. */
+  readonly value: number | bigint | undefined;
   readonly isFloat: boolean;
+  /** Nobody asked for it, so a flag that has a value keeps that. */
+  readonly isFallback?: boolean;
 }
 
-/** @internal The flags of the module or libraries at hand that are not among the known ones. */
-export type OtherFlags = () => ReadonlyMap<string, FlagKind>;
+/** @internal The flags of the inputs that no table lists, and the constant called `name` if they have one. */
+export type OtherFlags = (name: string) => ReadonlyMap<string, FlagKind>;
+
+/** @internal */
+export function missingValues(flags: readonly string[]): BifpackError {
+  return new BifpackError('flag-missing-value', `no value is given for ${flags.join(', ')}`);
+}
 
 function entriesOfSet(set: unknown): [string, unknown][] {
   if (isObject(set)) return Object.entries(set);
@@ -36,40 +41,58 @@ function entriesOfSet(set: unknown): [string, unknown][] {
   });
 }
 
+function bareName(name: string): string {
+  const prefix = [...VENDORS.map((vendor) => vendor.prefix), '__'].find((each) => name.startsWith(each)) ?? '';
+  return name.slice(prefix.length).toLowerCase();
+}
+
 function describeUnknown(name: string, flags: string[]): string {
-  const bare = flags.map((flag) => flag.toLowerCase().replace(/^__(bif_flag_|oclc_)/, ''));
-  const nearest = flags[bare.indexOf(closest(name.toLowerCase().replace(/^__(bif_flag_|oclc_)?/, ''), bare))];
+  const bare = flags.map(bareName);
+  const nearest = flags[bare.indexOf(closest(bareName(name), bare))];
   return `there is no flag "${name}" (the nearest is ${nearest}); the flags are ${flags.join(', ')}`;
 }
 
-/** @internal By flag, with IGC's first and in their own order. */
-export function flagValuesOf(preset: FlagPreset, settings: GivenFlags, others: OtherFlags): Map<string, FlagValue> {
-  const values = new Map<string, FlagValue | undefined>();
+function valuesOfPreset(preset: FlagPreset | undefined): Map<string, FlagValue> {
+  const isNone = preset !== undefined && checkChoice('the preset', preset, FLAG_PRESETS) === 'none';
+  const values = new Map<string, FlagValue>();
+  for (const { name, kind, vc, isRecent } of KNOWN_FLAGS.values()) {
+    if (vc === undefined) continue;
+    const isFallback = isNone ? isRecent : preset === undefined;
+    values.set(name, { value: isNone ? undefined : Number(vc), isFloat: kind === 'Float', isFallback });
+  }
+  return values;
+}
+
+/** @internal By flag, with the preset's first and in their own order. Without a preset, `vc` fills what has no value. */
+export function flagValuesOf(
+  preset: FlagPreset | undefined,
+  settings: GivenFlags,
+  others: OtherFlags,
+): Map<string, FlagValue> {
+  const values = valuesOfPreset(preset);
   const assign = (entries: [string, unknown][], complain: Complain) => {
     for (const [name, given] of entries) {
       const flag = flagOfGlobal(name.trim()) ?? name.trim();
-      const kind = KNOWN_FLAGS.get(flag) ?? others().get(flag);
-      if (!kind) throw complain(describeUnknown(name, [...KNOWN_FLAGS.keys(), ...others().keys()]));
+      const known = KNOWN_FLAGS.get(flag);
+      const kind = known ? listedKind(known.kind) : others(flag).get(flag);
+      if (!kind) throw complain(describeUnknown(name, [...KNOWN_FLAGS.keys(), ...others(flag).keys()]));
       const value = kind.parse(given);
       if (value === undefined && given !== null) {
         throw complain(
           `${name} is ${typeof given === 'bigint' ? given : JSON.stringify(given)}; it must be ${kind.accepts}`,
         );
       }
-      values.set(flag, value === undefined ? undefined : { value, isFloat: kind.isFloat });
+      values.set(flag, { value, isFloat: kind.isFloat });
     }
   };
-  const isVc = checkChoice('the preset', preset, FLAG_PRESETS) === 'vc';
-  assign(
-    Object.entries(IGC_FLAGS).map(([flag, [, vc]]) => [flag, isVc ? vc : null]),
-    usageError,
-  );
   if (settings.values !== undefined) {
     const [given, complain] = objectOf(settings.values, 'values', 'bad-flag-values');
     assign(Object.entries(given), complain);
   }
   assign(entriesOfSet(settings.set ?? []), usageError);
-  const missing = [...values.keys()].filter((flag) => !values.get(flag));
-  if (missing.length > 0) throw new BifpackError('flag-missing-value', `no value is given for ${missing.join(', ')}`);
-  return values as Map<string, FlagValue>;
+  const missing = [...values].flatMap(([flag, { value, isFallback }]) =>
+    value !== undefined || isFallback ? [] : flag,
+  );
+  if (missing.length > 0) throw missingValues(missing);
+  return values;
 }

@@ -6,8 +6,8 @@ import type { Constant } from '../ir/constant.js';
 import { bitsOfFloat } from '../ir/floats.js';
 import type { GlobalVariable } from '../ir/global.js';
 import { Module } from '../ir/module.js';
-import type { FlagValue } from './flag-values.js';
-import { flagOfGlobal, type FlagKind, globalsOfFlag, KINDS, KNOWN_FLAGS, wholeKind } from './known-flags.js';
+import { type FlagValue, missingValues } from './flag-values.js';
+import { flagOfGlobal, type FlagKind, globalsOfFlag, integerKind, KNOWN_FLAGS, listedKind } from './known-flags.js';
 
 export interface ResolvedFlag {
   /** The global's name. */
@@ -18,13 +18,9 @@ export interface ResolvedFlag {
   readonly value: number;
 }
 
-/** IGC's older libraries declare this float as an `i32`, and load it through a cast. */
-const FLOAT_IN_INTEGER = '__ProfilingTimerResolution';
-
-/** @internal The variable, unless it is local: then it only looks like a flag. */
-export function flagVariable(module: Module, name: string): GlobalVariable | undefined {
-  const variable = module.getVariable(name);
-  return variable?.linkage === 'internal' || variable?.linkage === 'private' ? undefined : variable;
+/** A local variable only looks like a flag. */
+function isShared({ linkage }: GlobalVariable): boolean {
+  return linkage !== 'internal' && linkage !== 'private';
 }
 
 /** @internal */
@@ -32,28 +28,35 @@ export function numberOf(constant: Constant | undefined): number | undefined {
   return constant?.unsigned === undefined ? constant?.float : Number(constant.unsigned);
 }
 
-/** @internal The flags among `variables` that are not known by name. Each takes what fits its type. */
-export function otherFlagsAmong(variables: readonly GlobalVariable[]): Map<string, FlagKind> {
-  const others = variables.filter(({ name }) => !KNOWN_FLAGS.has(name) && flagOfGlobal(name) === name);
+/** @internal The flags among `variables` that no table lists, and the constant called `asked`. Each takes what fits its type. */
+export function otherFlagsAmong(variables: readonly GlobalVariable[], asked: string): Map<string, FlagKind> {
+  const isAsked = ({ name, isConstant, valueType: { kind } }: GlobalVariable) =>
+    name === asked && isConstant && (kind === 'integer' || kind === 'float');
+  const others = variables.filter(
+    (each) =>
+      !KNOWN_FLAGS.has(each.name) && (flagOfGlobal(each.name) === each.name || (isAsked(each) && isShared(each))),
+  );
   return new Map(
-    others.map(({ name, valueType: { kind, width } }) => {
-      const half = 2 ** (Math.min(width || 32, 32) - 1);
-      const whole = wholeKind(width > 32 ? 0 : -half, 2 * half - 1);
-      const parse = (value: unknown) => KINDS.bool.parse(value) ?? whole.parse(value);
-      return [name, kind === 'float' ? KINDS.float : { ...whole, parse }];
-    }),
+    others.map(({ name, valueType: { kind, width } }) => [
+      name,
+      kind === 'float' ? listedKind('Float') : integerKind(width || 32),
+    ]),
   );
 }
 
 /** The constant is made for the variable's own type, whatever type the flag has in C. */
-function constantFor(variable: GlobalVariable, { value, isFloat }: FlagValue, file: string): Constant {
+function constantFor(variable: GlobalVariable, flag: string, { value, isFloat }: FlagValue, file: string): Constant {
+  if (value === undefined) throw missingValues([flag]);
   const { name, valueType: type, module } = variable;
   const { constants } = module;
-  if (isFloat && type.kind === 'float') return constants.float(type, value);
-  if (!isFloat && type.kind === 'integer')
-    return constants.integer(type, BigInt.asUintN(type.width, BigInt(value >>> 0)));
-  if (name === FLOAT_IN_INTEGER && type.kind === 'integer' && type.width === 32) {
-    return constants.integer(type, bitsOfFloat(TypeCode.Float, value));
+  if (isFloat && type.kind === 'float') return constants.float(type, Number(value));
+  if (!isFloat && type.kind === 'integer') {
+    const whole = typeof value === 'bigint' ? value : BigInt(value >>> 0);
+    return constants.integer(type, BigInt.asUintN(type.width, whole));
+  }
+  const known = KNOWN_FLAGS.get(flag);
+  if (known?.wasInteger && name !== known.globals[0] && type.kind === 'integer' && type.width === 32) {
+    return constants.integer(type, bitsOfFloat(TypeCode.Float, Number(value)));
   }
   const message = `${file}: @${name} has type ${type}, but its value is ${isFloat ? 'a float' : 'an integer'}`;
   throw new BifpackError('flag-type-mismatch', message, { file, symbol: name });
@@ -63,9 +66,10 @@ function constantFor(variable: GlobalVariable, { value, isFloat }: FlagValue, fi
 export function setFlags(module: Module, values: ReadonlyMap<string, FlagValue>): ResolvedFlag[] {
   return [...values].flatMap(([flag, value]) =>
     globalsOfFlag(flag).flatMap((name) => {
-      const variable = flagVariable(module, name);
-      if (!variable) return [];
-      variable.initializer = constantFor(variable, value, module.store.file);
+      const variable = module.getVariable(name);
+      if (!variable || !isShared(variable)) return [];
+      if (variable.isDeclaration || !value.isFallback)
+        variable.initializer = constantFor(variable, flag, value, module.store.file);
       // No definition can have this linkage.
       if (variable.linkage === 'extern_weak') variable.linkage = 'external';
       return { name, type: String(variable.valueType), value: Number(numberOf(variable.initializer)) };
@@ -85,7 +89,8 @@ export function setLinkedFlags(
   for (const [flag, value] of values) {
     for (const linked of globalsOfFlag(flag).flatMap((name) => variables.get(name) ?? [])) {
       const variable = new Module(linked.open()).store.globals.at(linked.value) as GlobalVariable;
-      const { code = ConstantCode.Null, fields } = constantFor(variable, value, file);
+      if (value.isFallback && !linked.isUndefined && !variable.isDeclaration) continue;
+      const { code = ConstantCode.Null, fields } = constantFor(variable, flag, value, file);
       constants.set(linked, { block: Block.Constants, code, operands: fields as Plain[] });
     }
   }

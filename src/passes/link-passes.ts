@@ -15,6 +15,7 @@ import { deriveFlags } from './derived-flags.js';
 import { flagsReadBy } from './flag-readers.js';
 import { type FlagPreset, type FlagValue, flagValuesOf, type GivenFlags } from './flag-values.js';
 import { otherFlagsAmong, setLinkedFlags } from './flags.js';
+import { type Probed, takeStubs } from './stubs.js';
 
 interface Settings extends LinkSettings, GivenFlags {
   readonly asBuiltins?: boolean;
@@ -43,25 +44,28 @@ export function linkWithPasses(file: ByteSource, libraries: readonly OpenLibrary
   if (!asBuiltins && !accuracy && !setsFlags) return linkKernel(file, libraries, settings);
 
   // A setting is right if any library has the flag, whether or not this kernel reaches it.
-  const otherFlags = () =>
-    otherFlagsAmong([...moduleOf(file).variables, ...libraries.flatMap(flagsReadBy).map(({ variable }) => variable)]);
-  const given = setsFlags ? flagValuesOf(flags ?? 'vc', settings, otherFlags) : new Map<string, FlagValue>();
+  const otherFlags = (name: string) => {
+    const read = libraries.flatMap((library) => flagsReadBy(library, name)).map(({ variable }) => variable);
+    return otherFlagsAmong([...moduleOf(file).variables, ...read], name);
+  };
+  const given = setsFlags ? flagValuesOf(flags, settings, otherFlags) : new Map<string, FlagValue>();
   let compilation: Compilation | undefined;
+  let probed: Probed | undefined;
   let rewritten: Rewritten | undefined;
   let resolved: string[] = [];
   let notes: Diagnostic[] = [];
   const editKernel = (editor: Editor) => {
     const kernel = new Module(editor);
-    if (asBuiltins) compilation = new Compilation(kernel);
-    if (!accuracy) return false;
-    rewritten = rewriteCalls(kernel, file, rulesOf(table));
+    if (asBuiltins) probed = takeStubs(kernel);
+    if (asBuiltins) compilation = new Compilation(kernel, probed?.attributes);
+    if (accuracy) rewritten = rewriteCalls(kernel, file, rulesOf(table));
     kernel.store.globals.save();
-    return rewritten.rewrites.length > 0;
+    return Boolean(probed ?? rewritten?.rewrites.length);
   };
   const finishLink = (link: PreparedLink) => {
-    const derived = compilation && deriveFlags(compilation, link.variables(), given);
+    const derived = compilation && !probed ? deriveFlags(compilation, link.variables(), given) : undefined;
     notes = derived?.notes ?? [];
-    resolved = setLinkedFlags(link, derived?.values ?? given, file.name, asBuiltins);
+    resolved = setLinkedFlags(link, new Map([...((derived ?? probed)?.values ?? []), ...given]), file.name, asBuiltins);
     return resolved.length > 0;
   };
   // The flags are undefined until they are resolved.

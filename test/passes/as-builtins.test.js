@@ -56,7 +56,7 @@ t.test('bifpack link --as-builtins, where each kernel has its own processor', as
     stderr,
     /unknown\.bc: the kernel does not tell the value of __oclc_wavefrontsize64; compile it with -mcpu, or --set __oclc_ISA_version/,
   );
-  t.match(stderr, /root\.bc: .*sqrt32, so it is clang's default, 1 \[flag-default\]/);
+  t.match(stderr, /root\.bc: .*sqrt32, so it is the more accurate value, 1; choose with --set.* \[flag-default\]/);
   t.notOk(existsSync(join(cwd, 'out/unknown.bc')));
   t.strictSame(summaryOf(join(cwd, 'out/fast.bc')), ['internal', ['no-nans-fp-math'], 1n]);
   t.strictSame(summaryOf(join(cwd, 'out/exact.bc')), ['internal', [], 0n]);

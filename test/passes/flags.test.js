@@ -1,6 +1,6 @@
 import t from 'tap';
-import { createModule, listFlags, openPackage, pack, readModule, resolveFlags } from '../../dist/index.js';
-import { IGC_FLAGS } from '#internal/passes/igc-flags.js';
+import { createModule, link, listFlags, openPackage, pack, readModule, resolveFlags } from '../../dist/index.js';
+import { IGC } from '#internal/rules/igc.js';
 import { show, typeOf } from '../ir/support.js';
 import { fixture } from '../support/fixtures.js';
 
@@ -25,7 +25,7 @@ function declaring(types) {
 
 for (const release of [4, 14, 22]) {
   t.test(`each kind of global, in bitcode of LLVM ${release}`, async (t) => {
-    const { bitcode, unresolved } = resolveFlags(fixture(`passes/flags.${release}.bc`));
+    const { bitcode, unresolved } = resolveFlags(fixture(`passes/flags.${release}.bc`), { preset: 'vc' });
     t.strictSame(heldBy(bitcode), {
       FlushDenormals: 'i8 1',
       CRMacros: 'global i32 1',
@@ -53,12 +53,12 @@ for (const release of [4, 14, 22]) {
 }
 
 t.test("the vector compiler's values", async (t) => {
-  const types = Object.entries(IGC_FLAGS).map(([name, [kind]]) => [
+  const types = Object.entries(IGC.flags).map(([name, { kind }]) => [
     `__bif_flag_${name}`,
-    kind === 'float' ? 'float' : 'i32',
+    kind === 'Float' ? 'float' : 'i32',
   ]);
   const { resolved } = resolveFlags(declaring(Object.fromEntries(types)));
-  t.equal(resolved.length, 42);
+  t.equal(resolved.length, 43);
   t.strictSame(
     resolved
       .filter(({ value }) => value !== 0)
@@ -74,6 +74,30 @@ t.test("the vector compiler's values", async (t) => {
       'UseNative64BitIntBuiltin=1',
     ],
   );
+});
+
+t.test('a preset that nobody named fills only the flags that have no value', async (t) => {
+  const names = ['FlushDenormals', 'PlatformType', 'MadEnable', 'CRMacros'];
+  const input = declaring(Object.fromEntries(names.map((name) => [`__bif_flag_${name}`, 'i32'])));
+  const first = resolveFlags(input, { set: { FlushDenormals: false, PlatformType: 1271 } }).bitcode;
+  const held = (options) => Object.values(heldBy(resolveFlags(first, options).bitcode));
+  t.strictSame(held({ set: { MadEnable: true } }), ['i32 0', 'i32 1271', 'i32 1', 'i32 1']);
+  t.strictSame(held({ set: { __oclc_daz_opt: 1 } }), ['i32 0', 'i32 1271', 'i32 0', 'i32 1']);
+  t.strictSame(held({ preset: 'vc' }), ['i32 1', 'i32 0', 'i32 0', 'i32 1']);
+  const linked = (options) => Object.values(heldBy(link(first, { libraries: [LIBRARY], ...options }).bitcode));
+  t.strictSame(linked({ set: { MadEnable: true } }), held({ set: { MadEnable: true } }));
+  t.strictSame(linked({ flags: 'vc' }), held({ preset: 'vc' }));
+});
+
+t.test("a file with a value for each of IGC's first 42 flags serves a module that has no other", async (t) => {
+  const values = Object.fromEntries(
+    Object.keys(IGC.flags)
+      .slice(0, 42)
+      .map((name) => [name, 1]),
+  );
+  const resolve = (name) => resolveFlags(declaring({ [`__bif_flag_${name}`]: 'i8' }), { preset: 'none', values });
+  t.match(resolve('UseBfn').resolved, [{ value: 1 }]);
+  t.throws(() => resolve('SPVINTELBindlessImages'), { code: 'flag-missing-value', message: /SPVINTELBindlessImages$/ });
 });
 
 t.test('a module without flags is returned as it is', async (t) => {
@@ -103,7 +127,7 @@ t.test('settings', async (t) => {
   }
   const values = Buffer.from('\ufeff{\r\n\r\n"MadEnable": true, "APIRS": true, "__oclc_daz_opt": 1}\r\n');
   t.has(held({ values, set: { APIRS: false } }), { MadEnable: 'i8 1', APIRS: 'weak i8 0', __oclc_daz_opt: 'i8 1' });
-  const all = Object.fromEntries(Object.keys(IGC_FLAGS).map((name) => [name, 0]));
+  const all = Object.fromEntries(Object.keys(IGC.flags).map((name) => [name, 0]));
   t.has(held({ preset: 'none', values: all }), { FlushDenormals: 'i8 0' });
   delete all.UseBfn;
   t.throws(() => held({ preset: 'none', values: all }), { code: 'flag-missing-value', message: /given for UseBfn$/ });

@@ -23,7 +23,9 @@ inline void internalize(llvm::Module &program, llvm::ArrayRef<llvm::GlobalValue 
 
 inline llvm::Expected<ImportResult> importInto(llvm::Module &program, llvm::ArrayRef<Package> packages,
                                                const ImportOptions &options) {
-  const unsigned pointerSize = detail::pointerSizeOf(program);
+  // A program that states no target takes that of its first package.
+  const bool isLeftNarrow = !hasTarget(program) && !packages.empty() && !packages.front().serves(64);
+  const unsigned pointerSize = isLeftNarrow ? 32 : detail::pointerSizeOf(program);
   // One is enough: a main module that is packed apart from its size module serves both widths.
   const bool isServed = llvm::any_of(packages, [&](const Package &package) { return package.serves(pointerSize); });
   if (!isServed && !packages.empty() && detail::hasTarget(program))

@@ -69,7 +69,7 @@ for (const [llvm, folder, newest] of [
     own,
     library: packOf('hip'),
   };
-  testTarget('HIP', llvm, hip, ['-ffinite-math-only', '-fgpu-flush-denormals-to-zero']);
+  testTarget('HIP', llvm, hip, ['-fgpu-flush-denormals-to-zero']);
 }
 
 for (const [llvm, path] of [

@@ -30,9 +30,12 @@ for (const llvm of [15, 22]) {
   t.test(`clang ${llvm} imports from a list of packages, at -O0 too`, async (t) => {
     const plain = compile({ BIFPACK_LIBRARY: both }, '-O0', '-Werror');
     t.match(plain, { status: 0, stdout: /^define internal i32 @second/m });
-    t.match(plain.stderr, /^note: bifpack: .* __oclc_correctly_rounded_sqrt32, so it is clang's default, 0\n$/);
-    const set = compile({ BIFPACK_LIBRARY: `${both}:`, BIFPACK_SET: '__oclc_correctly_rounded_sqrt32 = 1,' }, '-O2');
-    t.match(set, { status: 0, stdout: /store i32 1,/ });
+    t.match(
+      plain.stderr,
+      /^note: bifpack: .* __oclc_correctly_rounded_sqrt32, so it is the more accurate value, 1; .*\n$/,
+    );
+    const set = compile({ BIFPACK_LIBRARY: `${both}:`, BIFPACK_SET: '__oclc_correctly_rounded_sqrt32 = 0,' }, '-O2');
+    t.match(set, { status: 0, stdout: /store i32 0,/ });
     t.equal(set.stderr, '');
   });
 

@@ -17,9 +17,18 @@ const denormals = (mode) => `"denormal-fp-math"="${mode}"`;
 const floatDenormals = (mode) => `"denormal-fp-math-f32"="${mode}"`;
 
 /** `declared` is on the builtin's declaration, as clang writes it, and `defined` on the kernel. */
-function kernelOf({ release = 22, declared, defined = declared ?? '', body = '', isOpenCL = true, more = '' }) {
+function kernelOf({
+  release = 22,
+  declared,
+  defined = declared ?? '',
+  body = '',
+  isOpenCL = true,
+  more = '',
+  triple = '',
+}) {
   return assemble(
-    `declare void @builtin() ${declared === undefined ? '' : `${declared} ${MARK}`}
+    `target triple = "${triple}"
+     declare void @builtin() ${declared === undefined ? '' : `${declared} ${MARK}`}
      define void @kernel(float %x) ${defined} {
        ${body}
        call void @builtin()
@@ -64,6 +73,7 @@ const ATTRIBUTE_CASES = [
   ['-Oz spares optnone', { declared: 'optsize minsize' }, 'noinline optnone', `noinline optnone ${MARK}`],
   ['nounwind is no option outside GPU languages', { declared: 'nounwind', isOpenCL: false }, '', MARK],
   ['nor for OpenCL before 16', { release: 15, declared: 'convergent nounwind' }, '', `convergent ${MARK}`],
+  ['nor unless every declaration is convergent', { declared: 'convergent nounwind', more: `declare void @other() nounwind ${MARK}` }, '', MARK],
   ['but for CUDA', { release: 15, declared: 'convergent nounwind', isOpenCL: false }, '', `convergent nounwind ${MARK}`],
   ['no processor before 17', { release: 16, declared: `${cpu('gfx900')} ${features('+a')}` }, cpu('gfx803'), `${cpu('gfx803')} ${MARK}`],
   ['no features before 18', { release: 17, declared: `${cpu('gfx900')} ${features('+a')}` }, cpu('gfx803'), `${cpu('gfx900')} ${MARK}`],
@@ -101,6 +111,9 @@ const ABI = 'ABI_version';
 const SQRT = 'correctly_rounded_sqrt32';
 const abiFlag = (name, value) =>
   `!llvm.module.flags = !{!0}\n!0 = !{i32 1, !"${name}_code_object_version", i32 ${value}}`;
+const unsettled = (name, value) => ({
+  notes: [new RegExp(`__oclc_${name}, so it is the more accurate value, ${value}; `)],
+});
 const BOUND = '!1 = !{float 2.5}';
 const SQRT_CALL = { body: 'call float @_Z4sqrtf(float %x)', more: 'declare float @_Z4sqrtf(float)' };
 const RELAXED = { declared: `${FINITE} ${NO_SIGNED_ZEROS}`, body: 'fadd fast float %x, %x' };
@@ -112,7 +125,11 @@ const CONSTANT_CASES = [
   [{ declared: cpu('gfx1030') }, { [ISA]: 10300, wavefrontsize64: 0, wavefrontsize_log2: 5 }],
   [{ declared: `${cpu('gfx1100')} ${features('+dpp,+wavefrontsize64')}` }, { [ISA]: 11000, wavefrontsize64: 1, wavefrontsize_log2: 6 }],
   [{ defined: cpu('gfx942:sramecc+:xnack-') }, { [ISA]: 9402 }],
-  ...Object.entries({ 9: 9000, '9-4': 9402, '10-1': 10100, '10-3': 10300, 11: 11003, 12: 12000 }).map(([family, number]) => [{ declared: cpu(`gfx${family}-generic`) }, { [ISA]: number }]),
+  ...Object.entries({ 9: 9000, '9-4': 9402, '10-1': 10100, '10-3': 10300, 11: 11003, '11-7': 11700, 12: 12000, '12-5': 12500, 13: 13100 }).map(([family, number]) => [{ declared: cpu(`gfx${family}-generic`) }, { [ISA]: number }]),
+  [{ triple: 'amdgpu9.0a-amd-amdhsa' }, { [ISA]: 9010, wavefrontsize64: 1 }],
+  [{ triple: 'amdgpu10.3-amd-amdhsa' }, { [ISA]: 10300, wavefrontsize64: 0 }],
+  [{ triple: 'amdgpu11-amd-amdhsa' }, { [ISA]: 11003 }],
+  [{ declared: cpu('gfx1151'), triple: 'amdgpu11-amd-amdhsa' }, { [ISA]: 11501 }],
   [{}, { [ISA]: 0 }, { error: /does not tell the value of __oclc_ISA_version/ }],
   [{ declared: cpu('gfx9') }, { wavefrontsize64: 0 }, { error: /does not tell the value of __oclc_wavefrontsize64; compile it with -mcpu, or (--)?set __oclc_ISA_version/ }],
   [{}, { [ISA]: 9010, wavefrontsize64: 1 }, { set: [`__oclc_${ISA}=gfx90a:xnack-`] }],
@@ -125,22 +142,27 @@ const CONSTANT_CASES = [
   [{ more: `@__oclc_${ABI} = weak_odr constant i32 400` }, { [ABI]: 400 }],
   [{ more: `@__oclc_${ABI} = weak_odr constant i32 400` }, { [ABI]: 500 }, { set: [`__oclc_${ABI}=500`] }],
   [{ declared: floatDenormals(FLUSH) }, { daz_opt: 1 }],
-  [{ declared: denormals('preserve-sign') }, { daz_opt: 1 }],
+  [{ declared: denormals('preserve-sign') }, { daz_opt: 0 }, unsettled('daz_opt', 0)],
   [{ declared: `${denormals(FLUSH)} ${floatDenormals('ieee,ieee')}` }, { daz_opt: 0 }],
   [{ declared: '"no-nans-fp-math"="true"' }, { finite_only_opt: 0 }],
-  [{ release: 15, declared: FINITE }, { finite_only_opt: 1, unsafe_math_opt: 0 }],
+  [{ release: 15, declared: FINITE }, { finite_only_opt: 0, unsafe_math_opt: 0 }, unsettled('finite_only_opt', 0)],
   [{ release: 15, declared: `"unsafe-fp-math"="true" ${MAD}` }, { unsafe_math_opt: 1 }],
   [{ declared: `${NO_SIGNED_ZEROS} ${MAD}`, body: 'fadd nsz float %x, %x' }, { unsafe_math_opt: 0 }],
   [{ declared: '', body: 'fadd fast float %x, %x' }, { unsafe_math_opt: 0 }],
-  [{ declared: NO_SIGNED_ZEROS, ...SQRT_CALL, body: 'call reassoc afn float @_Z4sqrtf(float %x)' }, { unsafe_math_opt: 1 }],
-  [RELAXED, { unsafe_math_opt: 1, finite_only_opt: 1 }],
+  [{ declared: `${NO_SIGNED_ZEROS} ${MAD}`, ...SQRT_CALL, body: 'call reassoc afn float @_Z4sqrtf(float %x)' }, { unsafe_math_opt: 1 }],
+  [{ ...RELAXED, declared: `${RELAXED.declared} ${MAD}` }, { unsafe_math_opt: 1, finite_only_opt: 1 }],
+  [{ ...RELAXED, declared: `${NO_SIGNED_ZEROS} ${MAD}`, more: 'declare void @f(float nofpclass(nan inf))' }, { finite_only_opt: 1 }],
+  [{ ...RELAXED, declared: `${NO_SIGNED_ZEROS} ${MAD}`, more: 'declare void @f(float nofpclass(nan))' }, { finite_only_opt: 0 }],
+  [RELAXED, { unsafe_math_opt: 0 }, unsettled('unsafe_math_opt', 0)],
+  [RELAXED, { unsafe_math_opt: 1 }, { set: ['__oclc_unsafe_math_opt=1'] }],
   [{ ...RELAXED, release: 21 }, { unsafe_math_opt: 0, finite_only_opt: 0 }],
-  [{ ...RELAXED, release: 21, isOpenCL: false }, { unsafe_math_opt: 1, finite_only_opt: 1 }],
+  [{ ...RELAXED, release: 21, isOpenCL: false }, { finite_only_opt: 0 }, unsettled('finite_only_opt', 0)],
   [{ body: 'fdiv float %x, 3.0\nfdiv float %x, %x, !fpmath !1', more: BOUND }, { [SQRT]: 0 }],
   [{ body: 'fdiv float %x, %x' }, { [SQRT]: 1 }],
   [SQRT_CALL, { [SQRT]: 1 }],
-  [{ ...SQRT_CALL, release: 17 }, { [SQRT]: 0 }, { notes: [/sqrt32, so it is clang's default, 0/] }],
-  [{ isOpenCL: false }, { [SQRT]: 1 }, { notes: [/default, 1/] }],
+  [{ ...SQRT_CALL, release: 17 }, { [SQRT]: 1 }, unsettled(SQRT, 1)],
+  [{ isOpenCL: false }, { [SQRT]: 1 }, unsettled(SQRT, 1)],
+  [{ isOpenCL: false, body: 'call float @llvm.sqrt.f32(float %x), !fpmath !1', more: BOUND }, { [SQRT]: 0 }],
   [{}, { [SQRT]: 1 }, { set: [`__oclc_${SQRT}=1`] }],
   [{}, { novel: 0 }, { error: /does not tell the value of __oclc_novel; (set it|give it with --set)/ }],
   [{}, { novel: 3 }, { set: ['__oclc_novel=3'] }],
@@ -182,6 +204,39 @@ t.test("a library's own value gives way, unless nothing else is known", async (t
   }
 });
 
+/** A global's name and type, a setting, and what the global then holds or the error. */
+// prettier-ignore
+const SETTING_CASES = [
+  ['__bif_flag_MadEnable', 'constant i8', 'MadEnable=TRUE', 'i8 1'],
+  ['__MadEnable', 'constant i32', '__bif_flag_MadEnable=1', 'i32 1'],
+  ['__bif_flag_MadEnable', 'constant i8', 'MadEnable=2', /must be true, false, 1 or 0/],
+  ['__bif_flag_MaxHWThreadIDPerSubDevice', 'constant i64', 'MaxHWThreadIDPerSubDevice=-1', 'i64 4294967295'],
+  ['__bif_flag_ProfilingTimerResolution', 'constant float', 'ProfilingTimerResolution=.5', 'float 5.000000e-01'],
+  ['__ProfilingTimerResolution', 'constant i32', 'ProfilingTimerResolution=1', 'i32 1065353216'],
+  ['__bif_flag_MadEnable', 'constant float', 'MadEnable=1', /an integer/],
+  ['__oclc_ABI_version', 'constant i32', '__oclc_ABI_version=450', /must be 400, 500 or 600/],
+  ['__oclc_wavefrontsize_log2', 'constant i32', '__oclc_wavefrontsize_log2=7', /from 5 to 6/],
+  ['tile_size', 'constant i16', 'tile_size=0x20', 'i16 32'],
+  ['tile_size', 'constant i64', 'tile_size=-2', 'i64 -2'],
+  ['tile_size', 'constant i64', 'tile_size=18446744073709551615', 'i64 -1'],
+  ['tile_size', 'constant i8', 'tile_size=256', /from -128 to 255/],
+  ['gain', 'constant float', 'gain=2', 'float 2.000000e+00'],
+  ['counter', 'global i32', 'counter=1', /there is no flag "counter"/],
+  ['tile_size', 'constant i32', 'builtin=1', /there is no flag "builtin"/],
+];
+
+for (const [name, declared, setting, expected] of SETTING_CASES) {
+  t.test(`${setting} for the ${declared} ${name}`, async (t) => {
+    const text = `@${name} = external ${declared}
+      define void @builtin() { load volatile i8, ptr @${name}  ret void }`;
+    const [kernel, library] = [kernelOf({}), savePackage(assemble(text, LLVM))];
+    for (const [linker, run] of Object.entries(LINKERS)) {
+      if (expected instanceof RegExp) t.throws(() => run(kernel, library, [setting]), expected, linker);
+      else t.match(run(kernel, library, [setting]).text, `@${name} = internal constant ${expected}\n`, linker);
+    }
+  });
+}
+
 t.test('without asBuiltins, the loader only sets what it is told', async (t) => {
   const library = readerOf([ISA, 'daz_opt'], (type) => `external constant ${type}`);
   const kernel = kernelOf({ declared: cpu('gfx906') });
@@ -189,7 +244,7 @@ t.test('without asBuiltins, the loader only sets what it is told', async (t) => 
   t.strictSame(valuesIn(disassemble(loaded.bitcode, LLVM)), { daz_opt: 1 });
   t.strictSame(loaded.undefined, [`__oclc_${ISA}`]);
   const trySet = (setting) => tryLoad(LLVM, kernel, [`--set=__oclc_${setting}`, library]);
-  t.match(trySet(`${ISA}=4294967296`), { status: 1, stderr: /cannot hold 4294967296/ });
+  t.match(trySet(`${ISA}=4294967296`), { status: 1, stderr: /must be a processor/ });
   t.match(trySet('daz_opt=2'), { status: 1, stderr: /must be true, false, 1 or 0/ });
 });
 

@@ -1,10 +1,10 @@
-// Gives a library's control constants their values: those that are set, and for builtins those that the program
-// implies.
+// Gives a library's constants their values: those that are set, and for builtins those that clang's driver chose or
+// that the program implies.
 #ifndef BIFPACK_DETAIL_CONSTANTS_HPP
 #define BIFPACK_DETAIL_CONSTANTS_HPP
 
 #include "../package.hpp"
-#include "rocm.hpp"
+#include "flag-values.hpp"
 
 namespace bifpack::detail {
 
@@ -12,70 +12,86 @@ class Constants {
 public:
   std::vector<std::string> notes;
 
-  /// Takes NAME=VALUE. The name must be one of ROCm's, or known to the program or a package.
+  /// Takes NAME=VALUE, for a listed flag or for a constant that the program or a package has.
   llvm::Error set(llvm::StringRef setting, const llvm::Module &program, llvm::ArrayRef<Package> packages, View view) {
     if (!setting.contains('=')) return failure("a setting is \"" + setting + "\"; it must be NAME=VALUE");
     const llvm::StringRef name = setting.split('=').first.trim();
-    const std::string text = setting.split('=').second.trim().lower();
-    const auto mentions = [&](const Package &package) { return package.index().find(name, view) != None; };
-    if (!program.getNamedValue(name) && llvm::none_of(packages, mentions) &&
-        !rocm::constantsOf(program, Compilation(program), {}).count(name))
-      return failure("there is no constant \"" + name + "\" to set");
-    std::optional<uint64_t> value = name == rocm::Isa ? rocm::isaNumberOf(text) : std::nullopt;
-    if (text == "true" || text == "false") value = text == "true";
-    if (int64_t number; !llvm::StringRef(text).getAsInteger(text.rfind("0x", 0) == 0 ? 0 : 10, number)) value = number;
-    if (!value) return failure(name + " is \"" + text + "\"; it must be a whole number, true or false");
-    if (rocm::isBoolean(name) && *value > 1)
-      return failure(name + " is \"" + text + "\"; it must be true, false, 1 or 0");
-    chosen[name] = *value;
-    return llvm::Error::success();
+    const auto hasVariable = [&](const Package &package) {
+      const int symbol = package.index().find(name, view);
+      return symbol != None && package.index().kind(symbol) == Kind::Variable;
+    };
+    const rules::Flag *flag = flagCalled(name);
+    if (!flag && !program.getGlobalVariable(name) && llvm::none_of(packages, hasVariable)) return noFlag(name);
+    const FlagValue value(name, setting.split('=').second);
+    chosen.insert_or_assign(flag ? flag->name : name, value);
+    return value.check(flag);
   }
 
-  void derive(const llvm::Module &program, const Compilation &compilation) {
-    derived = rocm::constantsOf(program, compilation, chosen);
+  /// Takes the program before anything is imported, and removes its stubs.
+  void derive(llvm::Module &program, const Compilation &compilation) {
+    if (firstProbeIn(program)) {
+      for (const auto &each : takeStubs(program))
+        probed.try_emplace(each.first(), each.first(), llvm::utostr(each.second));
+      return;
+    }
+    OptionReader reader{program, compilation, {}};
+    for (const rules::Flag &flag : rules::Flags)
+      if (const auto found = chosen.find(flag.name); found != chosen.end() && flag.follows != rules::Option::None)
+        reader.set[flag.follows] = *found->second.numberFor(flag.kind);
+    for (const rules::Flag &flag : rules::Flags)
+      if (flag.follows != rules::Option::None) implied[flag.follows] = reader.read(flag.follows);
   }
 
   /// A definition of the program's own changes only if it is set. A declaration that gets a value joins `imported`.
   llvm::Error define(llvm::Module &program, std::vector<llvm::GlobalValue *> &imported) {
+    if (chosen.empty() && probed.empty() && implied.empty()) return llvm::Error::success();
     for (llvm::GlobalVariable &variable : program.globals()) {
-      const llvm::StringRef name = variable.getName();
       if (variable.hasLocalLinkage()) continue;
-      rocm::Value value;
-      if (chosen.count(name))
-        value.number = chosen.lookup(name);
-      else if (derived.empty() || name.take_front(rocm::Prefix.size()) != rocm::Prefix)
-        continue;
-      else if (variable.isDeclaration() ? variable.use_empty()
-                                        : !derived.count(name) || !llvm::is_contained(imported, &variable))
-        continue;
-      else
-        value = derived.lookup(name);
-      // Those of ROCm's that can lack a value all follow from the processor.
-      const char *remedy = derived.count(name) ? "compile it with -mcpu, or set __oclc_ISA_version" : "set it";
-      if (!value.number) return failure("the program does not tell the value of " + name + "; " + remedy);
-      if (value.isDefault)
-        notes.push_back(("the program does not tell the value of " + name + ", so it is clang's default, " +
-                         llvm::Twine(*value.number))
-                            .str());
+      llvm::Constant *value = nullptr;
+      if (llvm::Error error = valueFor(variable, imported).moveInto(value)) return error;
+      if (!value) continue;
       if (variable.isDeclaration()) imported.push_back(&variable);
-      if (llvm::Error error = initialize(variable, *value.number)) return error;
+      variable.setInitializer(value);
+      // No definition can have this linkage.
+      if (variable.hasExternalWeakLinkage()) variable.setLinkage(llvm::GlobalValue::ExternalLinkage);
     }
     return llvm::Error::success();
   }
 
 private:
-  llvm::StringMap<uint64_t> chosen;
-  llvm::StringMap<rocm::Value> derived;
+  /// What is set, by flag; and what the driver chose, by global.
+  llvm::StringMap<FlagValue> chosen, probed;
+  std::map<rules::Option, Implied> implied;
 
-  static llvm::Error initialize(llvm::GlobalVariable &variable, uint64_t number) {
-    auto *type = llvm::dyn_cast<llvm::IntegerType>(variable.getValueType());
-    const bool isNegative = int64_t(number) < 0;
-    if (!type || !(isNegative ? llvm::isIntN(type->getBitWidth(), number) : llvm::isUIntN(type->getBitWidth(), number)))
-      return failure("the type of " + variable.getName() + " cannot hold " + llvm::Twine(int64_t(number)));
-    variable.setInitializer(llvm::ConstantInt::get(type, number, isNegative));
-    // No definition can have this linkage.
-    if (variable.hasExternalWeakLinkage()) variable.setLinkage(llvm::GlobalValue::ExternalLinkage);
-    return llvm::Error::success();
+  static llvm::Error noFlag(llvm::StringRef name) { return failure("there is no flag \"" + name + "\" to set"); }
+
+  /// Null for a variable that stays as it is.
+  llvm::Expected<llvm::Constant *> valueFor(const llvm::GlobalVariable &variable,
+                                            llvm::ArrayRef<llvm::GlobalValue *> imported) {
+    const llvm::StringRef name = variable.getName();
+    const rules::Flag *flag = flagOfGlobal(name);
+    const rules::Vendor *vendor = vendorOf(name);
+    if (const auto found = chosen.find(flag ? flag->name : name); found != chosen.end()) {
+      if (!flag && !vendor && !variable.isConstant()) return noFlag(name);
+      return found->second.constantFor(variable, flag);
+    }
+    if (const auto found = probed.find(name); found != probed.end())
+      return found->second.constantFor(variable, nullptr);
+    if (implied.empty() || !vendor || !vendor->followsCompilation) return nullptr;
+    const bool follows = flag && flag->follows != rules::Option::None;
+    if (variable.isDeclaration() ? variable.use_empty() : !follows || !llvm::is_contained(imported, &variable))
+      return nullptr;
+    const std::string lack = "the program does not tell the value of " + name.str();
+    if (!follows) return failure(lack + "; set it");
+    const auto [value, fallback] = implied.at(flag->follows);
+    // The options that can lack a value all follow from the processor.
+    const auto isProcessor = [](const rules::Flag &each) { return each.follows == rules::Option::Processor; };
+    if (!value)
+      return failure(lack + "; compile it with -mcpu, or set " + llvm::find_if(rules::Flags, isProcessor)->name);
+    if (fallback)
+      notes.push_back(lack + ", so it is " + fallback + ", " + llvm::itostr(*value) +
+                      "; set it, or let clang choose through `bifpack dropin`");
+    return FlagValue(name, llvm::itostr(*value)).constantFor(variable, nullptr);
   }
 };
 

@@ -16,11 +16,13 @@ public:
 
   /// `rest` is all that follows the last section.
   llvm::Error open(llvm::StringRef rest, int sectionCount, bool verifies) {
+    using rules::frame::FooterBytes;
     if (rest.size() < 4) return failure("the package has no index; pack its library with bifpack");
-    if (rest.size() < FooterBytes || rest.take_back(8) != "BIFINDEX") return damagedIndex("is truncated or damaged");
+    if (rest.size() < FooterBytes || rest.take_back(rules::tags::magic.size()) != rules::tags::magic)
+      return damagedIndex("is truncated or damaged");
     const llvm::StringRef body = rest.drop_back(FooterBytes), footer = rest.take_back(FooterBytes);
     version = wordAt(footer, 2);
-    if (version != 1 && version != 2)
+    if (version < 1 || version > rules::frame::Version)
       return failure("the package has format " + llvm::Twine(version) + ", and this loader reads 1 and 2");
     if (wordAt(footer, 0) != body.size()) return damagedIndex("has the wrong size");
     const std::optional<uint32_t> checksum = verifies ? std::optional(wordAt(footer, 1)) : std::nullopt;
@@ -62,8 +64,6 @@ protected:
   }
 
 private:
-  static constexpr size_t FooterBytes = 20;
-
   llvm::StringRef checksums, sizes;
   Page whole;
   Parts parts;
@@ -94,16 +94,18 @@ private:
   }
 
   llvm::Error openFormat2(llvm::StringRef body, std::optional<uint32_t> checksum) {
-    llvm::SmallVector<llvm::StringRef, 10> known{"FACT", "LENS", "SUMS", "SIZE", "DICT"};
+    namespace tags = rules::tags;
+    llvm::SmallVector<llvm::StringRef, 10> known{tags::facts, tags::lengths, tags::checksums, tags::sizes,
+                                                 tags::preset};
     known.append(std::begin(Tags), std::end(Tags));
     llvm::StringRef lengths;
     if (llvm::Error error = parts.open(body, checksum, known)) return error;
-    if (llvm::Error error = parts.page("FACT").moveInto(facts)) return error;
-    if (llvm::Error error = parts.page("LENS").moveInto(lengths)) return error;
-    if (llvm::Error error = parts.page("SUMS").moveInto(checksums)) return error;
-    if (parts.pageCount("DICT") > 0) {
-      if (llvm::Error error = parts.page("DICT").moveInto(preset.emplace())) return error;
-      if (llvm::Error error = parts.page("SIZE").moveInto(sizes)) return error;
+    if (llvm::Error error = parts.page(tags::facts).moveInto(facts)) return error;
+    if (llvm::Error error = parts.page(tags::lengths).moveInto(lengths)) return error;
+    if (llvm::Error error = parts.page(tags::checksums).moveInto(checksums)) return error;
+    if (parts.pageCount(tags::preset) > 0) {
+      if (llvm::Error error = parts.page(tags::preset).moveInto(preset.emplace())) return error;
+      if (llvm::Error error = parts.page(tags::sizes).moveInto(sizes)) return error;
     }
     id = parts.id;
     bool isSound = lengths.size() == 4 * (TableCount + 1) && (!preset || sizes.size() == checksums.size()) &&

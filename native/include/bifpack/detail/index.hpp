@@ -8,27 +8,27 @@
 
 namespace bifpack::detail {
 
-enum class View { Narrow = 1, Wide = 2 };
-enum class Kind { Function, Variable, Alias, IFunc };
+using rules::View;
+using Kind = rules::GlobalKind;
 
 /// A question about a symbol costs its page, so ask none about symbols that the import does not need.
 class Index : public IndexFile {
 public:
   int entrySection(View view) const { return outline(EntrySections)[view == View::Wide]; }
-  bool hasAssembly(int section) const { return outline(SectionFlags)[section] & 4; }
+  bool hasAssembly(int section) const { return outline(SectionFlags)[section] & rules::sectionFlag::HasAssembly; }
   /// Sections of one origin have the same module flags.
-  int origin(int section) const { return outline(SectionFlags)[section] >> 3; }
+  int origin(int section) const { return outline(SectionFlags)[section] >> rules::sectionFlag::OriginShift; }
   /// For each global of the section: twice its symbol, plus one if it is defined there; or None.
   Numbers members(int section) const { return rowOf(MemberPart, section).items(MemberOffsets); }
   /// What a link imports unasked: appending globals, and the members of `llvm.used`.
   Numbers roots() const { return outline(Roots); }
 
   bool isIn(int symbol, View view) const { return flags(symbol) & int(view); }
-  bool isDefined(int symbol) const { return flags(symbol) & DefinedFlag; }
-  bool isLocal(int symbol) const { return flags(symbol) & 8; }
-  bool isCopied(int symbol) const { return flags(symbol) & 16; }
-  bool mayBeAliased(int symbol) const { return version == 1 || (flags(symbol) & 32); }
-  Kind kind(int symbol) const { return Kind(flags(symbol) >> 8 & 3); }
+  bool isDefined(int symbol) const { return flags(symbol) & rules::symbolFlag::Defined; }
+  bool isLocal(int symbol) const { return flags(symbol) & rules::symbolFlag::Local; }
+  bool isCopied(int symbol) const { return flags(symbol) & rules::symbolFlag::Copied; }
+  bool mayBeAliased(int symbol) const { return version == 1 || (flags(symbol) & rules::symbolFlag::Aliased); }
+  Kind kind(int symbol) const { return Kind(flags(symbol) >> rules::symbolFlag::KindShift & 3); }
   int home(int symbol) const { return about(symbol)[Homes]; }
   /// The symbol that stands in its place in the other view, or None.
   int twin(int symbol) const { return about(symbol)[Twins]; }
@@ -50,19 +50,19 @@ public:
   }
 
   llvm::GlobalValue::LinkageTypes linkage(int symbol) const {
-    using llvm::GlobalValue;
+    using llvm::GlobalValue, rules::Linkage;
     // clang-format off
-    switch (flags(symbol) >> 10 & 31) {
-    case 2:  return GlobalValue::AppendingLinkage;
-    case 3:  return GlobalValue::InternalLinkage;
-    case 7:  return GlobalValue::ExternalWeakLinkage;
-    case 8:  return GlobalValue::CommonLinkage;
-    case 9:  return GlobalValue::PrivateLinkage;
-    case 12: return GlobalValue::AvailableExternallyLinkage;
-    case 16: return GlobalValue::WeakAnyLinkage;
-    case 17: return GlobalValue::WeakODRLinkage;
-    case 18: return GlobalValue::LinkOnceAnyLinkage;
-    case 19: return GlobalValue::LinkOnceODRLinkage;
+    switch (Linkage(flags(symbol) >> rules::symbolFlag::LinkageShift & 31)) {
+    case Linkage::Appending: return GlobalValue::AppendingLinkage;
+    case Linkage::Internal: return GlobalValue::InternalLinkage;
+    case Linkage::ExternWeak: return GlobalValue::ExternalWeakLinkage;
+    case Linkage::Common: return GlobalValue::CommonLinkage;
+    case Linkage::Private: return GlobalValue::PrivateLinkage;
+    case Linkage::AvailableExternally: return GlobalValue::AvailableExternallyLinkage;
+    case Linkage::Weak: return GlobalValue::WeakAnyLinkage;
+    case Linkage::WeakOdr: return GlobalValue::WeakODRLinkage;
+    case Linkage::LinkOnce: return GlobalValue::LinkOnceAnyLinkage;
+    case Linkage::LinkOnceOdr: return GlobalValue::LinkOnceODRLinkage;
     default: return GlobalValue::ExternalLinkage;
     }
     // clang-format on

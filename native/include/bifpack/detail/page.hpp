@@ -2,6 +2,8 @@
 #ifndef BIFPACK_DETAIL_PAGE_HPP
 #define BIFPACK_DETAIL_PAGE_HPP
 
+#include "rules.hpp"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -26,33 +28,10 @@ inline Numbers numbersIn(llvm::StringRef bytes) {
   return {reinterpret_cast<const llvm::support::little32_t *>(bytes.data()), bytes.size() / 4};
 }
 
-struct Layout {
-  /// A table of offsets comes just before the table that it cuts into rows. Format 1 ends before `Hints`.
-  // clang-format off
-  enum Table {
-    EntrySections, SectionFlags, MemberOffsets, Members, SymbolFlags, NameOffsets, OriginalLengths, Homes, Ordinals,
-    Sizes, Twins, EdgeOffsets, Edges, Roots, Buckets, NarrowNeeds, WideNeeds, ListOffsets, Lists, Hints, TableCount
-  };
-  // clang-format on
-  enum Part { OutlinePart, MemberPart, SymbolPart, ListPart, BucketPart, PartCount };
-
-  static constexpr int DefinedFlag = 4;
-  static constexpr llvm::StringRef Tags[] = {"OUTL", "MEMB", "SYMS", "LIST", "HASH"};
-  /// The logarithm of the rows in a page.
-  static constexpr unsigned PageShifts[] = {31, 4, 5, 6, 7}, MostRows = 1 << 7;
-
+struct Layout : rules::IndexTables {
+  /// A table of offsets comes just before the table that it cuts into rows.
   static llvm::ArrayRef<Table> columnsOf(Part part) {
-    // clang-format off
-    static constexpr Table Columns[] = {
-      EntrySections, SectionFlags, Roots,
-      MemberOffsets, Members,
-      SymbolFlags, OriginalLengths, Homes, Ordinals, Sizes, Twins, NarrowNeeds, WideNeeds, EdgeOffsets, Edges, NameOffsets,
-      ListOffsets, Lists,
-      Buckets, Hints,
-    };
-    // clang-format on
-    static constexpr size_t Starts[] = {0, 3, 5, 16, 18, TableCount};
-    return {Columns + Starts[part], Columns + Starts[part + 1]};
+    return {Columns + ColumnStarts[part], Columns + ColumnStarts[part + 1]};
   }
 };
 
@@ -158,7 +137,7 @@ private:
 
   bool housesDefinitions() const {
     for (size_t row = 0; row < columns[Homes].size(); ++row)
-      if ((columns[SymbolFlags][row] & DefinedFlag) && columns[Homes][row] == None) return false;
+      if ((columns[SymbolFlags][row] & rules::symbolFlag::Defined) && columns[Homes][row] == None) return false;
     return true;
   }
 };

@@ -4,6 +4,7 @@
 
 #include "error.hpp"
 #include "inflate.hpp"
+#include "rules.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
@@ -11,6 +12,8 @@
 #include <llvm/Support/CRC.h>
 
 namespace bifpack::detail {
+
+namespace frame = rules::frame;
 
 inline llvm::Error damagedIndex(const llvm::Twine &cause) { return failure("the package's index " + cause); }
 
@@ -30,13 +33,13 @@ public:
   llvm::Error open(llvm::StringRef index, std::optional<uint32_t> checksum, llvm::ArrayRef<llvm::StringRef> known) {
     bytes = index;
     verifies = checksum.has_value();
-    const uint64_t count = bytes.size() < HeadBytes ? UINT32_MAX : wordAt(bytes, IdBytes / 4);
-    const uint64_t end = HeadBytes + EntryBytes * count;
-    if (count > MostParts || end > bytes.size()) return damagedIndex("has a damaged directory");
+    const uint64_t count = bytes.size() < frame::HeadBytes ? UINT32_MAX : wordAt(bytes, frame::IdBytes / 4);
+    const uint64_t end = frame::HeadBytes + frame::EntryBytes * count;
+    if (count > frame::MostParts || end > bytes.size()) return damagedIndex("has a damaged directory");
     if (verifies && checksumOf(bytes.take_front(end)) != *checksum) return damagedIndex("fails its checksum");
-    id = bytes.take_front(IdBytes);
+    id = bytes.take_front(frame::IdBytes);
     uint64_t pages = 0;
-    for (uint64_t at = HeadBytes; at < end; at += EntryBytes) {
+    for (uint64_t at = frame::HeadBytes; at < end; at += frame::EntryBytes) {
       const llvm::StringRef tag = bytes.substr(at, 4);
       if (find(tag)) return damagedIndex("has a damaged directory");
       if (!llvm::is_contained(known, tag) && (tag[0] < 'a' || tag[0] > 'z'))
@@ -44,7 +47,7 @@ public:
       parts.push_back({tag, pages, wordAt(bytes, at / 4 + 1)});
       pages += parts.back().count;
     }
-    pagesStart = end + 4 * RecordWords * pages;
+    pagesStart = end + 4 * frame::RecordWords * pages;
     if (pagesStart > bytes.size()) return damagedIndex("has a damaged directory");
     records = bytes.slice(end, pagesStart);
     return llvm::Error::success();
@@ -59,8 +62,8 @@ public:
   llvm::Expected<llvm::StringRef> page(llvm::StringRef tag, size_t number, std::optional<llvm::StringRef> preset,
                                        std::optional<std::string> *inflated) const {
     if (number >= pageCount(tag)) return damagedIndex("lacks page " + llvm::Twine(number) + " of " + tag);
-    const size_t record = RecordWords * (find(tag)->first + number);
-    const uint64_t start = record == 0 ? pagesStart : wordAt(records, record - RecordWords);
+    const size_t record = frame::RecordWords * (find(tag)->first + number);
+    const uint64_t start = record == 0 ? pagesStart : wordAt(records, record - frame::RecordWords);
     const uint32_t end = wordAt(records, record), size = wordAt(records, record + 1);
     if (start > end || end > bytes.size()) return damagedPage("is damaged", tag, number);
     const llvm::StringRef stored = bytes.slice(start, end);
@@ -77,10 +80,6 @@ public:
   }
 
 private:
-  static constexpr uint64_t IdBytes = 8, HeadBytes = IdBytes + 4, EntryBytes = 8, MostParts = 1024;
-  /// Where a page ends, its size once inflated, and its checksum.
-  static constexpr uint64_t RecordWords = 3;
-
   struct Entry {
     llvm::StringRef tag;
     uint64_t first, count;
