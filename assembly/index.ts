@@ -2,6 +2,7 @@
 export * from './exports/catalogs';
 export * from './exports/editing';
 export * from './exports/headers';
+export * from './exports/joining';
 export * from './exports/linking';
 export * from './exports/lists';
 export * from './exports/modules';

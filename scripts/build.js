@@ -27,6 +27,7 @@ import {
   MODULES,
   writeModules,
 } from './bundles.js';
+import { writeSchemaCode } from './schema.js';
 
 const BINDINGS = 'src/core/exports.generated.ts';
 const ADDON = 'build/core.node';
@@ -64,6 +65,7 @@ function runScript(script, flags = []) {
 }
 
 mkdirSync('build', { recursive: true });
+writeSchemaCode();
 await step('build/core.wasm', ['assembly', 'src/abi', 'asconfig.json'], () =>
   runScript('assemblyscript/bin/asc.js', compilerFlags),
 );

@@ -1,3 +1,5 @@
+import { View } from '../abi/symbols.js';
+import { type ByteSource, sourceOfBytes } from '../base/byte-source.js';
 import { BifpackError } from '../base/diagnostics.js';
 import type { Contents } from '../formats/contents.js';
 import type { Facts } from '../formats/facts.js';
@@ -10,6 +12,11 @@ export type { DefinitionParts };
 
 /** An audit keeps no section, and fresh pages for each would be half of its time. */
 const AUDITS_PER_COLLECTION = 64;
+
+export interface ViewedModule {
+  readonly bitcode: ByteSource;
+  readonly views: View;
+}
 
 /** A library opened for questions and links. It has a core of its own, and can be a guest in other libraries' cores. */
 export class OpenLibrary {
@@ -58,6 +65,18 @@ export class OpenLibrary {
     return core.use(() =>
       core.call.partsOf(handle, symbols, [...renamed.keys()], [...renamed.values()], spansReleases),
     );
+  }
+
+  /** The library as whole modules again, with the names and linkage that its inputs had. */
+  modules(): ViewedModule[] {
+    const { core, handle, facts } = this.loadInto(this);
+    const sizedViews = (facts.hasSizeModule[32] ? View.Narrow : 0) | (facts.hasSizeModule[64] ? View.Wide : 0);
+    return core.use(() => {
+      const { joiner, views } = core.call.startJoining(handle, sizedViews);
+      return Array.from(views, (served: View, at) => {
+        return { bitcode: sourceOfBytes(this.name, core.call.writeJoined(joiner, at)), views: served };
+      });
+    });
   }
 
   /** For this folder alone. */

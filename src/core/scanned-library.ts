@@ -2,15 +2,29 @@ import { Loader, NONE, View } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
 import { usageError } from '../base/diagnostics.js';
 import { modulesOf } from '../formats/archive.js';
+import { formatOf } from '../formats/bitcode-file.js';
+import { readContents } from '../formats/contents.js';
 import { type Facts, factsOf } from '../formats/facts.js';
 import { Core } from './core.js';
 import type { Handle } from './heap.js';
+import { OpenLibrary, type ViewedModule } from './open-library.js';
 import { Symbols } from './symbols.js';
 
 export interface LibraryFiles {
   readonly mains: readonly ByteSource[];
   readonly size32?: readonly ByteSource[];
   readonly size64?: readonly ByteSource[];
+}
+
+/** Main modules come first, and so win their names. */
+const ORDER_OF_VIEWS = [View.Both, View.Narrow, View.Wide];
+
+/** A package brings its own size modules. */
+function modulesIn(files: readonly ByteSource[], views: View): ViewedModule[] {
+  return files.flatMap((file) => {
+    if (formatOf(file) !== 'a package') return modulesOf(file).map((bitcode) => ({ bitcode, views }));
+    return new OpenLibrary(readContents(file)).modules().map((module) => ({ ...module, views: module.views & views }));
+  });
 }
 
 /** A library's inputs, scanned once into a core of their own, for any number of strategies to split. */
@@ -31,13 +45,16 @@ export class ScannedLibrary {
   constructor({ mains, size32 = [], size64 = [] }: LibraryFiles, stripsDebug: boolean, loader = Loader.Igc) {
     if (mains.length === 0) throw usageError('a library needs at least one main module');
     const { core } = this;
-    const scan = (files: readonly ByteSource[], views: View) =>
-      files
-        .flatMap((file) => modulesOf(file))
-        .map((bitcode) => {
-          return { bitcode, views, source: core.scan(bitcode, { stripsDebug, dropsMarks: true }) };
-        });
-    const inputs = [...scan(mains, View.Both), ...scan(size32, View.Narrow), ...scan(size64, View.Wide)];
+    const modules = [
+      ...modulesIn(mains, View.Both),
+      ...modulesIn(size32, View.Narrow),
+      ...modulesIn(size64, View.Wide),
+    ];
+    const inputs = ORDER_OF_VIEWS.flatMap((views) => modules.filter((module) => module.views === views)).map(
+      (module) => {
+        return { ...module, source: core.scan(module.bitcode, { stripsDebug, dropsMarks: true }) };
+      },
+    );
     const [sources, views] = [inputs.map(({ source }) => source), inputs.map(({ views }) => views)];
     this.graph = core.keep(core.call.graphOf(sources, views, true));
     core.collect();
