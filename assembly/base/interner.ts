@@ -13,13 +13,14 @@ export class Interner {
   private entries: List<u64> = new List<u64>();
   private buckets: Ints | null = null;
   private arena: Arena | null = null;
+  private nextSuffix: i32 = 0;
 
   @inline key(id: i32): Span {
     return this.entries[id * 2];
   }
 
   clear(): void {
-    this.count = 0;
+    this.count = this.nextSuffix = 0;
     this.entries.clear();
     this.buckets = null;
     if (this.arena) this.arena!.clear();
@@ -52,11 +53,11 @@ export class Interner {
     return id;
   }
 
-  /** Adds `name`, or else `name.N` for some N that makes it new, and returns what it added. */
+  /** Adds `name`, or else `name.N` with the next N that makes it new, as LLVM names structs, and returns what it added. */
   addUnique(name: Span): Span {
     let candidate = name;
-    for (let suffix = this.count; this.find(candidate) != NONE; suffix++) {
-      candidate = scratch.clear().add(name).addAscii('.').addNumber(suffix).bytes;
+    while (this.find(candidate) != NONE) {
+      candidate = scratch.clear().add(name).addAscii('.').addNumber(this.nextSuffix++).bytes;
     }
     return this.key(this.addCopy(candidate));
   }

@@ -1,6 +1,7 @@
 // A compile unit lists the enums, variables, imports and macros of a whole source file. A copy of it lists only what
 // the copy needs: otherwise every section repeats the lists, and a debugger finds absent variables "optimized out".
 import { MetadataCode, Space } from '../../src/abi/bitcode';
+import { GlobalVariableNode } from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
 import { NONE } from '../base/fault';
 import { firstOf, Ints, List, pair, secondOf } from '../base/list';
@@ -10,7 +11,7 @@ import { Record } from '../bitstream/record';
 import { readAttachments } from './filter';
 import { Module } from './module';
 import { Operands } from './operands';
-import { operandsOf } from './read-nodes';
+import { operandsOf, valueOf } from './read-nodes';
 import { UNIT_LISTS, UnitList } from './schema';
 
 const MAX_SCOPE_DEPTH = 1000;
@@ -50,6 +51,8 @@ export class DebugUnits {
   /** By module-level node: the entries that list it. */
   private listings: Rows = new Rows();
   private knownDependants: Rows | null = null;
+  /** Up to LLVM 3.9 a variable has no attachment. These are pairs of its index and a node that names it. */
+  private oldDescriptions: List<u64> = new List<u64>();
 
   constructor(private module: Module) {
     const table = module.metadata;
@@ -61,6 +64,7 @@ export class DebugUnits {
       if (attached == null) attached = attachedNodes(module);
       for (let at = 0; at < UNIT_LISTS.length; at++) this.addList(unit, UNIT_LISTS[at], attached, listings);
     }
+    this.oldDescriptions.sort();
     if (this.entries.length > 0) this.listings = Rows.fromPairs(table.count, listings);
   }
 
@@ -114,6 +118,16 @@ export class DebugUnits {
     }
     this.addDependants(operands.found, node, Need.WithFunction);
     this.addDependants(operands.found, node, Need.Always);
+  }
+
+  addDescriptionsOf(found: List<u64>, global: i32): void {
+    const described = this.oldDescriptions;
+    for (
+      let at = described.lowerBound(pair(global, 0));
+      at < described.length && firstOf(described[at]) == global;
+      at++
+    )
+      found.push(pair(Space.Metadata, secondOf(described[at])));
   }
 
   hasDependants(node: i32, need: Need): bool {
@@ -170,9 +184,9 @@ export class DebugUnits {
     for (let at = 0; at < nodes.length; at++) {
       const node = nodes[at];
       if (node == NONE) continue;
-      // In LLVM 3.8 a variable's node names the variable, which has no attachment.
-      const isOldVariable = module.metadata.codes[node] == MetadataCode.GlobalVariable;
-      const isDescription = attached.has(node) || isOldVariable || list == UnitList.Subprograms;
+      const variable = variableNamedBy(module, node);
+      if (variable != NONE && !module.stripsDebug) this.oldDescriptions.push(pair(variable, node));
+      const isDescription = attached.has(node) || variable != NONE || list == UnitList.Subprograms;
       const subprogram = isDescription ? NONE : enclosingSubprogram(module, node);
       const need = isDescription ? Need.WithDefinition : subprogram == NONE ? Need.Always : Need.WithFunction;
       if (list == UnitList.Subprograms) this.listsSubprograms = true;
@@ -180,6 +194,14 @@ export class DebugUnits {
       this.entries.push(new UnitEntry(unit, list, node, subprogram == NONE ? unit : subprogram, need));
     }
   }
+}
+
+/** The index of the global that an old variable's node names, or NONE. */
+function variableNamedBy(module: Module, node: i32): i32 {
+  if (module.metadata.codes[node] != MetadataCode.GlobalVariable) return NONE;
+  module.read(module.metadata.locators[node], record);
+  const value = valueOf(module, record.field(GlobalVariableNode.DeclarationOrOldValue) - 1);
+  return value == NONE ? NONE : module.valueGlobals[value];
 }
 
 function attachedNodes(module: Module): Marks {

@@ -6,8 +6,8 @@ import { hashOf, lengthOf, mix, Span } from '../base/span';
 import { Cursor, Locator } from '../bitstream/cursor';
 import { Record } from '../bitstream/record';
 import { readBody } from './body';
-import { readAttachments, readNode } from './filter';
-import { Field, Global, layoutOf } from './global';
+import { readNode } from './filter';
+import { Global } from './global';
 import { Module } from './module';
 import { scanBody } from './scan-body';
 import {
@@ -15,7 +15,6 @@ import {
   ATTRIBUTE_LIST_PATTERN,
   clearUnitLists,
   constantPattern,
-  globalPattern,
   metadataPattern,
   typePattern,
 } from './schema';
@@ -59,35 +58,6 @@ export class Fingerprints {
       known[id] = hash;
     }
     return known[id];
-  }
-
-  /** A definition's content, without its name and what a package changes: linkage, visibility and comdat. */
-  ofDefinition(global: Global): u64 {
-    const module = this.module;
-    const record = new Record();
-    const layout = layoutOf(global.kind);
-    let hash: u64 = 0;
-    if (readAttachments(module, global, record)) {
-      for (let at = 1; at < record.length; at += 2) {
-        hash += mix(this.of(Space.MetadataKind, record.field(at)), this.of(Space.Metadata, record.field(at + 1)));
-      }
-    }
-    module.readGlobal(global, record);
-    const section = record.field(layout.section);
-    if (section != 0) hash = mix(hash, hashOf(module.sectionNames[section - 1]));
-    const ignored = [
-      Field.NameOffset,
-      Field.NameLength,
-      Field.Linkage,
-      layout.comdat,
-      layout.section,
-      layout.partition,
-    ];
-    for (let at = 0; at < ignored.length; at++) record.setField(ignored[at], 0);
-    if (global.hasBody) record.setField(Field.Collector, i32(record.field(Field.Collector) != 0));
-    this.depth = 0;
-    hash = this.ofRecord(globalPattern(record), record, hash);
-    return global.hasBody ? mix(hash, this.ofBody(global)) : hash;
   }
 
   protected ofBody(body: Global): u64 {

@@ -71,12 +71,6 @@ export function isLocal(linkage: Linkage): bool {
   return linkage == Linkage.Internal || linkage == Linkage.Private;
 }
 
-/** Of two definitions of a name, the one of lower weakness wins. */
-export function weaknessOf(linkage: Linkage): i32 {
-  if (linkage == Linkage.AvailableExternally) return 2;
-  return i32(linkage == Linkage.Common || linkage >= Linkage.Weak);
-}
-
 export function isLinkOnce(linkage: Linkage): bool {
   return linkage == Linkage.LinkOnce || linkage == Linkage.LinkOnceOdr;
 }

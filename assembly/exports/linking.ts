@@ -1,19 +1,17 @@
 import { GlobalKind } from '../../src/abi/bitcode';
+import { Misfit } from '../../src/abi/linking';
 import { View } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
 import { Ints, List } from '../base/list';
 import { hashOf, Span } from '../base/span';
 import { Copier } from '../bitcode/copy/copier';
-import { objectBehind } from '../bitcode/copy/globals';
 import { Source } from '../bitcode/copy/source';
-import { Global } from '../bitcode/global';
 import { initialize } from '../edit/initializers';
 import { auditSection } from '../link/audit';
 import { Library } from '../link/library';
 import { Linker } from '../link/linker';
-import { findMismatches } from '../link/mismatches';
+import { findMismatches, Mismatch } from '../link/mismatches';
 import { PagedCatalog } from '../link/paged-catalog';
-import { rivalsOf } from '../link/rivals';
 import { Selection } from '../link/selection';
 
 /** The library asks the host for a section, under `id`, unless that is among those `scanned` already. */
@@ -46,6 +44,7 @@ class Selected {
   selection!: Selection;
   /** The position of the first name that was asked for and that nothing defines, or NONE. */
   unknown: i32 = 0;
+  lostVariable: Span = 0;
   imported!: List<Span>;
   undefinedUses!: UndefinedUse[];
 }
@@ -65,7 +64,7 @@ function describeSelection(selection: Selection, unknown: i32): Selected {
   const imported = new List<Span>();
   for (let at = 0; at < selection.imports.length; at++) {
     const next = selection.imports[at];
-    imported.push(selection.turns[next.library].library.catalog.originalName(next.symbol));
+    if (next.earlier == null) imported.push(selection.turns[next.library].library.catalog.originalName(next.symbol));
   }
   const undefinedUses = new Array<UndefinedUse>();
   for (let id = 0; id < selection.names.length; id++) {
@@ -74,7 +73,7 @@ function describeSelection(selection: Selection, unknown: i32): Selected {
       undefinedUses.push({ name: name.spelling, user: name.users[at] });
     }
   }
-  return { selection, unknown, imported, undefinedUses };
+  return { selection, unknown, lostVariable: selection.lostVariable, imported, undefinedUses };
 }
 
 export function selectForLink(kernel: Source, libraries: List<Library>, names: List<Span>, view: View): Selected {
@@ -106,8 +105,11 @@ class Signature {
   convention: i32 = 0;
 }
 
-class SignatureMismatch {
+class CallMismatch {
   name: Span = 0;
+  caller: Span = 0;
+  misfit: Misfit = 0;
+  argument: i32 = 0;
   user!: Signature;
   owner!: Signature;
 }
@@ -126,17 +128,18 @@ class FlagMismatch {
 /** Libraries by their positions in the link. */
 class Rivalry {
   name: Span = 0;
-  winner: i32 = 0;
-  losers!: Ints;
+  libraries!: Ints;
+  /** Or else the first is used. */
+  isUndefined: bool = false;
 }
 
 export function rivalriesOf(selection: Selection): Rivalry[] {
   const rivalries = new Array<Rivalry>();
-  for (let at = 0; at < selection.imports.length; at++) {
-    const next = selection.imports[at];
-    const losers = rivalsOf(selection, next);
-    const name = selection.turns[next.library].library.catalog.originalName(next.symbol);
-    if (losers) rivalries.push({ name, winner: next.library, losers });
+  for (let id = 0; id < selection.names.length; id++) {
+    const name = selection.names[id];
+    const libraries = name.rivals;
+    if (libraries && !name.isDefinedByKernel)
+      rivalries.push({ name: name.spelling, libraries, isUndefined: name.provider == NONE });
   }
   return rivalries;
 }
@@ -144,26 +147,34 @@ export function rivalriesOf(selection: Selection): Rivalry[] {
 class PreparedLink {
   copier!: Copier;
   changesNothing: bool = false;
-  signatures!: SignatureMismatch[];
+  mismatches!: CallMismatch[];
   flags!: FlagMismatch[];
 }
 
-function signatureOf(source: Source, global: Global): Signature {
-  const convention = objectBehind(source.module, global).callingConvention;
-  return { source, library: source.place, type: global.type, convention };
+function signatureOf(source: Source, type: i32, convention: i32): Signature {
+  return { source, library: source.place, type, convention };
+}
+
+function describeMismatch(found: Mismatch): CallMismatch {
+  const slot = found.binding.slot;
+  const caller = found.caller;
+  return {
+    name: slot.name,
+    caller: caller ? caller.name : 0,
+    misfit: found.misfit,
+    argument: found.argument,
+    user: signatureOf(found.binding.source, found.call.type, found.call.convention),
+    owner: signatureOf(slot.source, found.owner.type, found.owner.callingConvention),
+  };
 }
 
 /** @param attributeRule the key of the host's rule, or nothing */
 export function prepareLink(selection: Selection, internalizes: bool, attributeRule: List<u8>): PreparedLink {
   const linker = new Linker(selection, internalizes, attributeRule.length > 0 ? hashOf(attributeRule.bytes) : 0);
   const copier = linker.prepare();
-  const found = findMismatches(linker, copier);
-  const signatures = new Array<SignatureMismatch>();
-  for (let at = 0; at < found.length; at++) {
-    const slot = found[at].slot;
-    const user = signatureOf(found[at].source, found[at].global);
-    signatures.push({ name: slot.name, user, owner: signatureOf(slot.source, slot.global) });
-  }
+  const found = findMismatches(copier);
+  const mismatches = new Array<CallMismatch>();
+  for (let at = 0; at < found.length; at++) mismatches.push(describeMismatch(found[at]));
   const conflicts = copier.lists.flags.conflicts;
   const flags = new Array<FlagMismatch>();
   for (let at = 0; at < conflicts.length; at++) {
@@ -175,7 +186,7 @@ export function prepareLink(selection: Selection, internalizes: bool, attributeR
       other: { source: other.source, node: other.node },
     });
   }
-  return { copier, changesNothing: linker.changesNothing(copier), signatures, flags };
+  return { copier, changesNothing: linker.changesNothing(copier), mismatches, flags };
 }
 
 class LinkedVariable {

@@ -8,6 +8,7 @@ import { UnionFind } from '../base/union-find';
 import { Source } from '../bitcode/copy/source';
 import { Global } from '../bitcode/global';
 import { EdgeFlag, Inputs } from './inputs';
+import { Meanings } from './meaning';
 import { assignOrigins } from './origins';
 import { findOwnedLocals, Resolution } from './resolution';
 import { Symbols, VIEWS } from './symbols';
@@ -20,7 +21,7 @@ export class Graph extends Symbols {
   readonly groups: Ints = ints();
   /** By edge of `edges`: its `EdgeFlag`s. */
   readonly edgeFlags: List<u8> = new List<u8>();
-  /** Pairs of nodes: two definitions of one name that should be equal and differ, the winner first. */
+  /** Pairs of nodes: two definitions of one name that should be equal and differ, the winner or else the earlier first. */
   readonly clashes: List<u64> = new List<u64>();
 
   /** For each view, by name of `inputs`: the symbol that it means, or NONE. */
@@ -82,6 +83,9 @@ class GraphBuilder {
   // Each has one entry for each view.
   private resolutions: Resolution[] = [];
   private symbolOfNode: Ints[] = [];
+  // By input, and by node.
+  private meanings: Map<i32, Meanings> = new Map<i32, Meanings>();
+  private knownMeanings: Map<i32, u64> = new Map<i32, u64>();
 
   constructor(private inputs: Inputs) {
     this.graph = new Graph(inputs);
@@ -186,7 +190,9 @@ class GraphBuilder {
       for (let view = 0; view < VIEWS.length; view++) {
         const mention = this.resolutions[view].mentions[name];
         if (mention == NONE || this.graph.symbolOfName[view][name] != NONE) continue;
-        if (external == NONE) external = this.addSymbol(mention, 0, this.inputs.globalOf(mention).linkage);
+        const global = this.inputs.globalOf(mention);
+        if (external == NONE)
+          external = this.addSymbol(mention, 0, global.isDefinition ? Linkage.External : global.linkage);
         this.graph.flags[external] |= VIEWS[view];
         this.graph.symbolOfName[view][name] = external;
       }
@@ -235,17 +241,24 @@ class GraphBuilder {
     const seen = new Marks().reset(inputs.count);
     for (let view = 0; view < VIEWS.length; view++) {
       const duplicates = this.resolutions[view].duplicates;
+      const rivals = this.resolutions[view].rivals;
+      for (let at = 0; at < rivals.length; at++)
+        if (seen.add(secondOf(rivals[at]))) this.graph.clashes.push(rivals[at]);
       for (let at = 0; at < duplicates.length; at++) {
         const loser = secondOf(duplicates[at]);
-        if (seen.add(loser) && this.fingerprintOf(firstOf(duplicates[at])) != this.fingerprintOf(loser)) {
+        if (seen.add(loser) && this.meaningOf(firstOf(duplicates[at])) != this.meaningOf(loser)) {
           this.graph.clashes.push(duplicates[at]);
         }
       }
     }
   }
 
-  private fingerprintOf(node: i32): u64 {
-    return this.inputs.sources[this.inputs.inputOf[node]].fingerprints.ofDefinition(this.inputs.globalOf(node));
+  private meaningOf(node: i32): u64 {
+    const input = this.inputs.inputOf[node];
+    if (!this.meanings.has(input)) this.meanings.set(input, new Meanings(this.inputs.sources[input].module));
+    if (!this.knownMeanings.has(node))
+      this.knownMeanings.set(node, this.meanings.get(input).meaningOf(this.inputs.globalOf(node)));
+    return this.knownMeanings.get(node);
   }
 }
 

@@ -2,19 +2,14 @@ import { Linkage } from '../../src/abi/bitcode';
 import { Fault } from '../../src/abi/faults';
 import { View } from '../../src/abi/symbols';
 import { fail, NONE, FaultSite } from '../base/fault';
-import { Ints, ints, List, pair } from '../base/list';
+import { firstOf, Ints, ints, List, pair } from '../base/list';
 import { isKeepList } from '../bitcode/list-entries';
-import { weaknessOf } from '../bitcode/global';
 import { EdgeFlag, Inputs } from './inputs';
-
-/** Whether the linkage promises that all definitions of the name are the same. */
-export function isOdr(linkage: Linkage): bool {
-  return linkage == Linkage.LinkOnceOdr || linkage == Linkage.WeakOdr;
-}
+import { Definition, isOdr, Rank, rankOf, withAlignment } from './precedence';
 
 /** Which definition each name means in one view, and which nodes that view keeps. */
 export class Resolution {
-  /** By name: the winning node. */
+  /** By name: the winning node. A constant that should have one value, and has several, has none. */
   readonly winners: Ints;
   /** By name: a node that refers to it from a kept definition. */
   readonly mentions: Ints;
@@ -22,6 +17,8 @@ export class Resolution {
   readonly isKept: List<bool>;
   /** Pairs of a winner and a definition that lost to it, and that should be equal: both strong, or both ODR. */
   readonly duplicates: List<u64> = new List<u64>();
+  /** The same for constants whose values differ, so that the first has not won after all. */
+  readonly rivals: List<u64> = new List<u64>();
 
   /** @param isOwned the locals that some non-local definition reaches, and that are therefore not kept for themselves */
   constructor(
@@ -54,18 +51,35 @@ export class Resolution {
     return (this.inputs.views[this.inputs.inputOf[node]] & this.view) != 0;
   }
 
+  private definitionAt(node: i32): Definition {
+    const global = this.inputs.globalOf(node);
+    return new Definition(this.inputs.sources[this.inputs.inputOf[node]], global, global.linkage);
+  }
+
   private pickWinners(): void {
     const inputs = this.inputs;
+    const losers = ints();
     for (let node = 0; node < inputs.count; node++) {
       const name = inputs.nameOf[node];
       if (name == NONE || !this.isInView(node) || !inputs.globalOf(node).isDefinition) continue;
-      const winner = this.winners[name];
-      const linkage = inputs.globalOf(node).linkage;
-      const weakness = weaknessOf(linkage);
-      if (winner == NONE || weakness < weaknessOf(inputs.globalOf(winner).linkage)) this.winners[name] = node;
-      else if (weakness == 0 || (isOdr(linkage) && isOdr(inputs.globalOf(winner).linkage)))
-        this.duplicates.push(pair(winner, node));
+      const earlier = this.winners[name];
+      const wins = earlier == NONE || this.definitionAt(node).beats(this.definitionAt(earlier));
+      if (wins) this.winners[name] = node;
+      if (earlier != NONE) losers.push(wins ? earlier : node);
     }
+    for (let at = 0; at < losers.length; at++) this.compare(this.winners[inputs.nameOf[losers[at]]], losers[at]);
+    for (let at = 0; at < this.rivals.length; at++) this.winners[inputs.nameOf[firstOf(this.rivals[at])]] = NONE;
+  }
+
+  private compare(winner: i32, loser: i32): void {
+    const won = this.definitionAt(winner);
+    const lost = this.definitionAt(loser);
+    if (won.linkage == Linkage.Common)
+      won.global.locator = withAlignment(won.source.module, won.global, lost.commonAlignment);
+    else if (won.global.isConstant && lost.global.isConstant && won.contradicts(lost))
+      this.rivals.push(pair(winner, loser));
+    else if (rankOf(lost.linkage) == Rank.Strong || (isOdr(won.linkage) && isOdr(lost.linkage)))
+      this.duplicates.push(pair(winner, loser));
   }
 
   private keepReached(isOwned: List<bool>): void {

@@ -88,6 +88,8 @@ function compare(earlier: ComdatCopy, later: ComdatCopy): Winner {
 /** The comdats that the linked module has so far. */
 export class Comdats {
   readonly copies: ComdatCopy[] = [];
+  /** The libraries that an earlier link has imported from. */
+  readonly linkedAgain: Set<i32> = new Set<i32>();
   private names: Interner = new Interner();
   private results: Comdat[] = [];
   private winners: Map<u64, Winner> = new Map<u64, Winner>();
@@ -99,7 +101,7 @@ export class Comdats {
       this.copies.push(copy);
       this.results.push(new Comdat(copy.name, copy.kind));
     }
-    this.results[id].kind = copy.kind;
+    if (!this.wasInternalized(id, copy)) this.results[id].kind = copy.kind;
     return this.results[id];
   }
 
@@ -110,9 +112,15 @@ export class Comdats {
   /** Refuses copies that may not meet. */
   winnerAgainst(copy: ComdatCopy): Winner {
     const id = this.names.find(copy.name);
-    if (id == NONE || this.copies[id].library == copy.library) return Winner.Later;
+    if (id == NONE || this.copies[id].library == copy.library || this.wasInternalized(id, copy)) return Winner.Later;
     const key = pair(copy.library, id);
     if (!this.winners.has(key)) this.winners.set(key, compare(this.copies[id], copy));
     return this.winners.get(key);
+  }
+
+  /** Whether the kernel's comdat is an earlier link's import of this copy, whose kind internalizing has changed. */
+  private wasInternalized(id: i32, copy: ComdatCopy): bool {
+    const own = this.copies[id];
+    return own.library == NONE && own.kind == ComdatKind.NoDeduplicate && this.linkedAgain.has(copy.library);
   }
 }

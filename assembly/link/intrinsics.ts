@@ -1,11 +1,14 @@
 import { Fault, ReleaseFault } from '../../src/abi/faults';
 import { fail, NONE, FaultSite } from '../base/fault';
+import { ints } from '../base/list';
+import { Marks } from '../base/marks';
 import { Span, startsWith } from '../base/span';
 import { isNewer, Output } from '../bitcode/copy/output';
 import { Slot } from '../bitcode/copy/slot';
 import { Source } from '../bitcode/copy/source';
 import { Structs, TypeRef } from '../bitcode/copy/structs';
 import { Global } from '../bitcode/global';
+import { Module } from '../bitcode/module';
 import { Name } from './names';
 
 /**
@@ -24,6 +27,18 @@ function isKnownByPrefix(name: Span): bool {
   return false;
 }
 
+/** Such an intrinsic is named after the struct, and the reader names it again after whatever the struct is called by then. */
+function mentionsStruct(module: Module, type: i32): bool {
+  const types = module.types;
+  const seen = new Marks().reset(types.count);
+  for (const pending = ints(1, type); pending.length > 0;) {
+    const next = pending.pop();
+    if (types.isIdentified(next)) return true;
+    if (seen.add(next)) pending.append(types.parts.items, types.parts.start(next), types.parts.end(next));
+  }
+  return false;
+}
+
 /** Gives each form of an intrinsic a declaration of its own. */
 export class Intrinsics {
   /** Every declaration of the names that have more than one. */
@@ -38,7 +53,7 @@ export class Intrinsics {
       const known = new TypeRef(forms[at].source, forms[at].global.type);
       if (structs.areCompatible(known, new TypeRef(source, global.type))) return forms[at];
     }
-    if (!isKnownByPrefix(global.name)) {
+    if (!isKnownByPrefix(global.name) && !mentionsStruct(source.module, global.type)) {
       // Within one release it is a mismatch like any other.
       if (first.source.module.release == source.module.release) return first;
       FaultSite.set(source.module.id, NONE, global.name);

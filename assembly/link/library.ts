@@ -7,6 +7,7 @@ import { Span } from '../base/span';
 import { Text } from '../base/text';
 import { Source } from '../bitcode/copy/source';
 import { Global } from '../bitcode/global';
+import { PartHashes } from '../bitcode/part-hashes';
 import { SHARED_LIST, SharedNodes } from '../bitcode/shared-nodes';
 import { PagedCatalog } from './paged-catalog';
 import { SectionComdats } from './section-comdats';
@@ -138,18 +139,15 @@ export class Library {
     return this.comdats.get(source);
   }
 
-  /** A hash of the symbol's definition that does not depend on how it was packed. */
-  fingerprintOf(symbol: i32): u64 {
-    const source = this.sourceOf(symbol);
-    if (source.fingerprints.names == null) {
-      const names = new List<Span>();
-      for (let index = 0; index < source.symbols.length; index++) {
-        const member = source.symbols[index];
-        names.push(member == NONE ? source.module.global(index).name : this.catalog.originalName(member));
-      }
-      source.fingerprints.names = names;
+  /** A hash of a variable's initializer. All locals count alike, since their names depend on the rest of their input. */
+  contentOf(variable: i32): u64 {
+    const source = this.sourceOf(variable);
+    const names = new List<Span>();
+    for (let index = 0; index < source.symbols.length; index++) {
+      const member = source.symbols[index];
+      names.push(member == NONE || this.catalog.isLocal(member) ? 0 : this.catalog.originalName(member));
     }
-    return source.fingerprints.ofDefinition(this.globalOf(symbol));
+    return new PartHashes(source.module, names, false).ofContent(this.globalOf(variable));
   }
 
   /** The first section that declares the symbol or its twin, or NONE. It reads no further in the index than that. */

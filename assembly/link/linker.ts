@@ -1,22 +1,26 @@
-import { Linkage } from '../../src/abi/bitcode';
+import { GlobalKind, Linkage } from '../../src/abi/bitcode';
 import { Since } from '../../src/abi/releases';
 import { NONE } from '../base/fault';
 import { Interner } from '../base/interner';
-import { lengthOf, sameBytes, Span } from '../base/span';
+import { lengthOf, mix, sameBytes, Span } from '../base/span';
 import { literal } from '../base/text';
 import { Copier } from '../bitcode/copy/copier';
-import { Flag, Rule } from '../bitcode/copy/flag';
 import { objectBehind } from '../bitcode/copy/globals';
-import { Output } from '../bitcode/copy/output';
+import { LinkNote, Output } from '../bitcode/copy/output';
 import { Slot } from '../bitcode/copy/slot';
-import { NodeRef, Source } from '../bitcode/copy/source';
+import { Source } from '../bitcode/copy/source';
 import { Global, isLocal } from '../bitcode/global';
+import { withAlignment } from '../graph/precedence';
 import { checkShares } from './arrays';
+import { internalize } from './internalize';
 import { Intrinsics } from './intrinsics';
+import { Library } from './library';
 import { Import, isIntrinsic, Promises } from './names';
+import { keyOfVariable, LINK_NOTE_LIST, needsNote } from './notes';
 import { checkReleases } from './releases';
-import { Selection, LINK_NOTE_LIST, Turns } from './selection';
+import { Selection } from './selection';
 import { inheritTarget } from './target';
+import { Turns } from './turns';
 import { Upgrades } from './upgrades';
 
 const LINK_NOTE_NAME = literal(LINK_NOTE_LIST);
@@ -60,6 +64,8 @@ export class Linker extends Output {
     this.addImports();
     for (let place = 0; place < selection.turns.length; place++) this.addUnasked(selection.turns[place]);
     if (kernel) checkShares(this);
+    if (this.internalizes) internalize(this, this.hideableSlots());
+    if (kernel) this.addNotes();
     this.upgrades = new Upgrades(this, kernel != null, this.attributeRule);
     const copier = new Copier(this).prepare();
     checkReleases(this);
@@ -67,7 +73,6 @@ export class Linker extends Output {
       const name = selection.names[at];
       if (name.slot && !name.isDefinedByKernel) name.limit(name.slot!);
     }
-    if (this.internalizes) this.internalize();
     this.makeNamesUnique();
     return copier;
   }
@@ -75,7 +80,8 @@ export class Linker extends Output {
   /** Whether the result would be the kernel as it is. */
   changesNothing(copier: Copier): bool {
     const kernel = this.selection.kernel;
-    if (kernel == null || this.linkNotes.length > 0 || copier.lists.flags.isChanged) return false;
+    const lists = copier.lists;
+    if (kernel == null || this.linkNotes.length > 0 || lists.flags.isChanged || lists.hasNewEntries) return false;
     for (let at = 0; at < this.slots.length; at++) {
       if (this.slots[at].source != kernel || !isAsInSource(this.slots[at])) return false;
     }
@@ -109,7 +115,9 @@ export class Linker extends Output {
   }
 
   rewrite(slot: Slot): Global {
-    return this.upgrades!.apply(slot);
+    if (slot.global.kind != GlobalKind.Variable) return this.upgrades!.apply(slot);
+    const name = this.selection.name(slot.name);
+    return name.slot == slot && name.alignment > 0 ? aligned(slot.source, slot.global, name.alignment) : slot.global;
   }
 
   siblingOf(source: Source, section: i32): Source {
@@ -134,7 +142,7 @@ export class Linker extends Output {
       if (kernel == null) {
         const entry = library.entrySection(selection.view);
         this.addSection(turns, entry, firstOrigin + library.originOf(entry));
-      } else if (!givesGlobals(turns)) sections.push(library.firstSection(selection.view));
+      } else if (!turns.givesGlobals) sections.push(library.firstSection(selection.view));
       for (let at = 0; at < sections.length; at++) {
         highest = max(highest, library.originOf(sections[at]));
         this.addSection(turns, sections[at], firstOrigin + library.originOf(sections[at]));
@@ -155,8 +163,9 @@ export class Linker extends Output {
   private addKernel(kernel: Source): void {
     const globals = kernel.module.globals;
     this.addAssembly(kernel);
+    this.kernelSlots = new Array<Slot | null>(globals.length);
     for (let index = 0; index < globals.length; index++)
-      this.kernelSlots.push(this.addKernelGlobal(kernel, globals[index]));
+      this.kernelSlots[index] = this.addKernelGlobal(kernel, globals[index]);
   }
 
   private addKernelGlobal(kernel: Source, global: Global): Slot | null {
@@ -178,8 +187,11 @@ export class Linker extends Output {
   }
 
   private addKernelOwn(kernel: Source, global: Global): Slot {
+    const known = this.kernelSlots[global.index];
+    if (known) return known;
     const slot = this.addGlobal(kernel, global);
     if (slot.comdat) slot.comdat = this.selection.comdats.named(slot.comdat!.name);
+    this.kernelSlots[global.index] = slot;
     return slot;
   }
 
@@ -208,14 +220,28 @@ export class Linker extends Output {
     if (wanted.slot) return wanted.slot!;
     const library = this.selection.turns[wanted.library].library;
     const catalog = library.catalog;
+    const slot = wanted.earlier ? this.reuse(wanted, library) : this.addImport(wanted, library);
+    if (!wanted.isAliasCopy && !catalog.isLocal(wanted.symbol))
+      this.selection.name(catalog.originalName(wanted.symbol)).slot = slot;
+    wanted.slot = slot;
+    return slot;
+  }
+
+  private reuse(wanted: Import, library: Library): Slot {
+    const slot = this.addKernelOwn(this.selection.kernel!, wanted.earlier!);
+    // An optimizer may have seen nothing write to it.
+    if (!library.globalOf(wanted.symbol).isConstant) slot.isConstant = false;
+    return slot;
+  }
+
+  private addImport(wanted: Import, library: Library): Slot {
+    const catalog = library.catalog;
     const slot = this.addGlobal(library.sourceOf(wanted.symbol), library.globalOf(wanted.symbol));
     slot.name = catalog.originalName(wanted.symbol);
     slot.linkage = wanted.isAliasCopy ? Linkage.Internal : catalog.linkageOf(wanted.symbol);
     const isDiscarded = wanted.isInLosingComdat && this.newest.release >= Since.DiscardedPrivateMembers;
     if (isDiscarded && slot.linkage == Linkage.Private && !isAliased(slot)) slot.linkage = Linkage.AvailableExternally;
     slot.comdat = slot.linkage == Linkage.AvailableExternally ? null : wanted.comdat;
-    if (!wanted.isAliasCopy && !catalog.isLocal(wanted.symbol)) this.selection.name(slot.name).slot = slot;
-    wanted.slot = slot;
     return slot;
   }
 
@@ -226,18 +252,34 @@ export class Linker extends Output {
     for (let at = 0; at < turns.assemblies.length; at++) this.addAssembly(turns.library.section(turns.assemblies[at]));
     if (this.selection.kernel == null) return;
     for (let at = 0; at < turns.kept.length; at++) this.keep(turns.kept[at].source, turns.kept[at].global);
-    const needsNote = !turns.isLinkedAgain && (turns.givesUnasked || appendsToFlags(turns));
-    if (needsNote) this.linkNotes.push(turns.library.identity.bytes);
   }
 
-  private internalize(): void {
+  private hideableSlots(): Set<Slot> {
     const selection = this.selection;
+    const slots = new Set<Slot>();
     for (let at = 0; at < selection.imports.length; at++) {
       const slot = selection.imports[at].slot!;
-      const isKept = slot.source.listEntries.keptOf.size(slot.global.index) > 0 || selection.name(slot.name).isRequired;
-      if (isKept || isLocal(slot.linkage) || slot.linkage == Linkage.AvailableExternally) continue;
-      slot.linkage = Linkage.Internal;
-      slot.comdat = null;
+      if (isLocal(slot.linkage)) continue;
+      const name = selection.name(slot.name);
+      if (!name.isRequired && !name.wasKernels) slots.add(slot);
+    }
+    return slots;
+  }
+
+  private addNotes(): void {
+    const selection = this.selection;
+    const withOwnComdats = new Set<i32>();
+    for (let at = 0; at < selection.imports.length; at++) {
+      const next = selection.imports[at];
+      const slot = next.slot!;
+      if (this.internalizes && slot.comdat && isLocal(slot.linkage)) withOwnComdats.add(next.library);
+      if (next.earlier || next.isAliasCopy || !needsNote(slot)) continue;
+      this.linkNotes.push(new LinkNote(keyOfVariable(selection.turns[next.library].library, next.symbol), slot));
+    }
+    for (let place = 0; place < selection.turns.length; place++) {
+      const turns = selection.turns[place];
+      if (turns.isLinkedAgain || !(turns.givesUnasked || withOwnComdats.has(place))) continue;
+      this.linkNotes.push(new LinkNote(turns.library.identity));
     }
   }
 
@@ -261,24 +303,22 @@ export class Linker extends Output {
 function isAsInSource(slot: Slot): bool {
   const global = slot.global;
   if (slot.isStub || slot.records != global) return false;
+  const comdat = slot.comdat;
+  if (global.comdat != NONE && global.isDefinition) {
+    if (comdat == null || comdat.kind != slot.source.module.comdatKinds[global.comdat]) return false;
+  }
   const keepsPromises = slot.visibility == global.visibility && slot.unnamedAddress == global.unnamedAddress;
   return keepsPromises && slot.isConstant == global.isConstant;
 }
 
-function givesGlobals(turns: Turns): bool {
-  for (let at = 0; at < turns.sections.length; at++)
-    if (turns.library.catalog.memberCount(turns.sections[at]) > 0) return true;
-  return false;
-}
-
-function appendsToFlags(turns: Turns): bool {
-  for (let at = 0; at < turns.sections.length; at++) {
-    const source = turns.library.section(turns.sections[at]);
-    const flags = source.listEntries.flags;
-    for (let next = 0; next < flags.length; next++)
-      if (new Flag(new NodeRef(source, flags[next])).rule == Rule.Append) return true;
+function aligned(source: Source, variable: Global, alignment: i32): Global {
+  const key = mix(alignment, variable.index);
+  if (!source.standIns.has(key)) {
+    const standIn = variable.copy(variable.index);
+    standIn.locator = withAlignment(source.module, variable, alignment);
+    source.standIns.set(key, standIn.locator == variable.locator ? variable : standIn);
   }
-  return false;
+  return source.standIns.get(key);
 }
 
 function isAliased(slot: Slot): bool {

@@ -1,9 +1,10 @@
 import { GlobalKind } from '../../src/abi/bitcode';
 import { NONE } from '../base/fault';
-import { List } from '../base/list';
+import { Ints, List } from '../base/list';
 import { Span, startsWith } from '../base/span';
 import { Comdat, Slot } from '../bitcode/copy/slot';
 import { Global, UnnamedAddress, Visibility } from '../bitcode/global';
+import { Definition } from '../graph/precedence';
 import { Mention } from './library';
 
 export function isIntrinsic(name: Span): bool {
@@ -17,6 +18,8 @@ export class Import {
   comdat: Comdat | null = null;
   /** Whether another module's copy of its comdat won. */
   isInLosingComdat: bool = false;
+  /** The kernel's variable that is this one, from an earlier link. Nothing is copied then. */
+  earlier: Global | null = null;
   slot: Slot | null = null;
 
   constructor(
@@ -61,6 +64,13 @@ export class Name extends Promises {
   isDefinedByKernel: bool = false;
   /** An `available_externally` body of the kernel, which gives way to any library that refers to its own. */
   hasKernelCopy: bool = false;
+  /** The kernel's common or weak variable, until an import refers to the name; and whether a library's then replaced it. */
+  tentative: Definition | null = null;
+  wasKernels: bool = false;
+  /** The strictest that a common variable of this name has, as in a record. */
+  alignment: i32 = 0;
+  /** The libraries that promise one value for the variable, and give it several. */
+  rivals: Ints | null = null;
   isRequired: bool = false;
   /** Whether the module has come to refer to it without defining it. */
   isDeclared: bool = false;
@@ -77,6 +87,10 @@ export class Name extends Promises {
 
   constructor(readonly spelling: Span) {
     super();
+  }
+
+  needsAlignment(alignment: i32): void {
+    this.alignment = max(this.alignment, alignment);
   }
 
   get isDefined(): bool {

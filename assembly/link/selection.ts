@@ -1,6 +1,6 @@
 // Decides what a link imports. Like `llvm-link --only-needed`, it lets the libraries take turns: each gives what is
 // undefined at that time and all that this reaches in it. They go round until none has anything left to give.
-import { ConstantCode, Linkage } from '../../src/abi/bitcode';
+import { ConstantCode, GlobalKind, Linkage } from '../../src/abi/bitcode';
 import { View } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
 import { Interner } from '../base/interner';
@@ -10,43 +10,19 @@ import { lengthOf, sameBytes, Span, spells } from '../base/span';
 import { Record } from '../bitstream/record';
 import { Share } from '../bitcode/copy/slot';
 import { Source } from '../bitcode/copy/source';
-import { isLinkOnce, weaknessOf } from '../bitcode/global';
-import { entriesOf, operandsOf, textOf } from '../bitcode/read-nodes';
+import { isLinkOnce } from '../bitcode/global';
 import { References } from '../bitcode/references';
 import { scanBodies } from '../bitcode/scan-body';
+import { Definition } from '../graph/precedence';
 import { ComdatCopy, Comdats, Winner } from './comdats';
 import { Library, Mention } from './library';
 import { Import, isIntrinsic, Name } from './names';
+import { keyOfVariable, Notes } from './notes';
+import { Providers } from './providers';
 import { comdatOf } from './section-comdats';
+import { Turns } from './turns';
 
-/** The named list in which a link notes each library whose constructors, kept symbols and assembly it has imported. */
-export const LINK_NOTE_LIST = 'bifpack.linked';
 const CONSTRUCTOR_KEY = 2;
-
-/** A library's part in one link. */
-export class Turns {
-  /** The sections that the link copies from. */
-  readonly sections: Ints = ints();
-  readonly assemblies: Ints = ints();
-  /** Its appending globals, and then the members of its `llvm.used`. */
-  readonly shares: Share[] = [];
-  readonly kept: Mention[] = [];
-  /** Whether an earlier link has given the kernel all of those. */
-  isLinkedAgain: bool = false;
-  count: i32 = 0;
-  /** How many of the declared names it has been shown, and whether it provides any of the rest. */
-  shown: i32 = 0;
-  isWanted: bool = false;
-
-  constructor(
-    readonly library: Library,
-    readonly place: i32,
-  ) {}
-
-  get givesUnasked(): bool {
-    return this.shares.length + this.kept.length + this.assemblies.length > 0;
-  }
-}
 
 export class Selection {
   readonly turns: Turns[] = [];
@@ -56,6 +32,10 @@ export class Selection {
   /** The kernel's globals that another refers to, and those that gave way to a larger comdat. */
   readonly used: Marks = new Marks();
   readonly dropped: Marks = new Marks();
+  /** The name of a variable that an earlier link imported and constructed, and that the kernel has lost since. */
+  lostVariable: Span = 0;
+  private providers: Providers;
+  private notes: Notes = new Notes();
   private spellings: Interner = new Interner();
   private declared: Name[] = [];
   private known: Map<u64, Import> = new Map<u64, Import>();
@@ -67,6 +47,7 @@ export class Selection {
     libraries: Library[],
     readonly view: View,
   ) {
+    this.providers = new Providers(libraries, view);
     for (let place = 0; place < libraries.length; place++) this.turns.push(new Turns(libraries[place], place));
     if (kernel) this.addKernel(kernel);
   }
@@ -132,16 +113,18 @@ export class Selection {
         this.comdats.join(new ComdatCopy(NONE, kernel, global.comdat, module.comdatNames[global.comdat]));
       }
       if (global.isLocal || lengthOf(global.name) == 0) continue;
-      if (global.linkage == Linkage.AvailableExternally) this.name(global.name).hasKernelCopy = true;
-      else this.name(global.name).isDefinedByKernel = true;
-    }
-    const linkNotes = entriesOf(module, LINK_NOTE_LIST);
-    for (let at = 0; at < linkNotes.length; at++) {
-      const note = operandsOf(module, linkNotes[at]);
-      for (let place = 0; note.length > 0 && place < this.turns.length; place++) {
-        const turns = this.turns[place];
-        if (sameBytes(textOf(module, note[0]), turns.library.identity.bytes)) turns.isLinkedAgain = true;
+      const name = this.name(global.name);
+      if (global.linkage == Linkage.AvailableExternally) name.hasKernelCopy = true;
+      else name.isDefinedByKernel = true;
+      if (global.kind == GlobalKind.Variable && global.comdat == NONE && name.isDefinedByKernel) {
+        if (global.linkage != Linkage.External) name.tentative = new Definition(kernel, global, global.linkage);
       }
+    }
+    this.notes.read(module);
+    for (let place = 0; place < this.turns.length; place++) {
+      const turns = this.turns[place];
+      turns.isLinkedAgain = this.notes.has(turns.library.identity.bytes);
+      if (turns.isLinkedAgain) this.comdats.linkedAgain.add(place);
     }
     this.needUndefinedOf(kernel);
   }
@@ -182,23 +165,8 @@ export class Selection {
     if (name.isDeclared) return name;
     name.isDeclared = true;
     this.declared.push(name);
-    if (this.lookUp(name) != NONE) this.turns[name.provider].isWanted = true;
+    if (this.providers.lookUp(name) != NONE) this.turns[name.provider].isWanted = true;
     return name;
-  }
-
-  /** A strong definition beats a weak one, and otherwise the first library wins. */
-  private lookUp(name: Name): i32 {
-    let best = i32.MAX_VALUE;
-    for (let place = 0; !name.isLookedUp && place < this.turns.length; place++) {
-      const catalog = this.turns[place].library.catalog;
-      const symbol = catalog.find(name.spelling, this.view);
-      if (symbol == NONE || !catalog.isDefined(symbol) || weaknessOf(catalog.linkageOf(symbol)) >= best) continue;
-      name.provider = place;
-      name.symbol = symbol;
-      best = weaknessOf(catalog.linkageOf(symbol));
-    }
-    name.isLookedUp = true;
-    return name.provider;
   }
 
   private take(name: Name): Import {
@@ -211,9 +179,19 @@ export class Selection {
     if (!this.known.has(key)) {
       const added = new Import(library, symbol, isAliasCopy);
       this.known.set(key, added);
+      if (!isAliasCopy && !this.notes.isEmpty) this.findEarlier(added);
       this.imports.push(added);
     }
     return this.known.get(key);
+  }
+
+  private findEarlier(wanted: Import): void {
+    const turns = this.turns[wanted.library];
+    const key = keyOfVariable(turns.library, wanted.symbol);
+    if (!this.notes.has(key.bytes)) return;
+    wanted.earlier = this.notes.variableOf(key.bytes);
+    if (wanted.earlier == null && !turns.library.globalOf(wanted.symbol).isConstant && turns.hasConstructors)
+      this.lostVariable = turns.library.catalog.originalName(wanted.symbol);
   }
 
   /** Imports the library's own definition of the symbol, if that is the one that counts. */
@@ -225,7 +203,11 @@ export class Selection {
     }
     if (catalog.isLocal(symbol)) return catalog.isDefined(symbol) ? this.add(turns.place, symbol, false) : null;
     const name = this.name(catalog.originalName(symbol));
-    return !name.isDefinedByKernel && this.lookUp(name) == turns.place ? this.take(name) : null;
+    if (this.providers.replacesKernels(name)) {
+      name.isDefinedByKernel = false;
+      this.declare(name, 0);
+    }
+    return !name.isDefinedByKernel && this.providers.lookUp(name) == turns.place ? this.take(name) : null;
   }
 
   /** The same, for a reference from `source`, which otherwise may declare the name. */
@@ -245,6 +227,7 @@ export class Selection {
   }
 
   private expand(turns: Turns, user: Import): void {
+    if (user.earlier) return;
     const library = turns.library;
     const catalog = library.catalog;
     const mention = library.definitionOf(user.symbol);

@@ -22,6 +22,10 @@ function rest(text: Span): Span {
   return text + (u64(1) << 32) - 1;
 }
 
+export function isForAix(triple: Span): bool {
+  return startsWith(afterDash(afterDash(triple)), 'aix');
+}
+
 /** The first three numbers in the name of the system, as one. */
 function systemVersion(triple: Span): u64 {
   const system = afterDash(afterDash(triple));

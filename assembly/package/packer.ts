@@ -1,5 +1,5 @@
 import { GlobalKind, Linkage } from '../../src/abi/bitcode';
-import { Loader, SectionFlag, SymbolFlag } from '../../src/abi/symbols';
+import { Loader, SectionFlag, SymbolFlag, View } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
 import { Ints, ints, List, pair } from '../base/list';
 import { sameBytes, Span } from '../base/span';
@@ -12,6 +12,7 @@ import { Global } from '../bitcode/global';
 import { Catalog } from '../graph/catalog';
 import { Dictionary } from '../graph/dictionary';
 import { Graph } from '../graph/graph';
+import { Inputs } from '../graph/inputs';
 import { Placement } from '../partition/placement';
 import { Naming } from './naming';
 
@@ -19,6 +20,12 @@ const BATCH_BYTES = 1 << 18;
 
 function comdatKey(slot: Slot): u64 {
   return pair(slot.source.place, slot.global.comdat);
+}
+
+function hasOnlyLists(source: Source): bool {
+  const globals = source.module.globals;
+  for (let index = 0; index < globals.length; index++) if (globals[index].isDefinition) return false;
+  return source.listEntries.flags.length + source.listEntries.common.length > 0;
 }
 
 class Section extends Output {
@@ -37,6 +44,26 @@ class Section extends Output {
     super();
     this.section = id;
     slotIds.reset(graph.count);
+  }
+
+  /** An entry section has its view's target, and the flags and named metadata of the inputs that define nothing. */
+  enter(inputs: Inputs, view: View): void {
+    const entry = inputs.sources[inputs.entryInput(view)];
+    for (let input = 0; input < inputs.sources.length; input++) {
+      if (inputs.views[input] & view && hasOnlyLists(inputs.sources[input])) this.addSource(inputs.sources[input]);
+    }
+    this.keepsLists = this.joinsOrigins = this.sources.length > 0;
+    this.addSource(entry);
+    this.triple = entry.module.triple;
+    this.dataLayout = entry.module.dataLayout;
+  }
+
+  /** Flags that several origins have merged are those of none of them. */
+  get origin(): i32 {
+    const first = this.sources[0].origin;
+    for (let at = 1; this.keepsLists && at < this.sources.length; at++)
+      if (this.sources[at].origin != first) return this.graph.inputs.sources.length;
+    return first;
   }
 
   add(symbol: i32): void {
@@ -174,8 +201,8 @@ export class Packer {
     }
     catalog.members.items.append(section.members.grow(section.slots.length, NONE));
     catalog.members.endRow();
-    const assembly = section.assemblies.length > 0 ? SectionFlag.HasAssembly : 0;
-    const origin = section.sources[0].origin << SectionFlag.OriginShift;
+    const assembly = section.assemblies.length > 0 || section.keepsLists ? SectionFlag.HasAssembly : 0;
+    const origin = section.origin << SectionFlag.OriginShift;
     catalog.sectionFlags.push(placement.sectionViews[id] | assembly | origin);
     return copier.write(this.keepsValueNames, this.style);
   }
@@ -192,7 +219,7 @@ export class Packer {
     if (placement.entrySections.includes(id)) {
       const inputs = graph.inputs;
       const view = placement.sectionViews[id];
-      section.addSource(inputs.sources[inputs.entryInput(view)]);
+      section.enter(inputs, view);
       for (let input = 0; input < inputs.sources.length; input++) {
         if (inputs.views[input] & view) section.addAssembly(inputs.sources[input]);
       }

@@ -52,7 +52,8 @@ export function usageError(message: string): BifpackError {
 }
 
 /** Of definitions that should be equal, and are not. @internal */
-export function rivalWarning(symbol: string, winner: string, losers: readonly string[]): Diagnostic {
-  const message = `${winner} and ${someOf(losers, ', ', 3)} define ${printable(symbol)} differently; the first is used`;
-  return { code: 'duplicate-definition', message, file: losers[0], symbol };
+export function rivalWarning(symbol: string, [first, ...others]: readonly string[], isUndefined: boolean): Diagnostic {
+  const outcome = isUndefined ? 'it stays undefined, until --set or the kernel gives its value' : 'the first is used';
+  const message = `${first} and ${someOf(others, ', ', 3)} define ${printable(symbol)} differently; ${outcome}`;
+  return { code: 'duplicate-definition', message, file: others[0], symbol };
 }

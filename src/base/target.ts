@@ -17,16 +17,27 @@ export function viewOf(pointerSize: PointerSize): View {
   return pointerSize === 32 ? View.Narrow : View.Wide;
 }
 
-/** The width of a pointer in address space 0, or nothing if the module states no layout. */
-export function pointerWidthOf({ dataLayout }: Target): number | undefined {
-  return dataLayout === '' ? undefined : Number(/(?:^|-)p0?:(\d+)/.exec(dataLayout)?.[1] ?? 64);
+/** 64-bit architectures' ABIs with 32-bit pointers come first. */
+const WIDTHS_BY_TRIPLE: readonly (readonly [RegExp, number])[] = [
+  [/^\w+_32-|-\w*(x32|ilp32|abin32)$/, 32],
+  [/^(\w*64\w*|amdgcn|s390x|sparcv9|bpf\w*|ve)(v[\d.]+)?(-|$)/, 64],
+  [
+    /^(\w*32\w*|spir|nvptx|r600|dxil|i\d86|arm\w*|thumb\w*|mips\w*|powerpc\w*|ppc\w*|sparc\w*|hexagon)(v[\d.]+)?(-|$)/,
+    32,
+  ],
+  [/^(avr|msp430)(-|$)/, 16],
+];
+
+/** The width of a pointer in address space 0, by the layout or else by the triple, if either tells. */
+export function pointerWidthOf({ dataLayout, triple }: Target): number | undefined {
+  // `G1` alone is what LLVM's reader gives some modules that have no layout.
+  if (dataLayout !== '' && dataLayout !== 'G1') return Number(/(?:^|-)p0?:(\d+)/.exec(dataLayout)?.[1] ?? 64);
+  return WIDTHS_BY_TRIPLE.find(([pattern]) => pattern.test(triple))?.[1];
 }
 
 /** The view that serves a program. */
 export function pointerSizeOf(target: Target): PointerSize {
-  const width =
-    pointerWidthOf(target) ?? (/^(spir|spirv32|nvptx|r600|wasm32|i\d86)(-|$)/.test(target.triple) ? 32 : 64);
-  return width <= 32 ? 32 : 64;
+  return (pointerWidthOf(target) ?? 64) <= 32 ? 32 : 64;
 }
 
 /** A triple's architecture without its width, so that `spir` and `spir64` are one family. */

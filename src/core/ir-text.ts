@@ -15,13 +15,36 @@ const CONVENTIONS: Record<number, string> = {
   0: 'ccc', 8: 'fastcc', 9: 'coldcc', 71: 'ptx_kernel', 72: 'ptx_device', 75: 'spir_func', 76: 'spir_kernel', 91: 'amdgpu_kernel',
 };
 
-export function conventionText(convention: number): string {
+function conventionText(convention: number): string {
   return CONVENTIONS[convention] ?? `cc${convention}`;
 }
 
 const idOf = (operand: Plain | Reference) => (operand instanceof Reference ? operand.id : NONE);
 
-export function typeText(module: Editor, type: number, depth = 0, room = MAX_PARTS): string {
+/** Two signatures and two paths must still make a message that can be read. */
+const MAX_SIGNATURE = 120;
+
+/** A type as a call passes it: without what its pointers point to. */
+function passedText(module: Editor, type: number, depth = 0): string {
+  const record = module.type(type);
+  if (record.code === TypeCode.Pointer)
+    return spellType({ ...record, code: TypeCode.OpaquePointer, parts: [] }, String);
+  if (depth > 2 && record.parts.length > 0) return '...';
+  let room = MAX_SIGNATURE;
+  return spellType(record, (part) => {
+    const text = room > 0 ? passedText(module, part, depth + 1) : '';
+    room -= text.length;
+    return text;
+  });
+}
+
+export function signatureText(module: Editor, type: number, convention: number): string {
+  const text = passedText(module, type);
+  const prefix = module.type(type).code === TypeCode.Function ? `${conventionText(convention)} ` : '';
+  return prefix + (text.length > MAX_SIGNATURE ? `${text.slice(0, MAX_SIGNATURE)}...` : text);
+}
+
+function typeText(module: Editor, type: number, depth = 0, room = MAX_PARTS): string {
   const record = module.type(type);
   const { code, name, parts } = record;
   if (depth > MAX_DEPTH || parts.length >= room) return '...';

@@ -1,3 +1,4 @@
+import type { Misfit } from '../abi/linking.js';
 import { NONE, type View } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
 import type { Target } from '../base/target.js';
@@ -7,7 +8,7 @@ import { Core, type Source } from './core.js';
 import { Editor, formatListing, type ListedRecord } from './editing.js';
 import type { FlagNode, Rivalry, Selected, Signature, UndefinedUse } from './exports.generated.js';
 import type { AttributeRule } from './function-attributes.js';
-import { conventionText, nodeText, operandsOfNode, typeText } from './ir-text.js';
+import { nodeText, operandsOfNode, signatureText } from './ir-text.js';
 import type { LoadedLibrary } from './loaded-library.js';
 import type { OpenLibrary } from './open-library.js';
 
@@ -15,6 +16,8 @@ import type { OpenLibrary } from './open-library.js';
 export interface Selection {
   /** The first name that was asked for and that nothing defines. */
   readonly unknown: string | undefined;
+  /** A constructed variable that an earlier link imported, and that the program no longer has; or else empty. */
+  readonly lostVariable: string;
   readonly imported: string[];
   readonly undefinedUses: readonly UndefinedUse[];
   /** Matches every reference with its definition. */
@@ -24,8 +27,8 @@ export interface Selection {
 export interface PreparedLink {
   /** Whether the result would be the program as it is. */
   readonly changesNothing: boolean;
-  /** References whose type or calling convention is not their definition's. */
-  readonly signatures: readonly { name: string; user: SignatureText; owner: SignatureText }[];
+  /** Calls that do not fit their definitions: the first of each sort for each name. */
+  readonly mismatches: readonly MismatchText[];
   /** Module flags that cannot be merged. */
   readonly flags: readonly { isError: boolean; kept: FlagText; other: FlagText }[];
   /** Variables that should be equal in several libraries, and are not. */
@@ -48,7 +51,16 @@ export interface LinkedVariable {
   open(): Editor;
 }
 
-type SignatureText = Readonly<Record<'file' | 'type' | 'convention', string>> & Pick<Signature, 'library'>;
+export interface MismatchText {
+  readonly name: string;
+  readonly caller: string;
+  readonly misfit: Misfit;
+  readonly argument: number;
+  readonly user: SignatureText;
+  readonly owner: SignatureText;
+}
+
+type SignatureText = Readonly<Record<'file' | 'text', string>> & Pick<Signature, 'library'>;
 export type FlagText = Readonly<Record<'file' | 'rule' | 'key' | 'value', string>>;
 
 /** One link, in the core of its first library. It and all that it returns last until `Linker.run` does. */
@@ -95,9 +107,10 @@ export class Linker {
       purpose === 'link' && program !== undefined
         ? core.call.selectForLink(program, libraries, names, view)
         : core.call.selectToExtract(program, libraries, names, view);
-    const { unknown, imported, undefinedUses } = selected;
+    const { unknown, lostVariable, imported, undefinedUses } = selected;
     return {
       unknown: unknown === NONE ? undefined : names[unknown],
+      lostVariable,
       imported,
       undefinedUses,
       prepare: (internalizes, attributeRule) => this.#prepare(selected, internalizes, attributeRule),
@@ -107,17 +120,16 @@ export class Linker {
   #prepare({ selection }: Selected, internalizes: boolean, attributeRule: AttributeRule | undefined): PreparedLink {
     const { core } = this;
     core.attributeRule = attributeRule;
-    const { copier, changesNothing, signatures, flags } = core.call.prepareLink(
+    const { copier, changesNothing, mismatches, flags } = core.call.prepareLink(
       selection,
       internalizes,
       attributeRule?.key ?? '',
     );
     core.attributeRule = undefined;
-    const signatureText = ({ source, library, type, convention }: Signature) => ({
+    const spell = ({ source, library, type, convention }: Signature) => ({
       library,
       file: core.factsOf(source).file,
-      type: typeText(new Editor(core, source), type),
-      convention: conventionText(convention),
+      text: signatureText(new Editor(core, source), type, convention),
     });
     const flagText = ({ source, node }: FlagNode) => {
       const module = new Editor(core, source);
@@ -127,11 +139,7 @@ export class Linker {
     return {
       changesNothing,
       rivalries: this.libraries.length > 1 ? core.call.rivalriesOf(selection) : [],
-      signatures: signatures.map(({ name, user, owner }) => ({
-        name,
-        user: signatureText(user),
-        owner: signatureText(owner),
-      })),
+      mismatches: mismatches.map(({ user, owner, ...rest }) => ({ ...rest, user: spell(user), owner: spell(owner) })),
       flags: flags.map(({ isError, kept, other }) => ({ isError, kept: flagText(kept), other: flagText(other) })),
       variables: () =>
         core.call

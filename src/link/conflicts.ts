@@ -1,8 +1,9 @@
 // What makes a link wrong or doubtful, in words.
+import { Misfit } from '../abi/linking.js';
 import { BifpackError, type Diagnostic } from '../base/diagnostics.js';
 import { printable, someOf } from '../base/names.js';
 import { familyOf, type PointerSize, pointerWidthOf, type Target } from '../base/target.js';
-import type { FlagText, PreparedLink } from '../core/linker.js';
+import type { FlagText, MismatchText, PreparedLink } from '../core/linker.js';
 
 export interface Conflict extends Diagnostic {
   /** A mismatch is an error unless the user allows it. */
@@ -33,21 +34,34 @@ export function targetConflicts(kernel: NamedTarget, libraries: readonly NamedTa
   });
 }
 
-function signatureConflicts({ signatures }: PreparedLink): Conflict[] {
-  const conflicts = new Map<string, Conflict>();
-  for (const { name: symbol, user, owner } of signatures) {
-    const [used, owned] = [user, owner].map(({ convention, type }) => `${convention} ${type}`);
-    const isConvention = user.type === owner.type && user.convention !== owner.convention;
-    conflicts.set(`${symbol} ${used}`, {
-      // The user cannot mend what two modules of one package disagree on.
-      severity: user.library === owner.library ? 'warning' : 'mismatch',
-      code: isConvention ? 'calling-convention-mismatch' : 'type-mismatch',
-      message: `${printable(symbol)} is "${used}" in ${user.file}, but "${owned}" in ${owner.file}`,
-      file: user.file,
-      symbol,
-    });
+// prettier-ignore
+function causeOf({ misfit, argument }: MismatchText): string {
+  switch (misfit) {
+    case Misfit.Variable:      return 'that is a variable';
+    case Misfit.Result:        return 'the result differs';
+    case Misfit.ArgumentCount: return 'the number of arguments differs';
+    case Misfit.ArgumentType:  return `argument ${argument} differs`;
+    case Misfit.ArgumentPlace: return `argument ${argument} differs in byval, sret or inreg`;
+    case Misfit.Convention:    return 'the calling convention differs';
+    default:                   return 'an intrinsic has one signature';
   }
-  return [...conflicts.values()];
+}
+
+function callConflict(mismatch: MismatchText): Conflict {
+  const { name: symbol, caller, misfit, user, owner } = mismatch;
+  const place = { file: user.file, symbol };
+  const subject = caller ? `${printable(caller)} calls ${printable(symbol)}` : `${printable(symbol)} is used`;
+  if (misfit === Misfit.Location) {
+    const message = `${subject} without a debug location in ${user.file}, which LLVM forbids, since ${owner.file} defines it with debug information`;
+    return { severity: 'error', code: 'call-without-location', message, ...place };
+  }
+  return {
+    // The user cannot mend what two modules of one package disagree on.
+    severity: user.library === owner.library ? 'warning' : 'mismatch',
+    code: misfit === Misfit.Convention ? 'calling-convention-mismatch' : 'type-mismatch',
+    message: `${subject} as "${user.text}" in ${user.file}, but it is "${owner.text}" in ${owner.file}: ${causeOf(mismatch)}`,
+    ...place,
+  };
 }
 
 function flagConflicts({ flags }: PreparedLink): Conflict[] {
@@ -60,7 +74,7 @@ function flagConflicts({ flags }: PreparedLink): Conflict[] {
 }
 
 export function conflictsOf(link: PreparedLink): Conflict[] {
-  return [...signatureConflicts(link), ...flagConflicts(link)];
+  return [...link.mismatches.map(callConflict), ...flagConflicts(link)];
 }
 
 const MOST_SHOWN = 5;

@@ -5,7 +5,7 @@ import { globExpression } from '../base/patterns.js';
 import { pointerSizeOf, pointerWidthOf, viewOf } from '../base/target.js';
 import type { Editor } from '../core/editing.js';
 import type { AttributeRule } from '../core/function-attributes.js';
-import { Linker, type PreparedLink } from '../core/linker.js';
+import { Linker, type PreparedLink, type Selection } from '../core/linker.js';
 import type { OpenLibrary } from '../core/open-library.js';
 import { conflictsOf, judge, targetConflicts } from './conflicts.js';
 import { type LinkResult, namesOf, type UndefinedSymbol } from './result.js';
@@ -38,6 +38,14 @@ export function checkUndefined(file: string, left: readonly UndefinedSymbol[], s
   throw new BifpackError('undefined-symbol', message, { file, symbol: missing[0].name });
 }
 
+function checkNothingLost(file: string, { lostVariable: symbol }: Selection): void {
+  if (!symbol) return;
+  const message =
+    `${file}: an earlier link imported the variable ${printable(symbol)} with its library's constructors, ` +
+    'and it has been optimized away since; link all that is needed before optimizing';
+  throw new BifpackError('static-optimized-away', message, { file, symbol });
+}
+
 /** @internal What passes do inside a link, so that no module is written and scanned again. Each says if it changed anything. */
 export interface LinkHooks {
   readonly editKernel?: (kernel: Editor) => boolean;
@@ -67,18 +75,14 @@ export function linkKernel(
     if (symbol !== undefined) {
       throw new BifpackError('unknown-symbol', `${printable(symbol)} is required, but nothing defines it`, { symbol });
     }
+    checkNothingLost(file.name, selection);
     const names = namesOf(selection);
     checkUndefined(file.name, names.undefined, settings);
     const link = selection.prepare(settings.internalize ?? false, attributeRule?.());
     warnings.push(...judge(conflictsOf(link), allowsMismatch, warnings));
-    for (const { name, winner, losers } of link.rivalries) {
-      warnings.push(
-        rivalWarning(
-          name,
-          libraries[winner].name,
-          Array.from(losers, (at) => libraries[at].name),
-        ),
-      );
+    for (const { name, libraries: places, isUndefined } of link.rivalries) {
+      const files = Array.from(places, (at) => libraries[at].name);
+      warnings.push(rivalWarning(name, files, isUndefined));
     }
     const isUnchanged = !finishLink?.(link) && !isEdited && link.changesNothing;
     return { bitcode: isUnchanged ? read(file) : link.write(), ...names, warnings };

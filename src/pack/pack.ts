@@ -1,3 +1,4 @@
+import { NONE, View } from '../abi/symbols.js';
 import { printable } from '../base/names.js';
 import { Planner } from '../core/planner.js';
 import { type Diagnostic, rivalWarning } from '../base/diagnostics.js';
@@ -48,12 +49,13 @@ export interface Packed {
 }
 
 /** @internal */
-export function clashWarnings({ clashes }: ScannedLibrary): Diagnostic[] {
-  const byName = new Map<string, { winner: string; losers: string[] }>();
-  for (const { name, winner, loser } of clashes) {
-    if (!byName.get(name)?.losers.push(loser)) byName.set(name, { winner, losers: [loser] });
+export function clashWarnings(library: ScannedLibrary): Diagnostic[] {
+  const byName = new Map<string, string[]>();
+  for (const { name, winner, loser } of library.clashes) {
+    if (!byName.get(name)?.push(loser)) byName.set(name, [winner, loser]);
   }
-  return Array.from(byName, ([symbol, { winner, losers }]) => rivalWarning(symbol, winner, losers));
+  const definitions = library.find([...byName.keys()], View.Wide);
+  return Array.from(byName, ([symbol, files], at) => rivalWarning(symbol, files, definitions[at] === NONE));
 }
 
 function igcLoaderWarnings({ indirectlyReached: symbol }: ScannedLibrary): Diagnostic[] {

@@ -142,6 +142,6 @@ t.test('a kernel for another architecture is told that first', async (t) => {
     body.createCall(kernel.addFunction(name, kernel.types.function(kernel.types.integer(32), [])), []);
   body.createRet();
   t.throws(() => link(kernel.write(), { libraries: [builtins.write()] }), {
-    message: /^kernel is for spir64, but library 1 is for nvptx64, and so f0 is [^;]* and 29 more /,
+    message: /^kernel is for spir64, but library 1 is for nvptx64, and so k calls f0 as [^;]* and 29 more /,
   });
 });

@@ -1,25 +1,40 @@
-import { judgeCase, linkInCore, prepareCase } from '../support/link-cases.js';
+import { coreLinker, judgeCase, prepareCase } from '../support/link-cases.js';
 import { generatePair } from './pairs.js';
 
 const SPLITS = [undefined, { strategy: 'per-function' }, { strategy: 'per-function', headerFormat: 'c' }, {}];
 
-/** Two differences in docs/linking.md: llvm-link finds a local member of a library's comdat by its name, and we do not. */
-const BY_LOCAL_NAME =
-  /^(?:llvm-link only: available_externally|ours only: external) .*?@(\w+)|^linked, but .* COMDATs named '(\w+)'/;
+const isLocalInComdat = (name, { text }) => new RegExp(`^@${name} = (private|internal) .*comdat`, 'm').test(text);
+const defines = (name, { text }) => new RegExp(`^(@${name} = (?!extern)|define .* @${name}\\()`, 'm').test(text);
 
-function isKnown(problem, [, library]) {
-  const name = BY_LOCAL_NAME.exec(problem)?.slice(1).join('');
-  return name !== undefined && new RegExp(`^@${name} = (private|internal) .*comdat`, 'm').test(library.text);
+/** The differences in docs/linking.md that only the inputs can tell from a fault: a problem's form, and a test of the name in it. */
+const KNOWN = {
+  "a library's local is not found by its name": [
+    /^(?:llvm-link only: available_externally|ours only: external) .*?@(\w+)|^linked, but .* COMDATs named '(\w+)'/,
+    (name, [, library]) => isLocalInComdat(name, library),
+  ],
+  'named metadata leaves out an entry of a definition that lost': [
+    /^llvm-link only: !\w+ !\{.* @(\w+)\}$/,
+    (name, modules) => modules.every((module) => defines(name, module)),
+  ],
+};
+
+function excuseFor(problem, modules) {
+  return Object.keys(KNOWN).find((excuse) => {
+    const [form, applies] = KNOWN[excuse];
+    const name = form.exec(problem)?.slice(1).join('');
+    return name !== undefined && applies(name, modules);
+  });
 }
 
 /** One generated pair, linked from the module or from a package, against llvm-link. */
 export function comparePair(seed) {
-  const { modules, random } = generatePair(seed);
-  const prepared = prepareCase({ modules });
-  const problems = judgeCase(prepared, () => linkInCore(prepared, random.pick(SPLITS)));
-  return {
-    modules,
-    isRefused: prepared.expected === undefined,
-    problems: problems.filter((problem) => !isKnown(problem, modules)),
-  };
+  const pair = generatePair(seed);
+  const prepared = prepareCase(pair);
+  const forgiven = new Set();
+  const found = judgeCase(prepared, coreLinker(prepared, pair.random.pick(SPLITS)), (what) => forgiven.add(what));
+  const problems = found.filter((problem) => {
+    const excuse = excuseFor(problem, pair.modules);
+    return !(excuse && forgiven.add(excuse));
+  });
+  return { ...pair, isLinked: prepared.expected !== undefined, problems, forgiven: [...forgiven] };
 }

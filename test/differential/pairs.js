@@ -5,12 +5,15 @@ const RELEASES = [13, 14, 15, 16, 19, 22];
 const OLDER_RELEASES = [3.8, 4, 7, 11];
 const FUNCTIONS = ['f0', 'f1', 'f2', 'f3'];
 const VARIABLES = ['v0', 'v1', 'v2'];
+/** Internalizing spares this name. */
+const GUARD = '__stack_chk_guard';
 const LINKAGES = ['', '', '', 'weak', 'weak_odr', 'linkonce', 'linkonce_odr', 'linkonce_odr', 'internal', 'private'];
 const RULES = { error: 1, warning: 2, override: 4, append: 5, unique: 6, max: 7, min: 8 };
 const TARGETS = [
   ['spir64', 'e-i64:64-v16:16-v24:32'],
   ['x86_64-unknown-linux-gnu', 'e-m:e-i64:64-i128:128-n8:16:32:64-S128'],
   ['x86_64-apple-macosx10.9.0', 'e-m:o-i64:64-f80:128-n8:16:32:64-S128'],
+  ['wasm64-unknown-unknown', 'e-m:e-p:64:64-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-S128'],
 ];
 
 class ModuleText {
@@ -59,14 +62,14 @@ class ModuleText {
       );
       if (role === 'declared') this.globals.set(name, { linkage: this.sometimes(5, 'extern_weak') });
       if (role !== 'defined') continue;
-      const linkage = random.oneIn(10) ? 'available_externally' : random.pick(LINKAGES);
+      const linkage = this.planLinkage(name);
       const type = VARIABLES.includes(name)
         ? random.pick(['i32', 'i32', 'i32', '[2 x i32]', '{ i8, i64 }'])
         : undefined;
       this.globals.set(name, { isDefined: true, linkage, type });
     }
     const objects = [...this.globals].filter(
-      ([, { isDefined, linkage }]) => isDefined && linkage !== 'available_externally',
+      ([, { isDefined, linkage }]) => isDefined && linkage !== 'available_externally' && linkage !== 'common',
     );
     for (const [name, global] of objects) {
       const targets = objects.filter(([other, { target }]) => other < name && other[0] === name[0] && !target);
@@ -75,6 +78,16 @@ class ModuleText {
         Object.assign(global, { target, type });
       } else if (random.oneIn(3)) this.planComdat(name, global);
     }
+  }
+
+  /** A kernel's variable that gives way to a library's is a deliberate difference, which the table of cases covers. */
+  planLinkage(name) {
+    const { random } = this;
+    const kernels = this.shared.kernelGlobals?.get(name);
+    if (kernels?.linkage === 'common') return random.pick(['weak', 'linkonce_odr', 'internal']);
+    const mayBeCommon = VARIABLES.includes(name) && !/^(weak|linkonce)/.test(kernels?.linkage);
+    if (mayBeCommon && random.oneIn(10)) return 'common';
+    return random.oneIn(10) ? 'available_externally' : random.pick(LINKAGES);
   }
 
   planComdat(name, global) {
@@ -90,17 +103,20 @@ class ModuleText {
   /** Linkage and visibility, and what it promises about its address. */
   properties({ linkage, isDefined }) {
     const isLocal = linkage === 'internal' || linkage === 'private';
-    const visibility = isLocal ? '' : this.sometimes(4, 'hidden', 'protected');
+    const visibility = isLocal ? '' : this.sometimes(4, this.shared.exports ? '' : 'hidden', 'protected');
     const locality = this.release >= 7 && linkage !== 'extern_weak' ? this.sometimes(4, 'dso_local') : '';
     const address = this.sometimes(2, 'unnamed_addr', this.release >= 4 ? 'local_unnamed_addr' : '');
-    return [`${linkage || (isDefined ? '' : 'external')} ${locality} ${visibility}`, address];
+    const storage = this.shared.exports && isDefined && !isLocal && !visibility ? this.sometimes(3, 'dllexport') : '';
+    return [`${linkage || (isDefined ? '' : 'external')} ${locality} ${visibility} ${storage}`, address];
   }
 
   addVariable(name, global) {
     const { random } = this;
     const [head, address] = this.properties(global);
     const type = this.typeOf(name);
-    const value = !global.isDefined ? '' : type === 'i32' ? 1 + random.below(2) : 'zeroinitializer';
+    const isCommon = global.linkage === 'common';
+    const value = !global.isDefined ? '' : type === 'i32' && !isCommon ? 1 + random.below(2) : 'zeroinitializer';
+    const kind = `${this.sometimes(8, 'externally_initialized')} ${isCommon || random.oneIn(2) ? 'global' : 'constant'}`;
     const comdat = global.comdat ? `, comdat($${global.comdat})` : '';
     let debug = '';
     if (this.hasDebug && global.isDefined) {
@@ -110,9 +126,7 @@ class ModuleText {
       this.listed.globals.push(this.node(`!DIGlobalVariableExpression(var: ${variable}, expr: !DIExpression())`));
       debug = `, !dbg ${this.listed.globals.at(-1)}`;
     }
-    this.lines.push(
-      `@${name} = ${head} ${address} ${random.pick(['global', 'constant'])} ${type} ${value}${comdat}${debug}`,
-    );
+    this.lines.push(`@${name} = ${head} ${address} ${kind} ${type} ${value}${comdat}${debug}`);
   }
 
   addAlias(name, global) {
@@ -213,11 +227,12 @@ class ModuleText {
       ([, { isDefined, linkage }]) => isDefined && linkage !== 'available_externally',
     );
     const names = defined.map(([name]) => name);
-    const kept = names.filter(() => random.oneIn(2)).sort(() => random.below(3) - 1);
-    if (kept.length > 0 && random.oneIn(6)) {
+    for (const list of ['llvm.used', 'llvm.compiler.used']) {
+      const kept = names.filter(() => random.oneIn(2)).sort(() => random.below(3) - 1);
+      if (kept.length === 0 || !random.oneIn(7)) continue;
       const section = random.oneIn(20) ? '' : ', section "llvm.metadata"';
       const type = `[${kept.length} x ${this.pointer('i8')}]`;
-      this.lines.push(`@llvm.used = appending global ${type} [${kept.map((name) => this.asBytes(name))}]${section}`);
+      this.lines.push(`@${list} = appending global ${type} [${kept.map((name) => this.asBytes(name))}]${section}`);
     }
     if (!random.oneIn(5)) return;
     const type = `{ i32, ${this.pointer('void ()')}, ${this.pointer('i8')} }`;
@@ -228,6 +243,22 @@ class ModuleText {
       return `${type} { i32 ${at}, ${this.pointer('void ()')} @start${at}, ${key} }`;
     });
     this.lines.push(`@llvm.global_ctors = appending global [${elements.length} x ${type}] [${elements}]`);
+  }
+
+  addNamedMetadata() {
+    const { random } = this;
+    const defined = [...this.globals].filter(([, { isDefined }]) => isDefined).map(([name]) => name);
+    const entries = [
+      () => this.node(`!{!"${random.pick(['a', 'b'])}"}`),
+      () => this.node('distinct !{!"a"}'),
+      () => this.node(`!{!"holds", ${this.node('distinct !{}')}}`),
+      () => this.node(`!{!"holds", ${this.distinct}}`),
+      () => this.node(`!{${defined.length > 0 ? this.address(random.pick(defined)) : ''}}`),
+    ];
+    for (const list of ['first', 'second']) {
+      if (!random.oneIn(3)) continue;
+      this.lines.push(`!${list} = !{${Array.from({ length: 1 + random.below(3) }, () => random.pick(entries)())}}`);
+    }
   }
 
   addFlags() {
@@ -262,6 +293,7 @@ class ModuleText {
     this.intrinsics = new Set();
     this.distinct = this.node('distinct !{}');
     this.planGlobals();
+    if (isKernel) this.shared.kernelGlobals = globals;
     if (this.hasDebug) this.startDebug();
     for (const [name, kind] of this.comdats) this.lines.push(`$${name} = comdat ${kind}`);
     const names = [...globals.keys()];
@@ -280,6 +312,7 @@ class ModuleText {
     this.addFunction(isKernel ? 'kernel' : 'rest', { isDefined: true, linkage: '' }, used);
     this.addArrays();
     if (this.hasDebug) this.finishDebug();
+    this.addNamedMetadata();
     this.addFlags();
     return [...this.lines, ...this.intrinsics, ...this.nodes.map((node, at) => `!${at} = ${node}`), ''].join('\n');
   }
@@ -293,11 +326,14 @@ export function generatePair(seed) {
   const shared = {
     newest: Math.max(...releases),
     target: random.pick(TARGETS),
+    // llvm-link's result is invalid where `dllexport` meets `hidden`.
+    exports: random.oneIn(4),
     comdatKind: random.oneIn(2) ? 0 : random.below(5),
   };
+  const lastVariable = random.oneIn(4) ? GUARD : 'v2';
   const modules = releases.map((release, at) => ({
     release,
-    text: new ModuleText(random, release, at === 0, shared).write(),
+    text: new ModuleText(random, release, at === 0, shared).write().replace(/\bv2\b/g, lastVariable),
   }));
-  return { name: `seed ${seed}`, modules, random };
+  return { name: `seed ${seed}`, modules, options: { internalize: seed % 3 === 0 }, random };
 }

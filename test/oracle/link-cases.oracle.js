@@ -2,25 +2,22 @@
 import t from 'tap';
 import { link, pack } from '../../dist/index.js';
 import { comparePair } from '../differential/compare-pair.js';
-import { judgeCase, linkCases, linkInCore, prepareCase } from '../support/link-cases.js';
+import { coreLinker, judgeCase, linkCases, prepareCase } from '../support/link-cases.js';
 
-for (const { name, modules } of linkCases()) {
-  t.test(name, async (t) => {
-    const prepared = prepareCase({ modules });
-    t.strictSame(
-      judgeCase(prepared, () => linkInCore(prepared)),
-      [],
-      'from modules',
-    );
-    t.strictSame(
-      judgeCase(prepared, () => linkInCore(prepared, { strategy: 'per-function' })),
-      [],
-      'from packages',
-    );
+for (const linkCase of linkCases()) {
+  t.test(linkCase.name, async (t) => {
+    const prepared = prepareCase(linkCase);
+    const { kernel, libraries, options, has } = prepared;
+    t.strictSame(judgeCase(prepared, coreLinker(prepared)), [], 'from modules');
+    t.strictSame(judgeCase(prepared, coreLinker(prepared, { strategy: 'per-function' })), [], 'from packages');
+    if (has.length > 0 && libraries.length > 1) {
+      const together = coreLinker({ libraries: [libraries], options }, {});
+      t.strictSame(judgeCase(prepared, together), [], 'from one package');
+    }
     if (!prepared.expected) return;
-    const libraries = prepared.libraries.map((library) => pack(library).package);
-    const { bitcode } = link(prepared.kernel, { libraries });
-    t.strictSame(link(bitcode, { libraries }).bitcode, bitcode, 'linking again changes nothing');
+    const settings = { ...options, libraries: libraries.map((library) => pack(library).package) };
+    const { bitcode } = link(kernel, settings);
+    t.strictSame(link(bitcode, settings).bitcode, bitcode, 'linking again changes nothing');
   });
 }
 

@@ -58,6 +58,7 @@ export class Collector {
       slot.records = this.output.rewrite(slot);
       source.operands.found.clear();
       source.operands.addGlobal(slot.records);
+      source.units.addDescriptionsOf(source.operands.found, slot.global.index);
       // Scanning the body may have added nodes, and the hook anything.
       source.map(Space.Metadata).ids.grow(source.module.metadata.count, UNUSED);
       if (slot.records != slot.global) source.widen();

@@ -59,6 +59,11 @@ export class Constants {
     return this.count++;
   }
 
+  addressTypeOf(slot: Slot): i32 {
+    const isTyped = this.output.pointerStyle != PointerStyle.Opaque;
+    return this.types.pointerTo(typeOfSlot(slot), slot.global.addressSpace, isTyped);
+  }
+
   /** Where a reference expects another type than its slot has, it gets a cast of the slot, as in LLVM's linker. */
   castIfNeeded(binding: Binding): void {
     const slot = binding.slot;
@@ -69,7 +74,7 @@ export class Constants {
     // An old atomic instruction takes its type from the variable that it points to, even where pointers are opaque.
     const needsPointee = !isOpaque || (user.types.hasTypedPointers && !user.isCallable(binding.global));
     if (isSameSpace && (!needsPointee || this.types.areSame(wanted, typeOfSlot(slot)))) return;
-    const from = this.types.pointerTo(typeOfSlot(slot), slot.global.addressSpace, !isOpaque);
+    const from = this.addressTypeOf(slot);
     const to = this.types.pointerTo(wanted, binding.global.addressSpace, needsPointee);
     record.start(ConstantCode.Cast).add(isSameSpace ? CastOpcode.Bit : CastOpcode.AddressSpace);
     binding.source.map(Space.Value).ids[binding.global.value] = this.add(to, record.add(from).add(slot.id));

@@ -68,7 +68,7 @@ export class Copier {
     const output = this.output;
     const appending = new AppendingGlobals(output);
     const collector = new Collector(output, appending, this.sharing);
-    const hasContent = output.slots.length > 0 || output.sources[0].isWhole;
+    const hasContent = output.slots.length > 0 || output.sources[0].isWhole || output.keepsLists;
     collector.useNewSlots();
     collector.useShares();
     if (hasContent) this.lists.collectCommon(collector);

@@ -7,7 +7,7 @@ import { lengthOf, Span } from '../../base/span';
 import { Text } from '../../base/text';
 import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
-import { ABSENT, EXPLICIT_TYPE, Field, Global, isLocal, Layout, layoutOf } from '../global';
+import { ABSENT, EXPLICIT_TYPE, Field, Global, isLocal, Layout, layoutOf, Visibility } from '../global';
 import { Module, STRING_TABLE_VERSION } from '../module';
 import { References } from '../references';
 import { stringAt } from '../scan';
@@ -115,7 +115,9 @@ export class Globals {
     record.setField(layout.visibility, local ? 0 : slot.visibility);
     if (layout.unnamedAddress != ABSENT) record.setField(layout.unnamedAddress, slot.unnamedAddress);
     if (slot.isConstant != slot.global.isConstant) record.operands[Field.VariableFlags] ^= 1;
-    if (local || slot.isStub) record.setField(layout.dllStorage, 0);
+    // A declaration may have hidden it, and nothing hidden can be exported.
+    const isNewlyHidden = slot.visibility == Visibility.Hidden && slot.global.visibility != Visibility.Hidden;
+    if (local || slot.isStub || isNewlyHidden) record.setField(layout.dllStorage, 0);
   }
 
   private setStrings(slot: Slot, kind: GlobalKind, layout: Layout): void {

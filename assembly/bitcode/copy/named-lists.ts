@@ -10,6 +10,7 @@ import { FLAGS_LIST, UNITS_LIST, valueOf } from '../read-nodes';
 import { SHARED_LIST } from '../shared-nodes';
 import { Collector } from './collect';
 import { Constants } from './constants';
+import { distinctPartOf } from './distinct-part';
 import { Flag } from './flag';
 import { Flags } from './flags';
 import { Nodes } from './nodes';
@@ -27,6 +28,8 @@ const record = new Record();
 /** The output's named metadata: module flags, compile units, and every other list without repeats. */
 export class NamedLists {
   readonly flags: Flags;
+  /** Whether a source that is not whole has added an entry. */
+  hasNewEntries: bool = false;
   private names: Interner = INTERNERS.take();
   private chosen: NodeRef[][] = [];
   /** In the output's ids. */
@@ -72,7 +75,7 @@ export class NamedLists {
     this.firstString = nodes.count;
     for (let at = 0; at < flags.length; at++)
       if (flags[at].isRebuilt && flags[at].hasNewKey) nodes.addString(flags[at].key);
-    for (let at = 0; at < linkNotes.length; at++) nodes.addString(linkNotes[at]);
+    for (let at = 0; at < linkNotes.length; at++) nodes.addString(linkNotes[at].text.bytes);
     for (let at = 0; at < shared.length; at++) nodes.addString(shared[at].text.bytes);
   }
 
@@ -88,8 +91,12 @@ export class NamedLists {
       this.add(FLAGS_NAME.bytes, flag.isRebuilt ? rebuild(flag, key, nodes, constants) : flag.original.id);
     }
     for (let at = 0; at < units.length; at++) this.add(UNITS_NAME.bytes, units[at]);
-    for (let at = 0; at < this.output.linkNotes.length; at++)
-      this.add(this.output.linkNoteList, nodes.addTuple(ints(1, string++)));
+    for (let at = 0; at < this.output.linkNotes.length; at++) {
+      const slot = this.output.linkNotes[at].slot;
+      const ids = ints(1, string++);
+      if (slot) ids.push(nodes.addValue(constants.addressTypeOf(slot), slot.id));
+      this.add(this.output.linkNoteList, nodes.addTuple(ids));
+    }
     for (let at = 0; at < shared.length; at++) {
       const ids = ints(1, string++);
       const map = shared[at].source.map(Space.Metadata);
@@ -157,12 +164,15 @@ export class NamedLists {
 
   private isNew(list: i32, entry: NodeRef): bool {
     if (this.output.sources.length == 1) return true;
+    const distinctPart = distinctPartOf(entry.source, entry.node);
+    if (distinctPart != 0 && this.output.isLinkedAgain(entry.source)) return false;
     const before = this.seen.size;
-    return this.seen.add(mix(entry.fingerprint, list)).size > before;
+    return this.seen.add(mix(mix(entry.fingerprint, distinctPart), list)).size > before;
   }
 
   private choose(collector: Collector, list: i32, entry: NodeRef): void {
     this.chosen[list].push(entry);
+    if (!entry.source.isWhole) this.hasNewEntries = true;
     collector.use(entry.source, Space.Metadata, entry.node);
   }
 }

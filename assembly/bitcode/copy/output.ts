@@ -1,12 +1,21 @@
 import { NONE } from '../../base/fault';
 import { firstOf, Ints, ints, secondOf } from '../../base/list';
 import { Span } from '../../base/span';
+import { Text } from '../../base/text';
 import { Global } from '../global';
 import { Module, PointerStyle } from '../module';
 import { Binding, Share, Slot } from './slot';
 import { Source } from './source';
 
 let outputCount = 0;
+
+/** An entry of named metadata: a string, and perhaps the address of a global. */
+export class LinkNote {
+  constructor(
+    readonly text: Text,
+    readonly slot: Slot | null = null,
+  ) {}
+}
 
 /** What to copy: the sources, and the globals chosen from them. Packing, extracting and linking each extend it. */
 export abstract class Output {
@@ -22,8 +31,10 @@ export abstract class Output {
   joinsOrigins: bool = false;
   /** Whether structs with equal elements become one, as in LLVM's linker. */
   mergesEqualStructs: bool = false;
-  /** Strings to add to the named list `linkNoteList`. */
-  readonly linkNotes: Span[] = [];
+  /** Whether it gets its sources' module flags and named metadata even without a global. */
+  keepsLists: bool = false;
+  /** For the named list `linkNoteList`. */
+  readonly linkNotes: LinkNote[] = [];
   linkNoteList: Span = 0;
   /** For a section of a package: its id. It then lists the nodes that it may share with other sections. */
   section: i32 = NONE;
