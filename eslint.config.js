@@ -2,6 +2,7 @@ import js from '@eslint/js';
 import imports, { createNodeResolver } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import noCircles from './scripts/no-circles.js';
 
 /** The folders of src/. Each may import only from those before it, so none is in a circle. */
 const FOUNDATIONS = ['abi', 'base', 'rules', 'formats', 'core'];
@@ -37,6 +38,13 @@ export default typescript.config(
     plugins: { imports },
     settings: { 'import-x/resolver-next': [createNodeResolver({ extensionAlias: { '.js': ['.ts', '.d.ts'] } })] },
     rules: { 'imports/no-restricted-paths': ['error', { zones: ZONES, basePath: import.meta.dirname }] },
+  },
+  {
+    // The classes of the IR model refer to each other, as LLVM's do.
+    files: ['src/**/*.ts'],
+    ignores: ['src/ir/**'],
+    plugins: { own: { rules: { 'no-circles': noCircles } } },
+    rules: { 'own/no-circles': 'error' },
   },
   {
     files: ['src/*/**/*.ts'],

@@ -1,7 +1,8 @@
 // Every command, on libraries of several shapes at one and at ten times the size.
 // GROWTH is a regular expression that picks lines by "SHAPE: COMMAND".
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
+import { COMMANDS } from '#internal/commands/index.js';
 import { kernelText, libraryText, SHAPE_NAMES, workloadText } from '../growth/shapes.js';
 import * as bench from '../support.js';
 
@@ -78,7 +79,7 @@ function verifyAgainstPack(what, inputs, ...options) {
 }
 
 export default function () {
-  const commands = readdirSync(bench.repository('src/cli/commands')).map((file) => basename(file, '.ts'));
+  const commands = Object.keys(COMMANDS);
   const unmeasured = commands.filter((name) => !LINES.some((line) => line.startsWith(`${name} `)));
   bench.note('commands that read no library', unmeasured.join(', ') || 'none');
   for (const shape of SHAPE_NAMES) {

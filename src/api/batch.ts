@@ -1,4 +1,5 @@
 import type { BatchOptions, BatchPreview, BatchResult, JobSource } from '../commands/batch/types.js';
+import { workingFolder } from '../files/locate.js';
 
 /** Says what a batch would pack and why. It writes nothing, and reports no progress. */
 export function batch(config: JobSource, options: BatchOptions & { readonly dryRun: true }): Promise<BatchPreview>;
@@ -8,5 +9,6 @@ export function batch(config: JobSource, options: BatchOptions & { readonly dryR
  */
 export function batch(config: JobSource, options?: BatchOptions): Promise<BatchResult>;
 export async function batch(config: JobSource, options: BatchOptions = {}): Promise<BatchResult | BatchPreview> {
-  return (await import('../commands/batch/run.js')).runBatch(config, options);
+  const cwd = workingFolder();
+  return (await import('../commands/batch/run.js')).runBatch(config, options, cwd);
 }

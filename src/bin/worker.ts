@@ -1,9 +1,11 @@
 // The main script of a worker.
 import { parentPort, workerData } from 'node:worker_threads';
+import { setStepGate, step } from '../base/steps.js';
 import { openPackageWith, type Package } from '../commands/package.js';
 import { type TaskContext, TASKS } from '../commands/tasks.js';
 import { adoptCompiledCore } from '../core/compiled.js';
 import { withFiles } from '../files/files.js';
+import { inFolder } from '../files/locate.js';
 import { failureOf, mapArguments } from '../workers/messages.js';
 import type { PackageMark, Reply, Request, SharedPackage, WorkerData } from '../workers/messages.js';
 import { WriteGate } from '../workers/write-gate.js';
@@ -28,9 +30,11 @@ function closeWhatIsClosed(): void {
 function run({ name, values: given, packages: named, gate: gateMemory, reports }: Request): unknown {
   const gate = new WriteGate(gateMemory);
   gate.start();
+  setStepGate((work) => gate.pass(work));
   closeWhatIsClosed();
   let reportedAt = -Infinity;
   const report = (done: number, total: number) => {
+    step(() => undefined);
     if (!reports || (done < total && performance.now() - reportedAt < REPORT_EVERY_MS)) return;
     reportedAt = performance.now();
     send({ bifpack: 'progress', progress: { done, total } });
@@ -40,16 +44,13 @@ function run({ name, values: given, packages: named, gate: gateMemory, reports }
     return shared ? open(shared) : value;
   });
   const task = TASKS[name as keyof typeof TASKS] as (context: TaskContext, ...values: unknown[]) => unknown;
-  return withFiles(
-    (files) => task({ files, report }, ...(values as unknown[])),
-    (write) => gate.pass(write),
-  );
+  return withFiles((files) => task({ files, report }, ...(values as unknown[])), step);
 }
 
 adoptCompiledCore((workerData as WorkerData).compiled);
 parentPort?.on('message', (request: Request) => {
   try {
-    send({ bifpack: 'result', result: run(request) });
+    send({ bifpack: 'result', result: inFolder(request.cwd, () => run(request)) });
   } catch (error) {
     send(failureOf(error));
   }

@@ -17,11 +17,12 @@ import { renderText } from '../compare/text.js';
 import type { LibraryFiles } from '../core/scanned-library.js';
 import { type Files, type Input, isInput } from '../files/files.js';
 import { digestOfContent } from '../files/fingerprint.js';
+import { here } from '../files/locate.js';
 import type { Program } from '../formats/workload.js';
 import { extractFrom } from '../link/extract.js';
 import { loadMeasurer } from '../measure/measurer.js';
 import { type Checked, checkOptions } from '../options/check.js';
-import type { Table } from '../options/table.js';
+import { mapPaths, type Table } from '../options/table.js';
 import { STRATEGIES } from '../strategy/built-in.js';
 import type { StrategyChoice } from '../strategy/choice.js';
 import type { Plan } from '../strategy/custom.js';
@@ -150,7 +151,9 @@ export function compareWith(
   if (!hasModules && !first) throw usageError('a comparison needs at least one main module, or a --package');
   const library =
     first && !hasModules ? libraryIn(first.file, options.pointerSize) : openModules(files, mains, options);
-  const measuring = options.measure ? { measurer: loadMeasurer(options), seconds: options.measureTime } : undefined;
+  const measuring = options.measure
+    ? { measurer: loadMeasurer(mapPaths(COMPARE_OPTIONS, options, here)), seconds: options.measureTime }
+    : undefined;
   const { producers, ...findings } = files.withNotes(compareStrategies(library, { ...settings, measuring }));
   const provenance = {
     command: extras.command ?? null,

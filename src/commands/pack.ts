@@ -120,7 +120,7 @@ export function packToFilesWith(
     const reads = [...files.inputs, ...(isModulePath(options.strategy) ? [`${output}.always`] : [])];
     // The package comes last: a build that is killed between two renames then finds it stale, and packs again.
     const outputs = [
-      ...(depfile === undefined ? [] : [{ path: depfile, content: depfileOf(output, reads) }]),
+      ...(depfile === undefined ? [] : [{ path: depfile, content: depfileOf(output, reads, options.depfileFormat) }]),
       ...(emitPlan !== undefined && packed.plan ? [{ path: emitPlan, content: formatPlan(packed.plan) }] : []),
       ...(header === undefined ? [] : [{ path: header, content: packed.header }]),
       { path: output, content: packed.pieces },

@@ -2,13 +2,13 @@ import { type BigIntStats, closeSync, existsSync, fstatSync, openSync } from 'no
 import { basename, sep } from 'node:path';
 import { Limit } from '../abi/limits.js';
 import { type ByteSource, read, sourceOfBytes } from '../base/byte-source.js';
-import { type Diagnostic, fileError, usageError } from '../base/diagnostics.js';
+import { BifpackError, type Diagnostic, fileError, usageError } from '../base/diagnostics.js';
 import { textOf } from '../base/text.js';
 import { skippedIn } from '../formats/archive.js';
 import { formatOf, isCompilersWork } from '../formats/bitcode-file.js';
 import { type Input, isInput, plainInput, type ReadOptions } from './input.js';
 import { assemble, isTextualName } from './llvm-tools.js';
-import { locate } from './locate.js';
+import { here, locate } from './locate.js';
 import { sourceOfFile, sourceOfPath, sourceOfStream } from './read.js';
 import { checkNoDevice, foldedCase, isDiscarded } from './path-rules.js';
 import { holdSignals } from './signals.js';
@@ -59,6 +59,7 @@ export class Files {
   /** By the identity of a file that exists, and by where a path leads. */
   readonly #outputs = new Map<string, string>();
   readonly #identities = new Set<string>();
+  readonly #listedAt = new Map<string, string>();
   readonly #descriptors: number[] = [];
 
   constructor(
@@ -142,12 +143,16 @@ export class Files {
     return paths.flatMap((path) => {
       if (!path.startsWith('@')) return [path];
       const { name, text } = this.text(path.slice(1), 'list');
-      const lines = text.split(/[\r\n]+/).map((line) => line.trim());
-      const listed = lines.flatMap((line) =>
-        line && existsSync(locate(folder, line)) ? [line] : line.startsWith('#') ? [] : wordsOf(line),
-      );
+      const listed = text.split(/\r\n?|\n/).flatMap((raw, at) => {
+        const line = raw.trim();
+        const words =
+          line && existsSync(here(locate(folder, line))) ? [line] : line.startsWith('#') ? [] : wordsOf(line);
+        const entries = words.map((word) => locate(folder, word));
+        for (const entry of entries) this.#listedAt.set(entry, `${name}: line ${at + 1}`);
+        return entries;
+      });
       if (listed.length === 0) throw fileError('empty-list', name, 'the list names no file');
-      return listed.map((entry) => locate(folder, entry));
+      return listed;
     });
   }
 
@@ -162,7 +167,7 @@ export class Files {
 
   #sourceOf(given: Input, fallbackName: string, mostPiped: number): ByteSource {
     const input = plainInput(given);
-    if (typeof input === 'string') return withFile('read', input, () => this.#openPath(input, mostPiped));
+    if (typeof input === 'string') return this.#naming(input, () => this.#openPath(input, mostPiped));
     if (input instanceof Uint8Array) return sourceOfBytes(fallbackName, input);
     const { name = fallbackName, bytes: inner } = (input ?? {}) as { name?: unknown; bytes?: unknown };
     const bytes = plainInput(inner);
@@ -174,6 +179,17 @@ export class Files {
     );
   }
 
+  /** An error about a path that came from a list says where in the list it stands. */
+  #naming<T>(path: string, work: () => T): T {
+    try {
+      return withFile('read', path, work);
+    } catch (error) {
+      const place = this.#listedAt.get(path);
+      if (!place || !(error instanceof BifpackError)) throw error;
+      throw new BifpackError(error.code, `${place}: ${error.message}`, error);
+    }
+  }
+
   #openPath(path: string, mostPiped: number): ByteSource {
     if (path === '-') {
       if (this.#hasReadStdin) throw usageError('"-" is stdin, which only one input can be');
@@ -181,7 +197,7 @@ export class Files {
       this.#checkInput(fstatSync(STDIN, { bigint: true }));
       return sourceOfStream('<stdin>', STDIN, mostPiped);
     }
-    const file = openSync(path, 'r');
+    const file = openSync(here(path), 'r');
     this.#descriptors.push(file);
     const status = fstatSync(file, { bigint: true });
     this.#checkInput(status);

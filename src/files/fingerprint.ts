@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { here } from './locate.js';
 import { type OutputFile, piecesOf } from './write.js';
 
 /** What is remembered of a file. An equal stamp saves reading it; otherwise the digest decides. */
@@ -16,7 +17,7 @@ const newHash = () => process.getBuiltinModule('node:crypto').createHash('sha256
 /** Null for what is missing or is not a plain file, which the cache therefore never trusts. */
 function statusOf(path: string) {
   try {
-    const status = statSync(path, { bigint: true });
+    const status = statSync(here(path), { bigint: true });
     return status.isFile() ? status : null;
   } catch {
     return null;
@@ -48,7 +49,7 @@ export function digestOfFile(path: string): string | null {
   if (!statusOf(path)) return null;
   let file: number | undefined;
   try {
-    file = openSync(path, 'r');
+    file = openSync(here(path), 'r');
     const [hash, chunk] = [newHash(), Buffer.allocUnsafe(CHUNK_BYTES)];
     for (let count; (count = readSync(file, chunk)) > 0;) hash.update(chunk.subarray(0, count));
     return hash.digest('hex');

@@ -3,6 +3,7 @@ import { type ByteSource, read, sourceOfBytes } from '../base/byte-source.js';
 import { fileError } from '../base/diagnostics.js';
 import { overLimit } from '../base/sizes.js';
 import { Limit } from '../abi/limits.js';
+import { here } from './locate.js';
 
 const TOOLS = { 'llvm-as': 'assembler', 'llvm-dis': 'disassembler' };
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
@@ -10,7 +11,7 @@ const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 function convert(tool: keyof typeof TOOLS, program: string, file: string, input: Uint8Array): Buffer {
   // Loaded here, since it would add to the start-up of every other run.
   const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const run = spawnSync(program, ['-', '-o', '-'], { input, maxBuffer: Infinity });
+  const run = spawnSync(program, ['-', '-o', '-'], { input, cwd: here('.'), maxBuffer: Infinity });
   if (run.status === 0) return run.stdout;
   if (run.status === null) {
     const cause = `textual IR needs LLVM's ${TOOLS[tool]}, and "${program}" did not run; put ${tool} on PATH or name it with --${tool}`;

@@ -4,6 +4,7 @@ import type { Limit } from '../abi/limits.js';
 import { type ByteSource, sourceOfBytes } from '../base/byte-source.js';
 import { fileError } from '../base/diagnostics.js';
 import { overLimit } from '../base/sizes.js';
+import { here } from './locate.js';
 import { readAll } from './streams.js';
 import { withFile } from './system-error.js';
 import { identityOf } from './write.js';
@@ -23,7 +24,7 @@ export function sourceOfFile(name: string, file: number, status: BigIntStats): B
 
 /** The same for a file whose descriptor cannot be kept. It is opened for each read, and must still be the same file. */
 export function sourceOfPath(name: string, status: BigIntStats): ByteSource {
-  const path = resolve(name);
+  const path = resolve(here(name));
   const readInto = (target: Uint8Array, offset: number) => {
     const file = openSync(path, 'r');
     try {

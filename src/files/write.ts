@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileError } from '../base/diagnostics.js';
+import { here } from './locate.js';
 import { isDiscarded } from './path-rules.js';
 import { type Replacement, replaceTogether, temporaryName } from './replace.js';
 import { pause, STDOUT, writeAll } from './streams.js';
@@ -37,7 +38,9 @@ export function piecesOf(content: OutputFile['content']): Iterable<string | Uint
 }
 
 export function statusOf(path: string): BigIntStats | undefined {
-  return path === '-' ? fstatSync(STDOUT, { bigint: true }) : statSync(path, { bigint: true, throwIfNoEntry: false });
+  return path === '-'
+    ? fstatSync(STDOUT, { bigint: true })
+    : statSync(here(path), { bigint: true, throwIfNoEntry: false });
 }
 
 export function identityOf({ dev, ino }: BigIntStats): string {
@@ -50,7 +53,8 @@ export function isStdout(path: string): boolean {
 }
 
 /** Where a path really leads, whether or not the file exists yet. */
-export function targetOf(path: string): string {
+export function targetOf(given: string): string {
+  const path = here(given);
   if (statusOf(path)) return realpathSync.native(path);
   const folder = realpathSync.native(dirname(path));
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
@@ -107,7 +111,7 @@ export function writeOutputs(outputs: readonly OutputFile[], uninterrupted: Unin
       if (isDiscarded(path)) return false;
       if (isStdout(path)) for (const piece of piecesOf(output.content)) writeAll(STDOUT, piece);
       // A device or a pipe must not be replaced, and may block for as long as it likes.
-      else if (statusOf(path)?.isFile() === false) writeContent(path, 'w', output);
+      else if (statusOf(path)?.isFile() === false) writeContent(here(path), 'w', output);
       else return true;
       return false;
     }),

@@ -1,5 +1,6 @@
 import { type ByteSource, read, slice, sourceOfBytes } from '../base/byte-source.js';
 import { fileError, usageError } from '../base/diagnostics.js';
+import { step } from '../base/steps.js';
 import { shown } from '../base/options.js';
 import { modulesOf } from './archive.js';
 import { formatOf } from './bitcode-file.js';
@@ -52,7 +53,7 @@ export function sectionSize({ section, index }: Contents, id: number): number {
 
 export function readSection({ section, index }: Contents, id: number): Buffer {
   const damaged = (cause: string) => fileError('damaged-package', section(id).name, `the section ${cause}`);
-  const stored = read(section(id));
+  const stored = step(() => read(section(id)));
   if (index && crc32(stored) !== index.checksums[id]) throw damaged('fails its checksum');
   if (!index?.compression) return stored;
   const bytes = inflate(stored, index.compression.sizes[id], index.compression.preset);

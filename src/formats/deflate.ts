@@ -1,6 +1,7 @@
 // Raw deflate against a preset dictionary, and the checksum that goes with it.
 import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { Limit } from '../abi/limits.js';
+import { step } from '../base/steps.js';
 
 export { crc32 };
 
@@ -26,7 +27,7 @@ export function inflate(stream: Uint8Array, size: number, dictionary: Uint8Array
   // One byte to spare, or Node takes a second chunk to learn that the stream has ended.
   const chunkSize = Math.min(Math.max(size + 1, SMALLEST_CHUNK), LARGEST_CHUNK);
   try {
-    const bytes = inflateRawSync(stream, { dictionary, chunkSize, maxOutputLength: size });
+    const bytes = step(() => inflateRawSync(stream, { dictionary, chunkSize, maxOutputLength: size }));
     return bytes.length === size ? bytes : undefined;
   } catch (error) {
     if (/^(Z_(DATA|BUF)_ERROR|ERR_BUFFER_TOO_LARGE)$/.test((error as NodeJS.ErrnoException).code ?? ''))

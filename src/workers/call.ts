@@ -1,6 +1,7 @@
 import { BifpackError, usageError } from '../base/diagnostics.js';
 import { listOf } from '../base/options.js';
 import { plainInput } from '../files/input.js';
+import { workingFolder } from '../files/locate.js';
 import { isModulePath } from '../options/table.js';
 import { mapArguments, type PackageMark, type SharedPackage } from './messages.js';
 
@@ -10,6 +11,7 @@ export interface Call<Result = unknown> {
   /** Only for its type. */
   readonly result?: Result;
   readonly values: unknown;
+  readonly cwd: string | undefined;
   /** The large buffers among them, which are moved to the worker rather than copied again. */
   readonly moved: readonly ArrayBuffer[];
   readonly packages: readonly SharedPackage[];
@@ -51,5 +53,5 @@ export function copyCall(name: string, ...given: unknown[]): Call<never> {
     }
   };
   const values = mapArguments(given, replace, copy);
-  return { name, values, moved, packages, runsUsersCode };
+  return { name, values, cwd: workingFolder(), moved, packages, runsUsersCode };
 }

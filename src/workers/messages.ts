@@ -21,6 +21,7 @@ export interface SharedPackage {
 export interface Request {
   readonly name: string;
   readonly values: unknown;
+  readonly cwd: string | undefined;
   /** Those that `PackageMark`s in the arguments stand for. */
   readonly packages: readonly SharedPackage[];
   readonly gate: SharedArrayBuffer;

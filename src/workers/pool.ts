@@ -25,8 +25,8 @@ interface Task extends TaskOptions {
   isSecondTry?: boolean;
 }
 
-/** A worker takes about this long to start. So an aborted call that ends sooner is left to, and its worker is kept. */
-const GRACE_MS = 100;
+/** An aborted call stops itself at its next step. A worker that has not by then is stuck, or in one long step. */
+const GRACE_MS = 1000;
 const WRITING_TASKS = new Set(['packToFiles', 'batchJob']);
 
 /** Threads that share the compiled core. They start when there is work, and only busy ones keep the process alive. */
@@ -68,8 +68,8 @@ export class Pool {
   /** Waits for every call that has been made, and then ends the workers. */
   async close(): Promise<void> {
     await Promise.allSettled(this.#unsettled);
-    // What still runs has been abandoned, and may be blocked on a pipe for ever.
-    for (const [worker, task] of this.#tasksOf) if (task) void this.#end(worker);
+    // What still runs has been abandoned, and ends within its grace.
+    while ([...this.#tasksOf.values()].some(Boolean)) await new Promise((resolve) => setTimeout(resolve, 5));
     await this.#endIdle();
   }
 
@@ -78,8 +78,8 @@ export class Pool {
       try {
         const worker = this.#freeWorker();
         if (!worker) return;
-        const { name, values, moved, packages } = task.call;
-        const request: Request = { name, values, packages, gate: task.gate.memory, reports: !!task.onProgress };
+        const { moved, ...call } = task.call;
+        const request: Request = { ...call, gate: task.gate.memory, reports: !!task.onProgress };
         worker.postMessage(request, moved);
         worker.ref();
         this.#tasksOf.set(worker, task);

@@ -12,7 +12,7 @@ const POLL_MS = 5;
 /** A write to a pipe may never end. */
 const MOST_POLLS = 1000;
 
-/** One call's. It keeps a pool from ending a worker while that writes, which would leave temporary files or half of a job's outputs. */
+/** One call's. Once closed it stops the call at its next write or step, and a pool ends no worker inside one. */
 export class WriteGate {
   readonly #cells: Int32Array;
 
@@ -29,11 +29,11 @@ export class WriteGate {
     Atomics.store(this.#cells, Cell.HasStarted, 1);
   }
 
-  pass(write: () => void): void {
+  pass<T>(work: () => T): T {
     Atomics.add(this.#cells, Cell.Writers, 1);
     try {
       if (Atomics.load(this.#cells, Cell.IsClosed)) throw new Error('the call has been aborted');
-      write();
+      return work();
     } finally {
       Atomics.sub(this.#cells, Cell.Writers, 1);
     }

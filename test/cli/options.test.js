@@ -19,7 +19,7 @@ function parse(line) {
 }
 
 t.test('pack, batch, a config file and compare take the same options', async (t) => {
-  const ONE_JOB = ['inputs', 'output', 'header', 'depfile', 'emitPlan'];
+  const ONE_JOB = ['inputs', 'output', 'header', 'depfile', 'depfileFormat', 'emitPlan'];
   const shared = Object.keys(TABLES.pack).filter((name) => ![...ONE_JOB, 'json'].includes(name));
   const kindsIn = (table) => shared.map((name) => [name, table[name]?.kind]);
   t.same(shared, Object.keys(PACK_OPTIONS));

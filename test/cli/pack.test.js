@@ -68,3 +68,30 @@ t.test('wrong usage exits with 2, names the fault and writes nothing', async (t)
   }
   t.same(filesIn(cwd), before);
 });
+
+t.test('an error in a list names the list and the line', async (t) => {
+  const cwd = scratch(t, { ...FILES, list: '# the modules\r\n\r\nmain.bc\r\nnarrow.bc absent.bc\r\n' });
+  t.match(bifpack(['pack', '@list', '-o', 'out'], { cwd }), {
+    status: 1,
+    stderr: /error: list: line 4: absent\.bc: cannot read it/,
+  });
+});
+
+t.test('verify takes many packages, and a damaged one stops no other', async (t) => {
+  const whole = pack(FILES['main.bc']).package;
+  const cwd = scratch(t, { cut: whole.subarray(0, -9), whole });
+  const run = (line) => bifpack(line.split(' '), { cwd });
+  t.match(run('verify cut whole'), { status: 1, stdout: /^whole: ok /m, stderr: /error: cut: / });
+  t.match(JSON.parse(run('verify cut whole --json').stdout), [
+    { file: 'cut', ok: false, problems: [{ code: 'damaged-package' }] },
+    { file: 'whole', ok: true },
+  ]);
+  t.equal(run('verify whole whole').status, 0);
+  t.equal(run('verify whole cut --header h').status, 2);
+});
+
+t.test("a depfile for CMake takes a path that Make's does not", async (t) => {
+  const cwd = scratch(t, { '5%.bc': FILES['main.bc'] });
+  const run = (...flags) => bifpack(['pack', '5%.bc', '-o', 'p', '--depfile', 'd', ...flags], { cwd }).status;
+  t.same([run(), run('--depfile-format', 'cmake')], [1, 0]);
+});

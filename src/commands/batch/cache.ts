@@ -1,11 +1,13 @@
 // One small file for each job, so that shards, kills and concurrent runs have nothing to agree on.
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
-import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { basename, delimiter, dirname, join, relative, resolve } from 'node:path';
 import { BifpackError } from '../../base/diagnostics.js';
 import { BUILD_ID } from '../../built.js';
 import { type Files, withFiles } from '../../files/files.js';
 import { digestOfContent, type Fingerprint, fingerprintOf, stampOf } from '../../files/fingerprint.js';
 import { isTextualName } from '../../files/llvm-tools.js';
+import { here } from '../../files/locate.js';
+import { foldedCase } from '../../files/path-rules.js';
 import { withFile } from '../../files/system-error.js';
 import { isModulePath, pathsIn } from '../../options/table.js';
 import type { PackReport } from '../pack.js';
@@ -13,6 +15,7 @@ import { PACK_JOB, type PackJob } from '../shared/pack-options.js';
 import type { Orphan } from './types.js';
 
 export interface Cache {
+  /** Absolute. */
   readonly folder: string;
   /** Tells apart the configs that share the folder. */
   readonly owner: string;
@@ -46,7 +49,7 @@ interface StoredEntry extends CacheEntry {
 
 function assemblerOf({ llvmAs = 'llvm-as' }: PackJob): string[] {
   const folders = llvmAs === basename(llvmAs) ? (process.env.PATH ?? '').split(delimiter) : ['.'];
-  const found = folders.map((folder) => resolve(folder, llvmAs)).find(existsSync);
+  const found = folders.map((folder) => resolve(here(folder || '.'), llvmAs)).find(existsSync);
   return found === undefined ? [] : [found];
 }
 
@@ -64,7 +67,7 @@ export function readsOf(job: PackJob, listFolder: string): string[] {
 }
 
 function pathOf({ job, cache: { folder } }: PlannedJob): string {
-  const place = digestOfContent(relative(folder, job.output)).slice(0, 16);
+  const place = digestOfContent(relative(folder, here(job.output))).slice(0, 16);
   return join(folder, `${basename(job.output).slice(0, 40)}.${place}`);
 }
 
@@ -97,7 +100,9 @@ function readEntry(planned: PlannedJob): CacheEntry | string {
 
 export function writeEntry(files: Files, planned: PlannedJob, entry: CacheEntry): void {
   const { folder, owner } = planned.cache;
-  const [inputs, outputs] = [planned.reads, planned.writes].map((paths) => paths.map((path) => relative(folder, path)));
+  const [inputs, outputs] = [planned.reads, planned.writes].map((paths) =>
+    paths.map((path) => relative(folder, here(path))),
+  );
   const json = JSON.stringify({ ...entry, terms: termsOf(planned), owner, paths: { inputs, outputs } });
   withFile('write', folder, () => mkdirSync(folder, { recursive: true }));
   files.write([{ path: pathOf(planned), content: `${digestOfContent(json)}\n${json}\n` }]);
@@ -137,20 +142,21 @@ export function orphansOf({ folder, owner }: Cache, jobs: readonly PlannedJob[],
     if (typeof entry === 'string' || entry.owner !== owner) return [];
     if (entry.paths.inputs.every((input) => existsSync(resolve(folder, input)))) return [];
     const orphans = entry.paths.outputs.flatMap((output, at) => {
-      const path = isAbsolute(output) ? output : join(folder, output);
-      if (!existsSync(path) || inUse.has(keyOf(path))) return [];
+      const path = relative(here('.'), resolve(folder, output));
+      if (!existsSync(here(path)) || inUse.has(keyOf(path))) return [];
       return { path, removed: prunes && fingerprintOf(path).digest === entry.writes[at].digest };
     });
     const removed = orphans.flatMap(({ path, removed }) => (removed ? path : []));
     if (prunes)
-      for (const path of [...removed, join(folder, name)]) withFile('write', path, () => rmSync(path, { force: true }));
+      for (const path of [...removed, join(folder, name)])
+        withFile('write', path, () => rmSync(here(path), { force: true }));
     return orphans;
   });
 }
 
 /** Where a path leads, although it may not exist yet. Some systems take two spellings of a name for one file. */
-export function keyOf(path: string): string {
-  if (!existsSync(path) && dirname(path) !== path)
-    return join(keyOf(dirname(path)), basename(path).normalize().toLowerCase());
-  return (existsSync(path) ? realpathSync.native(path) : path).normalize().toLowerCase();
+export function keyOf(given: string): string {
+  const path = here(given);
+  if (existsSync(path)) return foldedCase(realpathSync.native(path));
+  return dirname(path) === path ? path : join(keyOf(dirname(path)), foldedCase(basename(path)));
 }

@@ -6,6 +6,7 @@ import { listOf } from '../../base/options.js';
 import { withFiles } from '../../files/files.js';
 import { expandInputs, filesBelow } from '../../files/globs.js';
 import { plainInput } from '../../files/input.js';
+import { here } from '../../files/locate.js';
 import { checkOptions } from '../../options/check.js';
 import type { Table } from '../../options/table.js';
 import { PACK_JOB, PACK_OPTIONS, type PackJob } from '../shared/pack-options.js';
@@ -90,9 +91,9 @@ export async function readJobs(given: JobSource): Promise<JobList> {
   const source = plainInput(given) as string | (Config & BatchGlobs);
   if (typeof source === 'string') {
     const folder = dirname(source);
-    return { jobs: await expand(readConfig(source), folder), folder, cacheParent: folder, configFile: source };
+    return { jobs: await expand(readConfig(source), here(folder)), folder, cacheParent: folder, configFile: source };
   }
-  if (!source?.each) return { jobs: await expand(checkConfig(source), '.'), folder: '.', cacheParent: '.' };
+  if (!source?.each) return { jobs: await expand(checkConfig(source), here('.')), folder: '.', cacheParent: '.' };
   const globs = {
     each: EACH_JOB.each,
     outDir: EACH_JOB.outDir,
@@ -100,6 +101,6 @@ export async function readJobs(given: JobSource): Promise<JobList> {
     defaults: PART,
   } as const;
   const { each, outDir, keepFolders, defaults } = checkOptions(globs, source);
-  const jobs = await expand(checkConfig({ defaults, jobs: [{ each, outDir }] }), '.', keepFolders);
+  const jobs = await expand(checkConfig({ defaults, jobs: [{ each, outDir }] }), here('.'), keepFolders);
   return { jobs, folder: '.', cacheParent: outDir };
 }

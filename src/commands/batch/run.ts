@@ -1,15 +1,15 @@
 import { availableParallelism } from 'node:os';
-import { join, relative } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { BifpackError, fileError, usageError } from '../../base/diagnostics.js';
 import { sizeOf } from '../../files/fingerprint.js';
-import { locate } from '../../files/locate.js';
+import { here, inFolder, locate } from '../../files/locate.js';
 import { checkOptions } from '../../options/check.js';
 import { mapPaths, pathsIn, type Table } from '../../options/table.js';
 import { type Call, copyCall } from '../../workers/call.js';
 import { splitOptions, type TaskOptions } from '../../workers/task-options.js';
 import { PACK_JOB } from '../shared/pack-options.js';
 import type { CallOf } from '../tasks.js';
-import { type Cache, keyOf, orphansOf, type PlannedJob, readsOf, untouchedReport } from './cache.js';
+import { keyOf, orphansOf, type PlannedJob, readsOf, untouchedReport } from './cache.js';
 import { type JobList, readJobs } from './config.js';
 import type { BatchOptions, BatchPreview, BatchResult, JobPreview, JobResult, JobSource } from './types.js';
 
@@ -25,8 +25,10 @@ export const BATCH_OPTIONS = {
 
 const callOf: CallOf = copyCall;
 
-function plan({ jobs, folder }: JobList, cache: Cache) {
-  return jobs.map(({ written, error }) => {
+function plan({ jobs, folder, cacheParent, configFile }: JobList, cacheDir = join(cacheParent, '.bifpack-cache')) {
+  const owner = configFile ? relative(here(cacheDir), here(configFile)) : '';
+  const cache = { folder: resolve(here(cacheDir)), owner };
+  const all = jobs.map(({ written, error }) => {
     const job = mapPaths(PACK_JOB, written, (path, { positional }) => {
       if (positional && path.startsWith('@')) return `@${locate(folder, path.slice(1))}`;
       // A folder's name may start with `@` too.
@@ -35,6 +37,8 @@ function plan({ jobs, folder }: JobList, cache: Cache) {
     const [reads, writes] = [readsOf(job, folder), pathsIn(PACK_JOB, job, 'output')];
     return { written, job, listFolder: folder, reads, writes, cache, error };
   });
+  refuseClashes(all, configFile);
+  return { cache, all };
 }
 
 /** Jobs run in any order, so none may write what another one reads or writes. */
@@ -72,7 +76,7 @@ function failureOf(error: unknown) {
 /** Runs the jobs in a lane for each worker. If one throws, the rest is stopped. */
 async function inLanes(
   jobs: readonly PlannedJob[],
-  { workers, signal }: { workers: number; signal: AbortSignal | undefined },
+  { workers, signal, cwd }: { workers: number; signal?: AbortSignal; cwd?: string },
   work: (job: PlannedJob, run: <Result>(call: Call<Result>) => Promise<Result>) => Promise<void>,
 ): Promise<void> {
   if (jobs.length === 0) return;
@@ -86,7 +90,7 @@ async function inLanes(
   const lane = async () => {
     for (const { job } of queue) {
       stopped.throwIfAborted();
-      await work(job, (call) => pool.run(call, { signal: stopped }));
+      await work(job, (call) => pool.run({ ...call, cwd }, { signal: stopped }));
     }
   };
   try {
@@ -97,7 +101,7 @@ async function inLanes(
   }
 }
 
-export async function runBatch(source: JobSource, given: BatchOptions & { readonly dryRun?: boolean }) {
+export async function runBatch(source: JobSource, given: BatchOptions & { readonly dryRun?: boolean }, cwd?: string) {
   const { signal, onProgress, rest } = splitOptions(given);
   const {
     dryRun,
@@ -108,12 +112,8 @@ export async function runBatch(source: JobSource, given: BatchOptions & { readon
     ...options
   } = checkOptions(BATCH_OPTIONS, rest);
   const isMine = shardFilter(options.shard);
-  const list = await readJobs(source);
-  const folder = options.cacheDir ?? join(list.cacheParent, '.bifpack-cache');
-  const cache = { folder, owner: list.configFile ? relative(folder, list.configFile) : '' };
-  const all = plan(list, cache);
-  refuseClashes(all, list.configFile);
-
+  const list = await inFolder(cwd, () => readJobs(source));
+  const { cache, all } = inFolder(cwd, () => plan(list, options.cacheDir));
   const mine = all.filter(isMine);
   const results = new Map<PlannedJob, JobResult | JobPreview>();
   let ok = true;
@@ -125,13 +125,13 @@ export async function runBatch(source: JobSource, given: BatchOptions & { readon
     if (!dryRun) onProgress?.({ done: results.size, total: mine.length, job });
   };
   for (const planned of mine) {
-    const report = !force && untouchedReport(planned);
+    const report = !force && inFolder(cwd, () => untouchedReport(planned));
     if (planned.error) finish(planned, failureOf(planned.error));
     else if (report) finish(planned, { status: 'skipped', ...(!dryRun && report) });
     else if (force && dryRun) finish(planned, { status: 'stale', reason: 'it is forced' });
   }
   const left = mine.filter((planned) => !results.has(planned));
-  await inLanes(left, { workers, signal }, async (planned, run) => {
+  await inLanes(left, { workers, signal, cwd }, async (planned, run) => {
     if (dryRun) {
       const reason = await run(callOf('staleness', planned));
       finish(planned, reason ? { status: 'stale', reason } : { status: 'skipped' });
@@ -139,5 +139,6 @@ export async function runBatch(source: JobSource, given: BatchOptions & { readon
   });
   signal?.throwIfAborted();
   const jobs = mine.map((planned) => results.get(planned) ?? { output: planned.job.output, status: 'cancelled' });
-  return { ok, jobs, orphans: orphansOf(cache, all, prune && !dryRun) } as BatchResult | BatchPreview;
+  const orphans = inFolder(cwd, () => orphansOf(cache, all, prune && !dryRun));
+  return { ok, jobs, orphans } as BatchResult | BatchPreview;
 }

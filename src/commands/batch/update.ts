@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { BifpackError } from '../../base/diagnostics.js';
 import type { Files } from '../../files/files.js';
 import { digestOfContent, fingerprintOf, isSettled, stampOf } from '../../files/fingerprint.js';
+import { here } from '../../files/locate.js';
 import { withFile } from '../../files/system-error.js';
 import { type OutputFile, versionOf } from '../../files/write.js';
 import { type PackReport, packToFilesWith } from '../pack.js';
@@ -13,7 +14,7 @@ type OnSection = (done: number, total: number) => void;
 
 /** Writes only the outputs that differ, so that nothing downstream of the others recompiles. */
 function repack(files: Files, { job, listFolder, writes: paths }: PlannedJob, onSection: OnSection) {
-  for (const path of paths) withFile('write', path, () => mkdirSync(dirname(path), { recursive: true }));
+  for (const path of paths) withFile('write', path, () => mkdirSync(dirname(here(path)), { recursive: true }));
   const placed = new Map<string, { version: string; digest: string }>();
   const review = (output: OutputFile): OutputFile => {
     const digest = digestOfContent(output.content);

@@ -1,5 +1,6 @@
 // The options of `pack`, which `bif-manager`, `batch` and `compare` take too.
 import type { Input, ReadOptions } from '../../files/files.js';
+import { DEPFILE_FORMATS, type DepfileFormat } from '../../formats/depfile.js';
 import type { Program } from '../../formats/workload.js';
 import { HEADER_FORMATS, type HeaderFormat } from '../../header/header.js';
 import type { Table } from '../../options/table.js';
@@ -44,6 +45,8 @@ export interface PackJob<Path extends string | URL = string> extends Omit<PackOp
   readonly header?: Path | undefined;
   /** A file to write for Make or Ninja, which lists every file that the pack read. */
   readonly depfile?: Path | undefined;
+  /** Who reads the depfile. CMake takes paths that Make and Ninja would misread. Default: `make`. */
+  readonly depfileFormat?: DepfileFormat;
   /** A file to write the plan to, as `plan` reads it. */
   readonly emitPlan?: Path | undefined;
 }
@@ -70,6 +73,7 @@ export const PACK_JOB = {
   output: output('The package to write'),
   header: { kind: 'output', help: 'The header to write' },
   depfile: { kind: 'output', help: 'Write a Make or Ninja rule that lists every file read' },
+  depfileFormat: { kind: 'choice', choices: DEPFILE_FORMATS, default: 'make', needs: 'depfile', help: 'Who reads it' },
   emitPlan: { kind: 'output', help: 'Write the plan too' },
   ...PACK_OPTIONS,
 } as const satisfies Table<PackJob>;

@@ -4,6 +4,7 @@ import { fileError, usageError } from '../../base/diagnostics.js';
 import { jsonOf } from '../../base/json.js';
 import { listOf } from '../../base/options.js';
 import { type Files, type Input, isInput } from '../../files/files.js';
+import { here } from '../../files/locate.js';
 import { parseWorkload, type Program, programOf } from '../../formats/workload.js';
 import { isModulePath } from '../../options/table.js';
 import type { Choice, StrategyChoice, Workload } from '../../strategy/choice.js';
@@ -11,10 +12,10 @@ import { type Plan, planOf, type Strategy } from '../../strategy/custom.js';
 
 function loadStrategy(files: Files, path: string): Strategy {
   files.bytes(path, path);
-  const require = process.getBuiltinModule('node:module').createRequire(resolve(path));
+  const require = process.getBuiltinModule('node:module').createRequire(resolve(here(path)));
   let exported: Strategy | { default?: Strategy };
   try {
-    exported = require(resolve(path)) as typeof exported;
+    exported = require(resolve(here(path))) as typeof exported;
   } catch (error) {
     throw fileError('strategy-failed', path, `cannot load the strategy: ${String(error).split('\n', 1)[0]}`);
   }
