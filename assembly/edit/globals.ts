@@ -1,10 +1,12 @@
 // Describes, changes and adds the globals of a scanned module.
-import { GlobalKind } from '../../src/abi/bitcode';
+import { GlobalKind, Linkage } from '../../src/abi/bitcode';
 import { Trait } from '../../src/abi/editing';
 import { Since } from '../../src/abi/releases';
+import { NONE } from '../base/fault';
+import { sameBytes } from '../base/span';
 import { Ints, ints } from '../base/list';
 import { Record } from '../bitstream/record';
-import { ABSENT, EXPLICIT_TYPE, Field, Global, layoutOf } from '../bitcode/global';
+import { ABSENT, EXPLICIT_TYPE, Field, Global, layoutOf, Visibility } from '../bitcode/global';
 import { Module } from '../bitcode/module';
 import { keepGlobalRecord } from '../bitcode/streams';
 
@@ -13,6 +15,7 @@ const SHORTEST_FUNCTION_RECORD = 10;
 const SHORTEST_VARIABLE_RECORD = 8;
 const VARIABLE_ALIGNMENT = 6;
 const FUNCTION_ALIGNMENT = 7;
+const DLL_IMPORT = 1;
 /** In the order of their traits. */
 const FUNCTION_VALUES: i32[] = [Field.Prologue, Field.Prefix, Field.Personality];
 const record = new Record();
@@ -31,6 +34,7 @@ export function traitsOf(module: Module, global: Global): Ints {
   traits[Trait.FirstValue] = global.valueBase;
   traits[Trait.FirstNode] = global.metadataBase;
   traits[Trait.IsThreadLocal] = i32(record.field(layoutOf(global.kind).threadLocal) != 0);
+  traits[Trait.IsComdatKey] = i32(global.comdat != NONE && sameBytes(module.comdatNames[global.comdat], global.name));
   traits[Trait.Linkage] = global.linkage;
   traits[Trait.CallingConvention] = global.callingConvention;
   traits[Trait.Attributes] = record.field(layoutOf(global.kind).attributes) - 1;
@@ -51,6 +55,18 @@ function keepGlobal(module: Module, global: Global): void {
   global.locator = keepGlobalRecord(module, record);
 }
 
+/** Drops the comdat and the DLL storage class where the other traits no longer allow them, as LLVM's own passes do. */
+function dropWhatNoLongerFits(global: Global, traits: Ints): void {
+  const layout = layoutOf(global.kind);
+  const linkage = traits[Trait.Linkage];
+  const isElsewhere = traits[Trait.IsDefinition] == 0 || linkage == Linkage.AvailableExternally;
+  if (isElsewhere || linkage == Linkage.Common) record.setField(layout.comdat, 0);
+  const visibility = traits[Trait.Visibility];
+  const canImport = isElsewhere && linkage != Linkage.ExternWeak && visibility == Visibility.Default;
+  const isImported = record.field(layout.dllStorage) == DLL_IMPORT;
+  if (isImported ? !canImport : visibility == Visibility.Hidden) record.setField(layout.dllStorage, 0);
+}
+
 export function setTraits(module: Module, global: Global, traits: Ints): void {
   module.readGlobal(global, record);
   record.setField(Field.Linkage, traits[Trait.Linkage]);
@@ -67,6 +83,7 @@ export function setTraits(module: Module, global: Global, traits: Ints): void {
     record.setField(Field.Initializer, traits[Trait.Target] + 1);
     record.setField(Field.VariableFlags, (record.field(Field.VariableFlags) & ~1) | traits[Trait.IsConstant]);
   } else record.setField(Field.Aliasee, traits[Trait.Target]);
+  dropWhatNoLongerFits(global, traits);
   keepGlobal(module, global);
 }
 

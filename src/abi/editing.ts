@@ -62,6 +62,7 @@ export const enum Trait {
   FirstValue,
   FirstNode,
   IsThreadLocal,
+  IsComdatKey,
   // An edit may change these.
   Linkage,
   CallingConvention,

@@ -20,6 +20,9 @@ export const enum Since {
   /** `contract`, `afn` and `reassoc`, which older readers drop in silence. */
   FineFastMath = 6,
 
+  /** `llvm.memcpy` and its like lose their alignment parameter. */
+  ShorterMemoryIntrinsics = 7,
+
   FunctionAddressSpaces = 8,
   FloatNegation = 8,
 
@@ -34,6 +37,8 @@ export const enum Since {
   BFloat = 11,
 
   Poison = 12,
+  /** The verifier accepts a private comdat key, but for COFF. */
+  PrivateComdatKeys = 12,
   /** The reader makes up a layout for an AMD module that has none. */
   AmdLayout = 12,
 
@@ -52,6 +57,7 @@ export const enum Since {
   DistinctAppends = 15,
 
   MemoryAttribute = 16,
+  AvailableExternallyAliases = 16,
   TargetTypes = 16,
   /** The linker removes `nocallback`, a promise that a link may break. */
   DroppedNoCallback = 16,
@@ -77,6 +83,8 @@ export const enum Since {
   NvptxRpcClient = 20,
 
   RangeAndFixedPointTypes = 21,
+  /** The verifier refuses a call of a kernel or a shader. */
+  UncallableEntryPoints = 21,
 
   /** The reader gives every function the branch protection that a module flag of value 1 asks for. */
   MovedBranchFlags = 22,

@@ -1,19 +1,23 @@
 import { Words } from '../abi/editing.js';
 import type { Reference } from '../core/editing.js';
 import type { Metadata } from './metadata.js';
-import { checkName, misuse } from './misuse.js';
+import { checkName, misuse, refuseIf } from './misuse.js';
 import type { Field, Store } from './store.js';
 import { INSPECT } from './value.js';
+
+type Judge = (kind: string, node: Metadata) => string | undefined;
 
 /** The metadata attached to an instruction or global. A global may have several nodes of one kind. */
 export class Attachments {
   readonly #store: Store;
   readonly #onChange: () => void;
+  readonly #faultOf: Judge | undefined;
   /** Kinds stay ids, so that a body can be read and written without the module's list of their names. */
   #entries: (readonly [kind: Reference, node: Metadata])[] = [];
 
   /** @internal */
-  constructor(store: Store, onChange: () => void) {
+  constructor(store: Store, onChange: () => void, faultOf?: Judge) {
+    this.#faultOf = faultOf;
     this.#store = store;
     this.#onChange = onChange;
   }
@@ -28,6 +32,7 @@ export class Attachments {
     if (checkName(kind) === '') throw misuse('a metadata kind needs a name');
     if (kind === 'dbg') throw misuse("!dbg cannot be attached; set an instruction's debugLocation instead");
     this.#store.nodes.checkNode(node);
+    refuseIf(this.#faultOf?.(kind, node));
     this.delete(kind);
     this.#entries.push([this.#store.referToWord(Words.MetadataKinds, kind), node]);
   }

@@ -1,5 +1,6 @@
 import { AttributeForm, Code, Space } from '../abi/bitcode.js';
 import { Listable } from '../abi/editing.js';
+import { NONE } from '../abi/symbols.js';
 import { type Plain, Reference } from '../core/editing.js';
 import { ATTRIBUTE_KINDS } from './attribute-kinds.js';
 import { type Attribute, type AttributeEntry, type AttributePlace, Attributes } from './attributes.js';
@@ -61,6 +62,10 @@ export class AttributeTable {
     });
     list.id = id;
     return (this.#lists[id] = list);
+  }
+
+  atOrEmpty(id: number): Attributes {
+    return id === NONE ? this.empty : this.at(id);
   }
 
   idOf(list: Attributes): number {

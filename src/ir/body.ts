@@ -45,7 +45,10 @@ export class Body {
     this.function = owner;
     this.store = owner.store;
     this.arguments = owner.valueType.parameters.map((type) => new Argument(this, type));
-    this.attachments = new Attachments(this.store, () => this.touch());
+    this.attachments = new Attachments(this.store, () => {
+      this.touch();
+      owner.touch();
+    });
   }
 
   get instructions(): Instruction[] {

@@ -1,8 +1,10 @@
-import { FunctionCode, Space } from '../abi/bitcode.js';
+import { ConstantCode, FunctionCode, GlobalKind, Space } from '../abi/bitcode.js';
 import { CallFlag, Trait, Words } from '../abi/editing.js';
 import { Reference } from '../core/editing.js';
 import { Attributes } from './attributes.js';
 import type { BasicBlock } from './block.js';
+import { Constant } from './constant.js';
+import type { IRFunction } from './function.js';
 import type { GlobalValue } from './global.js';
 import { Instruction, PhiInstruction } from './instruction.js';
 import { checkCallingConvention } from './opcodes.js';
@@ -23,12 +25,17 @@ export class CallInstruction extends Instruction {
    */
   signatureId: number | undefined;
 
+  /** @internal The list that the file had, once another has been assigned. */
+  savedAttributes: Attributes | undefined;
+  /** @internal Whether it was made here, or given another callee. */
+  isRetargeted = false;
+
   /** The signature that it calls with. */
   get functionType(): Type {
     return this.fields[this.#calleePlace - 1] as Type;
   }
 
-  /** A function, or any other pointer. A new one must have the type of the old. */
+  /** A function, or any other pointer. A new one must have the type of the old, and gives the call its convention. */
   get callee(): Value {
     return this.fields[this.#calleePlace] as Value;
   }
@@ -41,7 +48,7 @@ export class CallInstruction extends Instruction {
     return this.fields.slice(this.#calleePlace + 1) as Value[];
   }
 
-  /** It must be the callee's, or the call's behaviour is undefined. */
+  /** A direct call gets its callee's. With any other, the call's behaviour is undefined. */
   get callingConvention(): number {
     return (this.#flags >> this.#conventionShift) & CallFlag.ConventionMask;
   }
@@ -58,6 +65,7 @@ export class CallInstruction extends Instruction {
   }
 
   set attributes(list: Attributes) {
+    this.savedAttributes ??= this.attributes;
     this.fields[0] = this.store.own('the list', list, Attributes).checkFits(this.arguments.length);
     this.body.touch();
   }
@@ -73,6 +81,34 @@ export class CallInstruction extends Instruction {
   retarget(callee: GlobalValue): void {
     this.fields.splice(this.#calleePlace - 1, 2, callee.valueType, callee);
     this.body.note(this);
+    this.followCallee();
+  }
+
+  /** @internal The function that it calls, through any casts and aliases. */
+  get target(): IRFunction | undefined {
+    const seen = new Set<Value>();
+    for (let value: Value | undefined = this.callee; value instanceof Constant && !seen.has(value);) {
+      seen.add(value);
+      const global: GlobalValue | undefined = value.kind === 'global' ? (value as GlobalValue) : undefined;
+      if (global?.traits[Trait.Kind] === GlobalKind.Function) return global as IRFunction;
+      if (global) value = global.traits[Trait.Kind] === GlobalKind.Alias ? global.held(Trait.Target) : undefined;
+      else
+        value = value.code === ConstantCode.Cast ? value.fields.find((field) => field instanceof Constant) : undefined;
+    }
+    return undefined;
+  }
+
+  /** @internal */
+  followCallee(): void {
+    this.isRetargeted = true;
+    this.callingConvention = this.target?.callingConvention ?? this.callingConvention;
+  }
+
+  /** @internal Every change of an operand comes through here. */
+  override changeFields(change: () => void): void {
+    const { callee } = this;
+    super.changeFields(change);
+    if (this.callee !== callee) this.followCallee();
   }
 
   /** @internal Its record's operands, with the signature by its best id. */

@@ -3,11 +3,15 @@ import { BifpackError } from '../base/diagnostics.js';
 import type { BasicBlock } from './block.js';
 import type { Body } from './body.js';
 import { CallInstruction } from './call.js';
+import { faultOfAttributes } from './check-attributes.js';
 import { Constant } from './constant.js';
+import { isCallable } from './conventions.js';
 import { Dominators } from './dominators.js';
-import type { IRFunction } from './function.js';
 import { Instruction, PhiInstruction } from './instruction.js';
+import { faultOfMention, isOnlyForIntrinsics } from './intrinsics.js';
 import type { Value } from './value.js';
+
+const ONLY_AS_THE_CALLEE = ['speculatable', 'immarg'];
 
 function faultOfShape(block: BasicBlock): string | undefined {
   if (!block.terminator) return `${block} does not end in a terminator`;
@@ -35,12 +39,52 @@ function faultOfPhi(phi: PhiInstruction, predecessors: readonly BasicBlock[]): s
 }
 
 function faultOfCall(call: CallInstruction): string | undefined {
-  const { callee } = call;
-  const attributes = callee.name.startsWith('llvm.') && (callee as Partial<IRFunction>).attributes;
-  if (!attributes) return undefined;
+  const { callee, callingConvention, savedAttributes, attributes, store } = call;
+  const intrinsic = callee.name.startsWith('llvm.') ? call.target : undefined;
+  if (!isCallable(callingConvention, store.release)) return `${callee} is a kernel or a shader, and cannot be called`;
+  if (call.isMustTail && callingConvention !== call.function.callingConvention)
+    return `the musttail call of ${callee} must have its caller's calling convention`;
+  const fault =
+    savedAttributes &&
+    faultOfAttributes({
+      attributes,
+      before: savedAttributes,
+      result: call.type,
+      parameters: call.arguments.map(({ type }) => type),
+      isFresh: false,
+    });
+  if (fault) return `the call of ${callee}: ${fault}`;
+  if (call.isRetargeted || savedAttributes) {
+    const unmatched = attributes.entries.find(
+      ({ place, attribute: { name } }) =>
+        ONLY_AS_THE_CALLEE.includes(name) && !call.target?.attributes.get(place, name),
+    );
+    if (unmatched) return `the call of ${callee} cannot be ${unmatched.attribute.name} unless its callee is`;
+  }
+  if (!intrinsic) {
+    const hasElementType = () => attributes.entries.some(({ attribute }) => attribute.name === 'elementtype');
+    const needsIntrinsic = call.isRetargeted && (isOnlyForIntrinsics(call.functionType) || hasElementType());
+    return needsIntrinsic ? `only an intrinsic can be called as ${callee} is` : undefined;
+  }
+  if (intrinsic.valueType !== call.functionType) return `${callee} is called as ${call.functionType}`;
   const isLiteral = (value: Value) => value instanceof Constant && !['global', 'expression'].includes(value.kind);
-  const at = call.arguments.findIndex((value, at) => !isLiteral(value) && attributes.get(at, 'immarg'));
+  const at = call.arguments.findIndex((value, at) => !isLiteral(value) && intrinsic.attributes.get(at, 'immarg'));
   return at < 0 ? undefined : `argument ${at} of ${callee} must be a literal constant`;
+}
+
+function faultOfConstants(instruction: Instruction): string | undefined {
+  const callee =
+    instruction instanceof CallInstruction && instruction.callee === instruction.target
+      ? instruction.callee
+      : undefined;
+  const { fields } = instruction;
+  const calleeAt = callee ? fields.indexOf(callee) : -1;
+  for (let at = 0; at < fields.length; at++) {
+    const field = fields[at];
+    const fault = field instanceof Constant && at !== calleeAt && faultOfMention(field);
+    if (fault) return fault;
+  }
+  return undefined;
 }
 
 function faultOfUses(block: BasicBlock, dominators: Dominators): string | undefined {
@@ -77,6 +121,7 @@ export function checkBody({ blocks, function: owner, store }: Body): void {
     for (const instruction of block.list) {
       if (instruction instanceof PhiInstruction) refuse(faultOfPhi(instruction, before));
       if (instruction instanceof CallInstruction) refuse(faultOfCall(instruction));
+      refuse(faultOfConstants(instruction));
     }
     refuse(faultOfUses(block, dominators));
   }

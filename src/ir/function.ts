@@ -15,24 +15,29 @@ import { writeBody } from './write-body.js';
 
 /** A function. Its body is decoded when its arguments, blocks or metadata are first asked for. */
 export class IRFunction extends GlobalValue {
+  /** @internal The list that it had when it was read or last saved. */
+  savedAttributes = this.traits[Trait.Attributes];
   #body: Body | undefined;
 
   get returnType(): Type {
     return this.valueType.result as Type;
   }
 
-  /** LLVM's number for it; `CallingConvention` names the common ones. */
+  /** LLVM's number for it; `CallingConvention` names the common ones. Its direct calls follow a change. */
   get callingConvention(): number {
     return this.traits[Trait.CallingConvention];
   }
 
   set callingConvention(convention: number) {
-    this.setTrait(Trait.CallingConvention, checkCallingConvention(convention));
+    if (checkCallingConvention(convention) === this.callingConvention) return;
+    this.setTrait(Trait.CallingConvention, convention);
+    for (const call of this.store.mentions.callsOf(this)) call.followCallee();
+    // A `musttail` call must have its caller's convention.
+    if (!this.isDeclaration) this.body.touch();
   }
 
   get attributes(): Attributes {
-    const id = this.traits[Trait.Attributes];
-    return id === NONE ? this.store.attributes.empty : this.store.attributes.at(id);
+    return this.store.attributes.atOrEmpty(this.traits[Trait.Attributes]);
   }
 
   set attributes(list: Attributes) {
@@ -60,9 +65,13 @@ export class IRFunction extends GlobalValue {
   /** Adds an empty block after the last. The first one makes a declaration a definition. */
   appendBlock(name = ''): BasicBlock {
     checkName(name);
-    if (this.name.startsWith('llvm.')) throw misuse(`${this} is an intrinsic, and cannot have a body`);
+    if (this.isIntrinsic) throw misuse(`${this} is an intrinsic, and cannot have a body`);
     const { body } = this;
-    if (this.isDeclaration) body.attachments.load(super.metadata.pairs);
+    if (this.isDeclaration) {
+      // A declaration's subprogram only describes it to its callers. On a definition, LLVM calls it invalid.
+      super.metadata.delete('dbg');
+      body.attachments.load(super.metadata.pairs);
+    }
     this.setTrait(Trait.IsDefinition, 1);
     const block = new BasicBlock(body);
     body.blocks.push(block);
@@ -90,6 +99,16 @@ export class IRFunction extends GlobalValue {
   }
 
   /** @internal */
+  get isIntrinsic(): boolean {
+    return this.name.startsWith('llvm.');
+  }
+
+  /** @internal */
+  get isBodyRead(): boolean {
+    return this.#body !== undefined;
+  }
+
+  /** @internal */
   get body(): Body {
     return (this.#body ??= this.isDeclaration || this.isErased ? new Body(this) : readBody(new Body(this)));
   }
@@ -97,6 +116,7 @@ export class IRFunction extends GlobalValue {
   /** @internal */
   override save(): void {
     super.save();
+    this.savedAttributes = this.traits[Trait.Attributes];
     if (this.#body?.isChanged && !this.isDeclaration && !this.isErased) writeBody(this.#body);
   }
 

@@ -1,5 +1,6 @@
 import { GlobalKind, type Space } from '../abi/bitcode.js';
 import { Listable, Trait } from '../abi/editing.js';
+import { checkGlobals } from './check-global.js';
 import { IRFunction } from './function.js';
 import { GlobalValue, GlobalVariable } from './global.js';
 import type { Store } from './store.js';
@@ -30,6 +31,8 @@ export class GlobalTable {
   }
 
   save(): void {
+    checkGlobals(this.store);
+    this.store.nodes.hasNewValues = false;
     for (const global of this.changed) {
       global.save();
       this.changed.delete(global);

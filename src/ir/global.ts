@@ -1,4 +1,4 @@
-import { ConstantCode, GlobalKind, Linkage as LinkageCode, MetadataCode } from '../abi/bitcode.js';
+import { GlobalKind, Linkage as LinkageCode, MetadataCode } from '../abi/bitcode.js';
 import { Listable, Trait, Words } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import { Attachments } from './attachments.js';
@@ -45,6 +45,8 @@ export class GlobalValue extends Constant {
   declare id: number;
   /** @internal */
   readonly traits: Int32Array;
+  /** @internal Whether its name, record or attachments have changed since it was saved. */
+  isEdited = false;
   #name: string;
   #pointer: Type | undefined;
   #attachments: Attachments | undefined;
@@ -72,7 +74,7 @@ export class GlobalValue extends Constant {
   override set name(name: string) {
     if (checkName(name) === this.#name) return;
     if (this.module.getGlobal(name)) throw misuse(`the module has a @${name} already`);
-    if (this.#name.startsWith('llvm.') !== name.startsWith('llvm.')) {
+    if (this.#name.startsWith('llvm.') || name.startsWith('llvm.')) {
       throw misuse(`${this} cannot become @${name}: a name that starts with llvm. has a meaning to LLVM`);
     }
     this.store.own('the global', this, GlobalValue).#rename(name);
@@ -137,7 +139,7 @@ export class GlobalValue extends Constant {
   get metadata(): Attachments {
     if (!this.#attachments) {
       const { store } = this;
-      this.#attachments = new Attachments(store, () => store.globals.changed.add(this));
+      this.#attachments = new Attachments(store, () => this.touch());
       const [record] = store.editor.list(Listable.Attachments, this.id);
       if (record) this.#attachments.load(record.operands.slice(1).map((operand) => store.resolve(operand)));
     }
@@ -204,15 +206,19 @@ export class GlobalValue extends Constant {
   setTrait(trait: Trait, value: number): void {
     if (this.isErased) throw misuse('this global has been erased');
     this.traits[trait] = value;
+    this.touch();
+  }
+
+  /** @internal */
+  touch(): void {
+    this.isEdited = true;
     this.store.globals.changed.add(this);
   }
 
   /** @internal Hands the changes to the core. */
   save(): void {
-    const { store, linkage } = this;
-    if (!this.isErased && !this.#fitsLinkage) {
-      throw misuse(`${this}: this ${this.isDeclaration ? 'declaration' : 'definition'} cannot have ${linkage} linkage`);
-    }
+    const { store } = this;
+    this.isEdited = false;
     store.editor.putNumbers(Listable.Global, this.traits, this.id);
     if (!this.#attachments || this.isErased) return;
     const isInBody = this.traits[Trait.Kind] === GlobalKind.Function && !this.isDeclaration;
@@ -224,20 +230,10 @@ export class GlobalValue extends Constant {
     return this.linkage === 'internal' || this.linkage === 'private';
   }
 
-  /** Whether its linkage is one that LLVM allows for what it holds. */
-  get #fitsLinkage(): boolean {
-    const { linkage, isDeclaration } = this;
-    if (linkage === 'external') return true;
-    if (linkage === 'extern_weak' || isDeclaration) return linkage === 'extern_weak' && isDeclaration;
-    if (linkage !== 'appending' && linkage !== 'common') return true;
-    if (!(this instanceof GlobalVariable)) return false;
-    if (linkage === 'appending') return this.valueType.kind === 'array';
-    return !this.isConstant && this.initializer?.code === ConstantCode.Null;
-  }
-
   #rename(name: string): void {
     this.store.editor.putWord(Words.Globals, this.id, name);
     this.#name = name;
+    this.touch();
   }
 }
 

@@ -162,10 +162,7 @@ export class InstructionBuilder extends Emitter {
     return this.emit(FunctionCode.InsertValue, [aggregate, member, ...indices], name);
   }
 
-  /**
-   * Calls a function, or a typed pointer to one. As in LLVM, the call has the C calling convention whatever the callee
-   * has: set its `callingConvention` afterwards.
-   */
+  /** Calls a function, with its calling convention, or a typed pointer to one. */
   createCall(callee: Value, values: readonly Value[], name?: string): CallInstruction {
     const pointer = this.typeOf('the callee', callee);
     const type = callee instanceof GlobalValue ? callee.valueType : pointer.kind === 'pointer' && pointer.element;
@@ -183,7 +180,9 @@ export class InstructionBuilder extends Emitter {
     const fastMath = this.#flagsFor(type.result, 0);
     const flags = CallFlag.ExplicitType | (fastMath.length > 0 ? CallFlag.HasFastMath : 0);
     const fields = [0, flags, ...fastMath, type, callee, ...values];
-    return this.emit(FunctionCode.Call, fields, name, this.checkedBundles()) as CallInstruction;
+    const call = this.emit(FunctionCode.Call, fields, name, this.checkedBundles()) as CallInstruction;
+    call.followCallee();
+    return call;
   }
 
   createBr(target: BasicBlock): Instruction {

@@ -3,6 +3,7 @@ import type { Plain } from '../core/editing.js';
 import { Attachments } from './attachments.js';
 import { BasicBlock } from './block.js';
 import type { SideRecord } from './body.js';
+import { faultOnInstruction } from './check-metadata.js';
 import { Constant } from './constant.js';
 import { Metadata } from './metadata.js';
 import { checkWhole, misuse, wordFor } from './misuse.js';
@@ -113,7 +114,11 @@ export class Instruction extends LocalValue {
   }
 
   get metadata(): Attachments {
-    return (this.attachments ??= new Attachments(this.store, () => this.body.touch()));
+    return (this.attachments ??= new Attachments(
+      this.store,
+      () => this.body.touch(),
+      (kind, node) => faultOnInstruction(kind, node, this),
+    ));
   }
 
   get debugLocation(): DebugLocation | undefined {
@@ -170,19 +175,19 @@ export class Instruction extends LocalValue {
   }
 
   /** @internal */
-  replaceInput(old: Value, replacement: Value): void {
-    for (const { fields } of [this, ...this.bundles]) {
-      for (let at = 0; at < fields.length; at++) if (fields[at] === old) fields[at] = replacement;
-    }
+  changeFields(change: () => void): void {
+    change();
     this.body.note(this);
   }
 
   /** @internal */
+  replaceInput(old: Value, replacement: Value): void {
+    this.#mapInputs((field) => (field === old ? replacement : field));
+  }
+
+  /** @internal */
   changeConstants(change: (constant: Constant) => Constant): void {
-    for (const { fields } of [this, ...this.bundles]) {
-      for (const [at, field] of fields.entries()) if (field instanceof Constant) fields[at] = change(field);
-    }
-    this.body.note(this);
+    this.#mapInputs((field) => (field instanceof Constant ? change(field) : field));
   }
 
   /** @internal */
@@ -198,8 +203,15 @@ export class Instruction extends LocalValue {
     if (resultType(this.store, code, fields.with(place, value)) !== this.type) {
       throw misuse(`${value} would change the type of ${this}`);
     }
-    fields[place] = value;
-    this.body.note(this);
+    this.changeFields(() => (fields[place] = value));
+  }
+
+  #mapInputs(change: (field: Field) => Field): void {
+    this.changeFields(() => {
+      for (const { fields } of [this, ...this.bundles]) {
+        for (let at = 0; at < fields.length; at++) fields[at] = change(fields[at]);
+      }
+    });
   }
 
   get #operandPlaces(): number[] {

@@ -37,6 +37,20 @@ export class Mentions {
     ]);
   }
 
+  /** The calls that lead straight to a function, or through casts and aliases. */
+  callsOf(callee: GlobalValue): CallInstruction[] {
+    const names = new Set([callee]);
+    const calls = [];
+    for (const name of names) {
+      for (const user of this.usersOf(name)) {
+        if (user instanceof GlobalValue && user.isIndirect) names.add(user);
+        else if (user instanceof CallInstruction && user.callee instanceof Constant && user.callee.globals.has(name))
+          calls.push(user);
+      }
+    }
+    return calls;
+  }
+
   replace(old: GlobalValue, replacement: Constant): void {
     const users = this.usersOf(old).filter((user) => ownerOf(user) !== replacement);
     for (const user of users) checkReplacement(user, old, replacement);
@@ -51,6 +65,8 @@ export class Mentions {
       return done.get(constant) ?? constant;
     };
     for (const user of users) user.changeConstants(change);
+    const aliases = users.filter((user) => user instanceof GlobalValue).filter(({ isIndirect }) => isIndirect);
+    for (const call of aliases.flatMap((alias) => this.callsOf(alias))) call.followCallee();
     for (const node of this.#nodesOf(old)) this.store.nodes.rewrap(node, change(node.value as Constant));
   }
 
@@ -105,6 +121,13 @@ function checkReplacement(user: Instruction | GlobalValue, old: GlobalValue, rep
   const isThreadLocal = replacement instanceof GlobalValue && replacement.traits[Trait.IsThreadLocal] !== 0;
   if (user instanceof CallInstruction && user.callee.name.startsWith('llvm.threadlocal.address') && !isThreadLocal) {
     throw misuse(`${user.function} needs a thread-local variable in the place of ${old}, which ${replacement} is not`);
+  }
+  if (
+    !(user instanceof GlobalValue) &&
+    user.opcode === 'landingpad' &&
+    ['undef', 'poison'].includes(replacement.kind)
+  ) {
+    throw misuse(`${user.function} catches ${old}, so ${replacement} cannot replace it`);
   }
   const isDefinition = replacement instanceof GlobalValue && !replacement.isDeclaration;
   if (user instanceof GlobalValue && user.isIndirect && !isDefinition) {

@@ -5,6 +5,10 @@ export function misuse(message: string): BifpackError {
   return new BifpackError('invalid-ir', message);
 }
 
+export function refuseIf(fault: string | undefined): void {
+  if (fault) throw misuse(fault);
+}
+
 export function checkWhole(what: string, value: number, least: number, most: number): number {
   if (Number.isInteger(value) && value >= least && value <= most) return value;
   throw misuse(`${what} is ${value}; it must be a whole number from ${least} to ${most}`);

@@ -1,8 +1,10 @@
 // The entries of `!llvm.module.flags`: each is a tuple of a behaviour, a key and a value.
 import { Since } from '../abi/releases.js';
+import { faultOfFlag } from './check-metadata.js';
 import { Constant } from './constant.js';
 import type { Metadata } from './metadata.js';
-import { checkName, lookUp, misuse, wordFor } from './misuse.js';
+import { checkName, lookUp, misuse, refuseIf, wordFor } from './misuse.js';
+import type { Module } from './module.js';
 import type { Store } from './store.js';
 
 /** @internal */
@@ -40,12 +42,14 @@ function integerIn(node: Metadata | null): number | undefined {
   return Number.isSafeInteger(integer) ? integer : undefined;
 }
 
+function plainValueOf<Node extends Metadata | null>(node: Node): number | string | Node {
+  return integerIn(node) ?? node?.text ?? node;
+}
+
 /** @internal Undefined for what LLVM would not take for a flag. */
 export function flagOfNode({ operands: [rule, name, node] }: Metadata): ModuleFlag | undefined {
   const [behavior, key] = [wordFor(BEHAVIORS, integerIn(rule) ?? 0), name?.text];
-  return behavior && key !== undefined && node
-    ? { key, behavior, value: integerIn(node) ?? node.text ?? node }
-    : undefined;
+  return behavior && key !== undefined && node ? { key, behavior, value: plainValueOf(node) } : undefined;
 }
 
 /** @internal */
@@ -63,9 +67,29 @@ export function nodeOfFlag(
   const refuse = (wanted: string) => misuse(`a module flag with the behavior ${behavior} needs ${wanted}`);
   if (!value) throw refuse('a value');
   if ((behavior === 'max' || behavior === 'min') && value.value?.type.kind !== 'integer') throw refuse('an integer');
+  if (behavior === 'min' && Number((value.value as Constant).signed) < 0) throw refuse('a number that is not negative');
   if (behavior.startsWith('append') && value.kind !== 'tuple') throw refuse('a tuple');
   if (behavior === 'require' && (value.operands.length !== 2 || value.operands[0]?.text === undefined)) {
     throw refuse("a tuple of another flag's key and value");
   }
+  refuseIf(faultOfFlag(key, value, undefined));
   return node;
+}
+
+/** The version of debug information that every release since 3.7 writes and reads. */
+const DEBUG_VERSION = 3;
+
+/** @internal What only all the flags together can get wrong. */
+export function faultOfFlags(module: Module): string | undefined {
+  const { moduleFlags } = module;
+  const valueOf = (wanted?: string) =>
+    moduleFlags.find(({ key, behavior }) => key === wanted && behavior !== 'require')?.value;
+  for (const { behavior, value } of moduleFlags) {
+    const [key, required] = behavior === 'require' ? (value as Metadata).operands : [];
+    if (key && valueOf(key.text) !== plainValueOf(required))
+      return `a module flag requires another value of "${key.text}"`;
+  }
+  if (module.namedMetadata.get('llvm.dbg.cu')?.length && valueOf('Debug Info Version') !== DEBUG_VERSION)
+    return `LLVM drops all debug information unless the flag "Debug Info Version" is ${DEBUG_VERSION}`;
+  return undefined;
 }

@@ -1,17 +1,26 @@
 import { GlobalKind } from '../abi/bitcode.js';
-import { Header, Listable, Words } from '../abi/editing.js';
+import { Header, Listable, Trait, Words } from '../abi/editing.js';
 import { Editor } from '../core/editing.js';
 import { AS_FILE, type ByteSource } from '../base/byte-source.js';
 import { bitcodeOf } from '../formats/bitcode-file.js';
 import { checkOptionNames, type KnownOptions } from '../base/options.js';
 import { Store } from './store.js';
+import { faultInList } from './check-metadata.js';
 import { Constant } from './constant.js';
 import type { Constants } from './constants.js';
 import { IRFunction } from './function.js';
 import { encodeLinkage, type GlobalValue, GlobalVariable, type Linkage } from './global.js';
+import { isOnlyForIntrinsics } from './intrinsics.js';
 import type { Metadata } from './metadata.js';
-import { checkName, encodeAlignment, misuse } from './misuse.js';
-import { type FlagBehavior, flagOfNode, FLAGS_LIST, type ModuleFlag, nodeOfFlag } from './module-flags.js';
+import { checkName, encodeAlignment, misuse, refuseIf } from './misuse.js';
+import {
+  faultOfFlags,
+  type FlagBehavior,
+  flagOfNode,
+  FLAGS_LIST,
+  type ModuleFlag,
+  nodeOfFlag,
+} from './module-flags.js';
 import type { Nodes } from './nodes.js';
 import { checkCallingConvention } from './opcodes.js';
 import { Type } from './type.js';
@@ -44,6 +53,9 @@ const VARIABLE_OPTIONS: KnownOptions<VariableOptions> = {
   align: true,
 };
 
+const LAYOUT_PART =
+  /^([eE]|[SPAG]\d+|F[in]\d+|m:[elomxwa]|p[ue]*\d*(\(\w+\))?(:\d+){2,4}|([ivf]\d+|a0?)(:\d+){1,2}|n\d+(:\d+)*|ni(:\d+)+|s[\d:]*|ve)$/;
+
 /** A module of LLVM IR to read and change. `readModule` and `createModule` make one. */
 export class Module {
   readonly types: Types;
@@ -51,6 +63,7 @@ export class Module {
   readonly metadata: Nodes;
   /** @internal */
   readonly store: Store;
+  #hasNewFlags = false;
 
   /** @internal */
   constructor(editor: Editor) {
@@ -78,8 +91,11 @@ export class Module {
 
   set dataLayout(layout: string) {
     const { store } = this;
-    const moves = (letter: 'P' | 'A') =>
-      store.addressSpaceFor(letter) !== store.addressSpaceFor(letter, checkName(layout));
+    const wrong = checkName(layout)
+      .split('-')
+      .find((part) => layout !== '' && !LAYOUT_PART.test(part));
+    if (wrong !== undefined) throw misuse(`LLVM cannot read "${wrong}" in the data layout "${layout}"`);
+    const moves = (letter: 'P' | 'A') => store.addressSpaceFor(letter) !== store.addressSpaceFor(letter, layout);
     if ((moves('P') || moves('A')) && this.functions.length > 0) {
       throw misuse(`the data layout "${layout}" would move functions or the stack to another address space`);
     }
@@ -124,8 +140,8 @@ export class Module {
     checkOptionNames(options, { linkage: 'string', callingConvention: true });
     const { linkage = 'external', callingConvention = 0 } = options;
     if (this.store.own('the type', type, Type).kind !== 'function') throw misuse(`${type} is not a function type`);
-    if (type.parameters.some(({ kind }) => kind === 'metadata') && !checkName(name).startsWith('llvm.')) {
-      throw misuse(`@${name} takes metadata, which only an intrinsic can`);
+    if (isOnlyForIntrinsics(type) && !checkName(name).startsWith('llvm.')) {
+      throw misuse(`@${name} takes metadata or a token, which only an intrinsic can`);
     }
     checkCallingConvention(callingConvention);
     const added = this.#declare(
@@ -135,7 +151,7 @@ export class Module {
       linkage,
       this.store.addressSpaceFor('P'),
     ) as IRFunction;
-    added.callingConvention = callingConvention;
+    added.setTrait(Trait.CallingConvention, callingConvention);
     return added;
   }
 
@@ -168,7 +184,17 @@ export class Module {
   addNamedMetadata(name: string, node: Metadata): void {
     const { store } = this;
     if (checkName(name) === '') throw misuse('named metadata needs a name');
-    const id = store.nodes.idOf(store.nodes.checkNode(node));
+    refuseIf(faultInList(name, store.nodes.checkNode(node), undefined));
+    if (name.startsWith('llvm.dbg.') && name !== 'llvm.dbg.cu') throw misuse(`LLVM keeps the name !${name} for itself`);
+    if (name === FLAGS_LIST) {
+      const { key, behavior } = flagOfNode(node) ?? {};
+      if (key === undefined || node.operands.length !== 3)
+        throw misuse('a module flag is a behavior, a key and a value');
+      if (behavior !== 'require' && this.getModuleFlag(key)) throw misuse(`the module has the flag "${key}" already`);
+      this.#hasNewFlags = true;
+      nodeOfFlag(store, key, node.operands[2] as Metadata, behavior as FlagBehavior);
+    }
+    const id = store.nodes.idOf(node);
     store.editor.putWord(Words.NamedLists, store.editor.putNumbers(Listable.NamedList, [id]), name);
   }
 
@@ -199,6 +225,7 @@ export class Module {
   write(): Uint8Array {
     const { globals, nodes, editor } = this.store;
     globals.save();
+    if (this.#hasNewFlags) refuseIf(faultOfFlags(this));
     return editor.write([...nodes.lost].flatMap(({ id }) => id ?? []));
   }
 
@@ -224,6 +251,7 @@ export class Module {
 
   /** The first flag with the key gives way to `replacement`, and any others go. */
   #replaceFlag(key: string, replacement: Metadata[]): void {
+    this.#hasNewFlags = true;
     for (const { row, nodes } of this.#flagRows) {
       const kept = nodes.flatMap((node) => (flagOfNode(node)?.key === key ? replacement.splice(0) : node));
       this.store.editor.putNumbers(

@@ -10,6 +10,8 @@ import type { Store } from './store.js';
 export class Nodes {
   /** @internal The nodes that stood for globals that have been erased. */
   readonly lost = new Set<Metadata>();
+  /** @internal Whether a node has come to stand for another constant since the globals were saved. */
+  hasNewValues = false;
   readonly #store: Store;
   readonly #byId = new Map<number, Metadata>();
 
@@ -46,6 +48,7 @@ export class Nodes {
   /** @internal Makes a node that stands for a constant stand for another. */
   rewrap(wrapper: Metadata, value: Constant): void {
     wrapper.fields[1] = value;
+    this.hasNewValues = true;
     this.#store.mentions.note(value, wrapper);
     if (wrapper.id !== undefined) this.#store.put(Listable.Node, [wrapper], wrapper.id);
   }

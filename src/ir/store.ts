@@ -95,6 +95,11 @@ export class Store {
     return Number(part?.slice(1)) || 0;
   }
 
+  pointerWidth(addressSpace: number): number {
+    const widthIn = (space: string) => new RegExp(`(?:^|-)p${space}:(\\d+)`).exec(this.header[Header.DataLayout])?.[1];
+    return Number(widthIn(String(addressSpace)) ?? widthIn('0?') ?? 64);
+  }
+
   /** Refuses what is not a `kind` of this module. Callers in JavaScript can pass anything. */
   own<T extends { readonly store: Store }>(what: string, thing: unknown, kind: { prototype: T; name: string }): T {
     if (!Object.prototype.isPrototypeOf.call(kind.prototype, thing as object)) {

@@ -7,6 +7,7 @@ import type { Body } from './body.js';
 import { CallInstruction } from './call.js';
 import { checkBody } from './check-body.js';
 import type { Instruction } from './instruction.js';
+import { settleLocations } from './locations.js';
 import { Metadata } from './metadata.js';
 import type { Field } from './store.js';
 
@@ -27,6 +28,7 @@ function localNodesOf(instructions: readonly Instruction[]): Metadata[] {
 
 export function writeBody(body: Body): void {
   checkBody(body);
+  settleLocations(body);
   const { store, blocks } = body;
   const { instructions } = body.function;
   const values = [...body.arguments, ...instructions.filter(({ type }) => type.kind !== 'void')];

@@ -51,7 +51,7 @@ t.test('calls with two to five arguments', async (t) => {
     const callee = module.addFunction(`take${count}`, type, { callingConvention: CallingConvention.spirFunc });
     const call = build[`createCall${count}`](callee, ...values, `result${count}`);
     t.ok(call.callee === callee && call.arguments.every((value, at) => value === values[at]));
-    t.strictSame([call.name, call.callingConvention, call.attributes.isEmpty], [`result${count}`, 0, true]);
+    t.strictSame([call.name, call.callingConvention, call.attributes.isEmpty], [`result${count}`, 75, true]);
   }
   const log = module.addFunction('log', types.function(types.void, [types.float], true));
   t.equal(show(build.createCall3(log, a, i, b, 'unused')), 'call(log, a, i, b)');
