@@ -168,12 +168,18 @@ function(bifpack_add_package name)
     endif()
   endforeach()
 
-  set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${name}.bifbc.d")
+  # Only these can name files that DEPENDS does not. Ninja before 1.12 never rests if a depfile has a path with `&`.
+  set(discovered "")
+  if(";${arg_INPUTS}" MATCHES ";@" OR DEFINED arg_OPTIONS OR arg_STRATEGY MATCHES "js$")
+    set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${name}.bifbc.d")
+    list(APPEND arguments --depfile "${depfile}" --depfile-format cmake)
+    set(discovered DEPFILE "${depfile}")
+  endif()
   add_custom_command(
     OUTPUT ${fresh_outputs}
-    COMMAND ${command} pack ${arguments} --depfile "${depfile}" ${arg_OPTIONS}
+    COMMAND ${command} pack ${arguments} ${arg_OPTIONS}
     DEPENDS ${inputs} ${tool} ${arg_DEPENDS}
-    DEPFILE "${depfile}"
+    ${discovered}
     COMMENT "Packing ${name}"
     COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(${name}-pack ALL DEPENDS ${outputs})

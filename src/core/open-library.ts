@@ -1,7 +1,7 @@
 import { View } from '../abi/symbols.js';
 import { type ByteSource, sourceOfBytes } from '../base/byte-source.js';
 import { BifpackError } from '../base/diagnostics.js';
-import type { Contents } from '../formats/contents.js';
+import { type Contents, sectionSize } from '../formats/contents.js';
 import type { Facts } from '../formats/facts.js';
 import type { Catalog } from './catalog.js';
 import { Core } from './core.js';
@@ -12,6 +12,7 @@ export type { DefinitionParts };
 
 /** An audit keeps no section, and fresh pages for each would be half of its time. */
 const AUDITS_PER_COLLECTION = 64;
+const LARGE_SECTION_BYTES = 1 << 18;
 
 export interface ViewedModule {
   readonly bitcode: ByteSource;
@@ -51,7 +52,8 @@ export class OpenLibrary {
   /** Holds a section against the catalog. */
   audit(section: number): IndexFault[] {
     const loaded = this.loadInto(this);
-    if (section % AUDITS_PER_COLLECTION === 0) loaded.core.collect();
+    const isLarge = sectionSize(this.contents, section) > LARGE_SECTION_BYTES;
+    if (isLarge || section % AUDITS_PER_COLLECTION === 0) loaded.core.collect();
     return loaded.core.call.audit(loaded.handle, section);
   }
 

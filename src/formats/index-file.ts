@@ -7,7 +7,7 @@ import { crc32, GREATEST_GROWTH, WINDOW_BYTES } from './deflate.js';
 import { parseFacts } from './facts.js';
 import { readFormat1 } from './index-format-1.js';
 import { PartReader, type StoredPage, writeParts } from './index-parts.js';
-import { type CatalogPages, type Compression, damagedIndex, type Index } from './package-index.js';
+import { type CatalogPages, type Compression, damagedIndex, idOf, type Index } from './package-index.js';
 
 export const TAGS = { facts: 'FACT', checksums: 'SUMS', lengths: 'LENS', preset: 'DICT', sizes: 'SIZE' } as const;
 
@@ -29,12 +29,6 @@ export interface WrittenIndex {
 
 function bytesOf(numbers: Int32Array | Uint32Array): Uint8Array {
   return new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
-}
-
-export function idOf(parts: readonly Uint8Array[]): string {
-  const hash = process.getBuiltinModule('node:crypto').createHash('sha256');
-  for (const part of parts) hash.update(part);
-  return hash.digest('hex').slice(0, IndexFrame.IdBytes * 2);
 }
 
 export function writeIndex({ facts, checksums, catalog, compression }: IndexContent): WrittenIndex {
@@ -92,6 +86,7 @@ function readFormat2(index: ByteSource, checksum: number, start: number, section
       inOneRead: (work) => parts.inOneRead(work),
     },
     checkOptionalParts: () => parts.checkUnknownParts(),
+    computeId: () => idOf([read(index, IndexFrame.IdBytes)]),
   };
 }
 

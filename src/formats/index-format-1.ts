@@ -3,7 +3,7 @@ import { Table } from '../abi/symbols.js';
 import { type ByteSource, read } from '../base/byte-source.js';
 import { crc32 } from './deflate.js';
 import { parseFacts } from './facts.js';
-import { damagedIndex, type Index } from './package-index.js';
+import { damagedIndex, idOf, type Index } from './package-index.js';
 
 /** The package's id, the facts, the sections' checksums and the names, and then the tables that it had. */
 const PART_COUNT = 4 + Table.Hints;
@@ -30,5 +30,6 @@ export function readFormat1(index: ByteSource, checksum: number, sectionCount: n
     checksums: new Uint32Array(checksums.buffer, checksums.byteOffset, sectionCount),
     catalog: { tables: numbers, text },
     checkOptionalParts() {},
+    computeId: () => idOf([json, checksums, text, ...tables]),
   };
 }

@@ -1,4 +1,5 @@
 // What an index holds, in any format.
+import { IndexFrame } from '../abi/symbols.js';
 import type { IndexPart } from '../abi/symbols.js';
 import { type BifpackError, fileError } from '../base/diagnostics.js';
 import type { Extent } from './container.js';
@@ -43,8 +44,16 @@ export interface Index {
   readonly catalog: StoredCatalog | PagedTables;
   /** Holds what nothing else reads against its checksums. */
   checkOptionalParts(): void;
+  /** The id that its bytes should have. Unlike their checksums, it tells when pages have changed places. */
+  computeId(): string;
 }
 
 export function damagedIndex(file: { readonly name: string }, cause: string): BifpackError {
   return fileError('damaged-package', file.name, `the package's index ${cause}`);
+}
+
+export function idOf(parts: readonly Uint8Array[]): string {
+  const hash = process.getBuiltinModule('node:crypto').createHash('sha256');
+  for (const part of parts) hash.update(part);
+  return hash.digest('hex').slice(0, IndexFrame.IdBytes * 2);
 }

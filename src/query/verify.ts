@@ -3,6 +3,7 @@ import { readingAhead } from '../base/byte-source.js';
 import { BifpackError, type Diagnostic } from '../base/diagnostics.js';
 import { readTitle, substanceOf, writeHeader } from '../header/header.js';
 import { readTable } from '../formats/container.js';
+import { damagedIndex } from '../formats/package-index.js';
 import { OpenLibrary } from '../core/open-library.js';
 import { readContents, sectionIds } from '../formats/contents.js';
 import { printable } from '../base/names.js';
@@ -61,6 +62,10 @@ export function verify({ contents }: OpenLibrary, header: HeaderText | undefined
   const sections = library.catalog.sectionCount;
   contents.index?.checkOptionalParts();
   const problems = contents.index ? sectionIds(contents).flatMap((id) => sectionProblems(library, id)) : [];
+  if (contents.index && contents.index.computeId() !== contents.index.id) {
+    const { code, message } = damagedIndex(library, 'does not have the content that its id stands for');
+    problems.push({ code, message, file: library.name });
+  }
   const complaint = header && headerComplaint(library, header.text);
   if (complaint) problems.push({ code: 'wrong-header', message: `${header.name}: ${complaint}`, file: header.name });
   const checked = [

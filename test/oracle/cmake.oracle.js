@@ -40,6 +40,22 @@ t.test('the example builds a compiler, rests, and follows its inputs', async (t)
 });
 
 for (const generator of ['Ninja', 'Unix Makefiles']) {
+  t.test(`${generator}: a folder whose name a plain depfile could not hold`, async (t) => {
+    const name = 'feature%2Fx a&b=c';
+    const cwd = join(
+      scratch(t, {
+        [`${name}/CMakeLists.txt`]: `${PREAMBLE.replace(' C)', ' NONE)')}bifpack_add_package(b INPUTS lib.bc)
+          bifpack_add_package(with-depfile INPUTS lib.bc OPTIONS --strip-debug)`,
+        [`${name}/lib.bc`]: fixture('programs/library.14.bc').bytes,
+      }),
+      name,
+    );
+    cmake(cwd, '-G', generator, '-B', 'build');
+    t.match(build(cwd), /Packing b/);
+    t.ok(statSync(join(cwd, 'build/with-depfile.bifbc')).size > 0);
+    t.notMatch(build(cwd), /Packing b/);
+  });
+
   t.test(`${generator}: lists, made inputs, a header, and embedding from C with LTO`, async (t) => {
     const cwd = scratch(t, {
       'CMakeLists.txt': `${PREAMBLE}

@@ -59,6 +59,19 @@ t.test('no byte of an index goes unchecked', async (t) => {
   t.strictSame(unnoticed, []);
 });
 
+t.test('verify notices pages that have changed places, each with its checksum', async (t) => {
+  const { sections, parts } = takeApart(PLAIN);
+  const [first, second, ...rest] = parts.HASH;
+  const swapped = putTogether({ sections, parts: { ...parts, HASH: [second, first, ...rest] } });
+  // The sound package's id, and its directory's checksum.
+  for (const [at, count] of [
+    [indexStartOf(PLAIN), 8],
+    [PLAIN.length - 16, 4],
+  ])
+    swapped.set(PLAIN.subarray(at, at + count), at);
+  t.match(openPackage(swapped).verify(), { ok: false, problems: [{ code: 'damaged-package', message: /its id/ }] });
+});
+
 t.test('what a later release may add', async (t) => {
   const { sections, parts } = takeApart(PLAIN);
   const withPart = (tag) => putTogether({ sections, parts: { ...parts, [tag]: [Buffer.from('news')] } });

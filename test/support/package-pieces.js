@@ -1,4 +1,5 @@
 // Takes a package apart and seals it again, by docs/formats.md and without bifpack's help.
+import { createHash } from 'node:crypto';
 import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { sectionsOf, tableOf } from './sections.js';
 
@@ -21,6 +22,8 @@ export const COLUMNS = {
 };
 
 const wordsOf = (numbers) => Buffer.from(Uint32Array.from(numbers).buffer);
+
+const idOf = (...parts) => createHash('sha256').update(Buffer.concat(parts)).digest().subarray(0, 8);
 
 export function indexStartOf(bytes) {
   const [entry, ...records] = tableOf(bytes);
@@ -94,7 +97,8 @@ export function putTogether(
   let end = directory.length + 12 * pages.length;
   const records = pages.flatMap(({ size, stored }) => [(end += stored.length), size, crc32(stored, size)]);
   const index = Buffer.concat([directory, wordsOf(records), ...pages.map(({ stored }) => stored)]);
-  return withFooter(streams, index, crc32(directory), 2);
+  index.set(idOf(index.subarray(8)));
+  return withFooter(streams, index, crc32(index.subarray(0, directory.length)), 2);
 }
 
 /** A page's numbers by table, and its `names`. */
@@ -136,7 +140,8 @@ export function format1PartsOf({ sections, parts }) {
       .flatMap((page, at) => page[table].slice(at > 0 && table.endsWith('Offsets') ? 1 : 0));
   const checksums = wordsOf(sections.map((section) => crc32(section)));
   const names = Buffer.concat(pages.map((page) => page.names));
-  return [Buffer.alloc(8), parts.FACT[0], checksums, names, ...FORMAT_1_TABLES.map(whole).map(wordsOf)];
+  const content = [parts.FACT[0], checksums, names, ...FORMAT_1_TABLES.map(whole).map(wordsOf)];
+  return [idOf(...content), ...content];
 }
 
 export function putTogetherFormat1(pieces, parts = format1PartsOf(pieces)) {
