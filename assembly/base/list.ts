@@ -3,8 +3,13 @@ import { Fault } from '../../src/abi/faults';
 import { fail } from './fault';
 import { Span, spanOf } from './span';
 
-/** The allocator's largest block, less its headers. */
-const LARGEST_ALLOCATION: u64 = (1 << 30) - 64;
+/**
+ * From 512 MiB on, AssemblyScript's allocator takes any free block of a request's size class, even one that is too
+ * small. So such a request is raised to the first size of the next class, which is 4 bytes short of a multiple of this.
+ */
+const LARGE_CLASS_BYTES: u64 = 1 << 25;
+const LARGE_ALLOCATION: u64 = 15 * LARGE_CLASS_BYTES;
+const LARGEST_ALLOCATION: u64 = 31 * LARGE_CLASS_BYTES - 4;
 /** A scanned section keeps dozens of lists, and most have a few entries. Nearly all the others fit the second size. */
 const FIRST_ALLOCATION: u64 = 32;
 const SECOND_ALLOCATION: u64 = 256;
@@ -12,6 +17,7 @@ const SECOND_ALLOCATION: u64 = 256;
 /** Uninitialised memory, so that pages nobody writes cost nothing. */
 export function allocate(bytes: u64): ArrayBuffer {
   if (bytes > LARGEST_ALLOCATION) fail(Fault.OutOfMemory);
+  if (bytes > LARGE_ALLOCATION) bytes = ((bytes + 3) | (LARGE_CLASS_BYTES - 1)) - 3;
   return changetype<ArrayBuffer>(__new(usize(bytes), idof<ArrayBuffer>()));
 }
 
