@@ -10,3 +10,4 @@ export * from './exports/packing';
 export * from './exports/payload';
 export * from './exports/queries';
 export * from './exports/strategies';
+export * from './exports/writing';

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { translate } from './addon-source.js';
 
-const RUNTIME = ['addon', 'crew', 'instance'].map((name) => `native/core/${name}.c`);
+const RUNTIME = ['addon', 'crew', 'instance', 'warmer'].map((name) => `native/core/${name}.c`);
 // A fused multiply-add would round a strategy's estimates otherwise than WASM does.
 const FLAGS = ['-O2', '-fPIC', '-fvisibility=hidden', '-pthread', '-ffp-contract=off', '-fno-stack-protector'];
 const INCLUDES = ['-Inative/core', '-Inode_modules/node-api-headers/include'];

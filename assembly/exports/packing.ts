@@ -3,17 +3,11 @@ import { NONE, FaultSite } from '../base/fault';
 import { firstOf, Ints, ints, List, secondOf } from '../base/list';
 import { Span } from '../base/span';
 import { Source } from '../bitcode/copy/source';
-import { ALIGNED_BODIES, DENSE_BODIES } from '../bitcode/copy/bodies';
-import { Catalog } from '../graph/catalog';
 import { Constraints } from '../graph/constraints';
 import { buildGraph, Graph } from '../graph/graph';
 import { Inputs } from '../graph/inputs';
-import { Packer } from '../package/packer';
 import { Placement } from '../partition/placement';
 import { Plan } from '../partition/plan';
-
-/** Bytes that the host sees without a copy, until its next call. */
-type Borrowed = Span;
 
 export function graphOf(sources: List<Source>, views: Ints, isForPacking: bool): Graph {
   const inputs = new Inputs(isForPacking);
@@ -92,34 +86,4 @@ export function place(
   plan.fillsEntrySections = fillsEntrySections;
   FaultSite.set(NONE);
   return new Placement(graph, constraints, plan);
-}
-
-class Packing {
-  packer!: Packer;
-  /** Whole once every section is written. */
-  catalog!: Catalog;
-  sectionCount: i32 = 0;
-}
-
-export function startPacking(placement: Placement, keepsValueNames: bool, alignsBodies: bool, loader: Loader): Packing {
-  const packer = new Packer(placement, keepsValueNames, alignsBodies ? ALIGNED_BODIES : DENSE_BODIES, loader);
-  return { packer, catalog: packer.startCatalog(), sectionCount: placement.sectionCount };
-}
-
-/** The next few sections, end to end. */
-class SectionBatch {
-  sizes!: Ints;
-  bytes: Borrowed = 0;
-}
-
-export function writeBatch(packer: Packer): SectionBatch {
-  const bytes = packer.writeBatch().bytes;
-  return { sizes: packer.sizes, bytes };
-}
-
-export function sizesOfSections(placement: Placement, keepsValueNames: bool, loader: Loader, sections: Ints): Ints {
-  const packer = new Packer(placement, keepsValueNames, DENSE_BODIES, loader);
-  const sizes = ints();
-  for (let at = 0; at < sections.length; at++) sizes.push(packer.sizeOfSection(sections[at]));
-  return sizes;
 }

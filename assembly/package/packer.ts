@@ -8,6 +8,7 @@ import { Copier } from '../bitcode/copy/copier';
 import { Output } from '../bitcode/copy/output';
 import { Slot } from '../bitcode/copy/slot';
 import { IdMap, Source, UNUSED } from '../bitcode/copy/source';
+import { Need } from '../bitcode/debug-units';
 import { Global } from '../bitcode/global';
 import { Catalog } from '../graph/catalog';
 import { Dictionary } from '../graph/dictionary';
@@ -15,8 +16,6 @@ import { Graph } from '../graph/graph';
 import { Inputs } from '../graph/inputs';
 import { Placement } from '../partition/placement';
 import { Naming } from './naming';
-
-const BATCH_BYTES = 1 << 18;
 
 function comdatKey(slot: Slot): u64 {
   return pair(slot.source.place, slot.global.comdat);
@@ -143,12 +142,9 @@ class Section extends Output {
   }
 }
 
-/** Writes a placement's sections, in order, and fills in the catalog as it goes. */
+/** Writes a placement's sections, and fills in the catalog from the notes that each leaves. */
 export class Packer {
-  /** Of the sections in the last batch. */
-  readonly sizes: Ints = ints();
   private catalog: Catalog = new Catalog();
-  private batch: List<u8> = new List<u8>();
   private naming: Naming;
   private slotIds: IdMap = new IdMap();
   private unitHomes: Map<u64, i32> = new Map<u64, i32>();
@@ -162,7 +158,7 @@ export class Packer {
     this.naming = new Naming(placement, loader);
   }
 
-  /** Before the first batch. The sections' sizes alone need none of this. */
+  /** Before the first section. The sections' sizes alone need none of this. */
   startCatalog(): Catalog {
     const placement = this.placement;
     const graph = placement.graph;
@@ -176,40 +172,55 @@ export class Packer {
     return catalog;
   }
 
-  /** The next few sections, end to end. */
-  writeBatch(): List<u8> {
-    this.batch.clear();
-    this.sizes.clear();
-    while (this.batch.length < BATCH_BYTES && this.catalog.sectionCount < this.placement.sectionCount) {
-      const bytes = this.writeNextSection();
-      this.sizes.push(bytes.length);
-      if (bytes.length >= BATCH_BYTES && this.batch.length == 0) return bytes;
-      this.batch.append(bytes);
+  /** A unit's home is the first section that has it. Writing in order finds that out, and so does this beforehand. */
+  settleUnits(): void {
+    const sources = this.placement.graph.inputs.sources;
+    const needy = new Set<u64>();
+    for (let input = 0; input < sources.length; input++) {
+      const entries = sources[input].units.entries;
+      for (let at = 0; at < entries.length; at++)
+        if (entries[at].need == Need.Once) needy.add(pair(input, entries[at].unit));
     }
-    return this.batch;
+    for (let id = 0; id < this.placement.sectionCount && this.unitHomes.size < needy.size; id++)
+      new Copier(this.sectionOf(id, this.unitHomes)).prepare();
   }
 
-  private writeNextSection(): List<u8> {
+  /** Also adds what `noteSection` needs to the notes. The bytes are valid until the next copy. */
+  writeSection(id: i32, notes: Ints): List<u8> {
     const placement = this.placement;
-    const catalog = this.catalog;
-    const id = catalog.sectionCount;
     const section = this.sectionOf(id, this.unitHomes);
     const copier = new Copier(section).prepare();
     for (let at = placement.definitions.start(id); at < placement.definitions.end(id); at++) {
       const symbol = placement.definitions.items[at];
-      if (placement.homes[symbol] == id) catalog.ordinals[symbol] = section.ordinalOf(symbol);
+      if (placement.homes[symbol] == id) notes.push(section.ordinalOf(symbol));
     }
-    catalog.members.items.append(section.members.grow(section.slots.length, NONE));
-    catalog.members.endRow();
     const assembly = section.assemblies.length > 0 || section.keepsLists ? SectionFlag.HasAssembly : 0;
     const origin = section.origin << SectionFlag.OriginShift;
-    catalog.sectionFlags.push(placement.sectionViews[id] | assembly | origin);
+    notes.push(placement.sectionViews[id] | assembly | origin);
+    notes.push(section.slots.length);
+    notes.append(section.members.grow(section.slots.length, NONE));
     return copier.write(this.keepsValueNames, this.style);
   }
 
-  /** Writes any one section, only to learn its size. */
-  sizeOfSection(id: i32): i32 {
-    return new Copier(this.sectionOf(id, null)).prepare().write(this.keepsValueNames, this.style).length;
+  /** Adds the next section to the catalog, and returns where its notes end. */
+  noteSection(notes: Ints, next: i32): i32 {
+    const placement = this.placement;
+    const catalog = this.catalog;
+    const id = catalog.sectionCount;
+    for (let at = placement.definitions.start(id); at < placement.definitions.end(id); at++) {
+      const symbol = placement.definitions.items[at];
+      if (placement.homes[symbol] == id) catalog.ordinals[symbol] = notes[next++];
+    }
+    catalog.sectionFlags.push(notes[next++]);
+    const memberCount = notes[next++];
+    catalog.members.items.append(notes, next, next + memberCount);
+    catalog.members.endRow();
+    return next + memberCount;
+  }
+
+  /** Writes any one section only to look at it, and so gives no unit a home. */
+  trySection(id: i32): List<u8> {
+    return new Copier(this.sectionOf(id, null)).prepare().write(this.keepsValueNames, this.style);
   }
 
   private sectionOf(id: i32, unitHomes: Map<u64, i32> | null): Section {

@@ -1,5 +1,6 @@
 // The native core as Node sees it. src/core/addon.ts describes the functions, which all take the core as `this`.
 #include "crew.h"
+#include "warmer.h"
 
 #include <node_api.h>
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 typedef struct Owner {
   Instance *instance;
   Crew *crew;
+  Warmer *warmer;
   /// The size of the object's `buffer`.
   uint64_t shownBytes;
   /// Weak.
@@ -24,9 +26,22 @@ typedef struct {
   napi_value arguments[MOST_PARAMETERS];
 } Entry;
 
+static Instance *takeSpare(Owner *owner) {
+  Instance *spare = stopWarming(owner->warmer);
+  owner->warmer = NULL;
+  return spare;
+}
+
+static void stopThreads(Owner *owner) {
+  Instance *spare = takeSpare(owner);
+  if (spare) freeInstance(spare);
+  if (owner->crew) stopCrew(owner->crew);
+  owner->crew = NULL;
+}
+
 static void release(Owner *owner) {
   if (!owner->instance) return;
-  if (owner->crew) stopCrew(owner->crew);
+  stopThreads(owner);
   freeInstance(owner->instance);
   owner->instance = NULL;
   if ((*owner->previous = owner->next)) owner->next->previous = owner->previous;
@@ -191,8 +206,8 @@ static napi_value startTasks(napi_env env, napi_callback_info info) {
   napi_get_value_string_utf8(env, entry.arguments[0], name, sizeof name, NULL);
   for (const Export *task = EXPORTS; task < EXPORTS + EXPORT_COUNT && !entry.owner->crew; task++) {
     if (strcmp(task->name, name) || strcmp(task->parameters, "ii") || task->result != 'I') continue;
-    entry.owner->crew =
-        startCrew(entry.owner->instance, task, numberAt(&entry, 1), numberAt(&entry, 2), numberAt(&entry, 3));
+    entry.owner->crew = startCrew(entry.owner->instance, task, numberAt(&entry, 1), numberAt(&entry, 2),
+                                  numberAt(&entry, 3), takeSpare(entry.owner));
     return NULL;
   }
   napi_throw_type_error(env, NULL, "no such task can start now");
@@ -209,11 +224,16 @@ static napi_value takeResult(napi_env env, napi_callback_info info) {
   return buffer;
 }
 
-static napi_value stopTasks(napi_env env, napi_callback_info info) {
+static napi_value warm(napi_env env, napi_callback_info info) {
   Entry entry;
-  if (!enter(&entry, env, info, 0) || !entry.owner->crew) return NULL;
-  stopCrew(entry.owner->crew);
-  entry.owner->crew = NULL;
+  if (enter(&entry, env, info, 1) && !entry.owner->warmer)
+    entry.owner->warmer = startWarming(entry.owner->instance, numberAt(&entry, 0));
+  return NULL;
+}
+
+static napi_value stop(napi_env env, napi_callback_info info) {
+  Entry entry;
+  if (enter(&entry, env, info, 0)) stopThreads(entry.owner);
   return NULL;
 }
 
@@ -236,6 +256,7 @@ NAPI_MODULE_INIT() {
   define(env, exports, "grow", grow, NULL);
   define(env, exports, "startTasks", startTasks, NULL);
   define(env, exports, "takeResult", takeResult, NULL);
-  define(env, exports, "stopTasks", stopTasks, NULL);
+  define(env, exports, "warm", warm, NULL);
+  define(env, exports, "stopThreads", stop, NULL);
   return exports;
 }

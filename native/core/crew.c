@@ -79,9 +79,10 @@ static void *help(void *given) {
   return NULL;
 }
 
-static bool startHelper(Crew *crew, Helper *helper) {
-  *helper = (Helper){.crew = crew, .snapshot = reserveInstance()};
-  if (!helper->snapshot) return false;
+static bool startHelper(Crew *crew, Instance *fresh) {
+  if (!fresh) return false;
+  Helper *helper = &crew->helpers[crew->helperCount];
+  *helper = (Helper){.crew = crew, .snapshot = fresh};
   startSnapshot(helper->snapshot, crew->instance);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
@@ -92,15 +93,21 @@ static bool startHelper(Crew *crew, Helper *helper) {
   return isStarted;
 }
 
-Crew *startCrew(Instance *instance, const Export *task, uint32_t handle, int taskCount, int helperCount) {
+Crew *startCrew(Instance *instance, const Export *task, uint32_t handle, int taskCount, int helperCount,
+                Instance *spare) {
   Crew *crew = calloc(1, sizeof(Crew) + taskCount * sizeof(Task));
-  if (!crew) return NULL;
-  *crew =
-      (Crew){instance, task, handle, taskCount, partCountOf(instance), .helpers = calloc(helperCount, sizeof(Helper))};
+  Helper *helpers = calloc(helperCount, sizeof(Helper));
+  if (!crew || !helpers) {
+    free(crew);
+    free(helpers);
+    if (spare) freeInstance(spare);
+    return NULL;
+  }
+  *crew = (Crew){instance, task, handle, taskCount, partCountOf(instance), .helpers = helpers};
   pthread_mutex_init(&crew->lock, NULL);
   pthread_cond_init(&crew->changed, NULL);
   pthread_mutex_lock(&crew->lock);
-  while (crew->helpers && crew->helperCount < helperCount && startHelper(crew, &crew->helpers[crew->helperCount]))
+  for (; crew->helperCount < helperCount && startHelper(crew, spare ? spare : reserveInstance()); spare = NULL)
     crew->helperCount++;
   copySnapshots(crew);
   pthread_mutex_unlock(&crew->lock);

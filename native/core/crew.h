@@ -14,7 +14,9 @@ typedef struct {
 } Result;
 
 /// `task` takes the handle and a task's number, and returns a span. Starts as many of the helpers as the system allows.
-Crew *startCrew(Instance *instance, const Export *task, uint32_t handle, int taskCount, int helperCount);
+/// It takes over `spare`, a fresh instance or null.
+Crew *startCrew(Instance *instance, const Export *task, uint32_t handle, int taskCount, int helperCount,
+                Instance *spare);
 /// Until the next result is ready, the caller runs tasks too, in its own instance. Ask at most once for each task.
 Result nextResult(Crew *crew);
 void stopCrew(Crew *crew);

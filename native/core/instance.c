@@ -28,6 +28,11 @@ Instance *reserveInstance(void) {
   // A host's core dump would otherwise hold all 4 GiB.
   madvise(start, size, MADV_DONTDUMP);
 #endif
+#ifdef MADV_HUGEPAGE
+  // Large pages are several times cheaper to fault in, but a small core would waste most of one.
+  uintptr_t skipped = 2 * HUGE_PAGE_BYTES - (uintptr_t)start % HUGE_PAGE_BYTES;
+  madvise((char *)start + skipped, size - skipped, MADV_HUGEPAGE);
+#endif
   wasm_rt_grow_memory(MEMORY_OF(start), 1);
   return start;
 }
@@ -39,13 +44,6 @@ uint64_t wasm_rt_grow_memory(wasm_rt_memory_t *memory, uint64_t pages) {
   if (pages > MOST_PAGES - before) return (uint64_t)-1;
   memory->pages += pages;
   memory->size = memory->pages * PAGE_BYTES;
-#ifdef MADV_HUGEPAGE
-  // Faulting in small pages is a sixth of a pack. A small core would waste most of a huge one.
-  if (before * PAGE_BYTES <= 2 * HUGE_PAGE_BYTES && memory->size > 2 * HUGE_PAGE_BYTES) {
-    uintptr_t start = ((uintptr_t)memory->data + HUGE_PAGE_BYTES) & -HUGE_PAGE_BYTES;
-    madvise((void *)start, (uintptr_t)memory->data + MOST_PAGES * PAGE_BYTES - start, MADV_HUGEPAGE);
-  }
-#endif
   return before;
 }
 
@@ -74,9 +72,15 @@ void callImport(const Import *function, Value *values) {
   if (!host || !host->answer(host, function, values)) wasm_rt_trap(WASM_RT_TRAP_HOST);
 }
 
-int partCountOf(const Instance *instance) {
-  return (MEMORY_OF(instance)->size + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES;
+bool faultIn(Instance *instance, int part) {
+#ifdef MADV_POPULATE_WRITE
+  return madvise(MEMORY_OF(instance)->data + part * PART_BYTES, PART_BYTES, MADV_POPULATE_WRITE) == 0;
+#else
+  return false;
+#endif
 }
+
+int partCountOf(const Instance *instance) { return (MEMORY_OF(instance)->size + PART_BYTES - 1) / PART_BYTES; }
 
 void startSnapshot(Instance *fresh, const Instance *original) {
   wasm_rt_grow_memory(MEMORY_OF(fresh), MEMORY_OF(original)->pages - MEMORY_OF(fresh)->pages);
@@ -87,6 +91,6 @@ void copyPart(Instance *snapshot, const Instance *original, int part) {
   static uint8_t zeros[PAGE_BYTES];
   const wasm_rt_memory_t *from = MEMORY_OF(original);
   // The allocator doubles its memory, so up to half of it has never been touched, and must stay so.
-  for (uint64_t at = part * HUGE_PAGE_BYTES; at < (part + 1) * HUGE_PAGE_BYTES && at < from->size; at += PAGE_BYTES)
+  for (uint64_t at = part * PART_BYTES; at < (part + 1) * PART_BYTES && at < from->size; at += PAGE_BYTES)
     if (memcmp(from->data + at, zeros, PAGE_BYTES)) memcpy(MEMORY_OF(snapshot)->data + at, from->data + at, PAGE_BYTES);
 }

@@ -47,7 +47,10 @@ void freeInstance(Instance *instance);
 wasm_rt_trap_t callExport(Instance *instance, const Export *function, Value *values, Host *host);
 void callImport(const Import *function, Value *values);
 
-/// A snapshot is copied in parts, so that several threads can share the work.
+/// Memory is faulted in and copied in parts, so that several threads can share the work.
+#define PART_BYTES (1ull << 21)
+/// Changes no byte, so the instance may be running. Returns false if the system cannot do it.
+bool faultIn(Instance *instance, int part);
 int partCountOf(const Instance *instance);
 void startSnapshot(Instance *fresh, const Instance *original);
 void copyPart(Instance *snapshot, const Instance *original, int part);

@@ -1,5 +1,5 @@
 // These share one pool of worker threads. Arguments are copied before a call returns.
-import { availableParallelism } from 'node:os';
+import { threadBudget } from '../core/threads.js';
 import type { CompareOptions } from '../commands/compare.js';
 import type { PackReport, PackResult } from '../commands/pack.js';
 import type { LinkOptions } from '../commands/package.js';
@@ -27,7 +27,7 @@ async function inWorker<Result, Options extends TaskOptions>(
   const call = callWith(rest);
   const { Pool } = await import('../workers/pool.js');
   // At least two, so that one long pack does not hold up every link.
-  sharedPool ??= new Pool({ workers: Math.max(availableParallelism(), 2), idleMs: IDLE_MS });
+  sharedPool ??= new Pool({ workers: Math.max(threadBudget(), 2), idleMs: IDLE_MS });
   return sharedPool.run(call, { signal, onProgress });
 }
 

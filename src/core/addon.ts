@@ -12,10 +12,13 @@ interface Addon {
   /** Starts the instance afresh, in the memory that it has. */
   instantiate(): void;
   grow(pages: number): number;
+  /** With at least one helper. */
   startTasks(task: string, handle: number, taskCount: number, helperCount: number): void;
   /** In the order of the tasks. Nothing means that the task failed. */
   takeResult(): Buffer | undefined;
-  stopTasks(): void;
+  warm(bytes: number): void;
+  /** Those of the tasks, and the one that warms. */
+  stopThreads(): void;
 }
 
 /** V8's words, in the order of `wasm_rt_trap_t`. */

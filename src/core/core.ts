@@ -8,8 +8,12 @@ import { errorOf, OUT_OF_MEMORY } from './fault.js';
 import { type AttributeRule, editOperands } from './function-attributes.js';
 import { type Handle, Heap, type RawExports } from './heap.js';
 import { instantiate, type Memory, type Runtime } from './instance.js';
+import { helpersFor, runTasks, warm } from './tasks.js';
 
 export type Source = Handle<'Source'>;
+
+/** The core's functions that `runTasks` can run. They import nothing from the host unless they fail. */
+type Task = 'writeBatch' | 'deflatePiece';
 
 export interface ScanOptions {
   readonly stripsDebug?: boolean;
@@ -106,6 +110,20 @@ export class Core {
     } finally {
       this.#isInUse = false;
     }
+  }
+
+  /** For a core that is about to grow to this size, and then to run tasks. */
+  expect(bytes: number): void {
+    warm(this.#runtime.memory, bytes);
+  }
+
+  wouldSpread(taskCount: number): boolean {
+    return helpersFor(this.#runtime.memory, taskCount) > 0;
+  }
+
+  /** Yields the bytes that the function gives for each number below `count`, in order, from any number of threads. */
+  runTasks<Name extends Task>(name: Name, handle: Parameters<Core['call'][Name]>[0], count: number): Iterable<Buffer> {
+    return runTasks(this.#runtime.memory, { name, handle, count }, (task) => this.call[name](handle as never, task));
   }
 
   /** Nothing that came from this core may be used afterwards, but for copies. */

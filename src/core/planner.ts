@@ -1,11 +1,11 @@
 import { type BlindSplit, Count, Weight } from '../abi/load-cost.js';
-import { Loader, NONE, type View } from '../abi/symbols.js';
-import { Catalog } from './catalog.js';
-import type { Binning, DemandPlan, LoadTables, Outline, SectionBatch, SizeEstimate } from './exports.generated.js';
+import { Loader, type View } from '../abi/symbols.js';
+import type { Binning, DemandPlan, LoadTables, Outline, SizeEstimate } from './exports.generated.js';
 import type { Handle } from './heap.js';
 import type { ScannedLibrary } from './scanned-library.js';
+import { type SectionBatch, type SectionOptions, writeSections, type WrittenSections } from './section-writer.js';
 
-export type { Binning, SectionBatch };
+export type { Binning };
 
 /** Programs, as the symbols that they call. */
 export type Calls = readonly (readonly number[] | Int32Array)[];
@@ -29,13 +29,6 @@ export interface LoadCounts {
   readonly sections: Int32Array;
   readonly definitions: number;
   readonly neededBytes: number;
-}
-
-export interface SectionOptions {
-  /** Called before each few sections, and once more at the end. It may throw to stop the work. */
-  readonly onSection?: ((done: number, total: number) => void) | undefined;
-  /** Gives each instruction whole bytes, which is larger but deflates better. */
-  readonly alignsBodies?: boolean;
 }
 
 /** For this folder alone. */
@@ -124,48 +117,13 @@ export class Planner {
     return new Map(ids.map((id, at) => [id, sizes[at]]));
   }
 
-  /**
-   * Hands over the sections in order, a few at a time. Their bytes last until `take` returns.
-   */
-  write(
-    plan: Binning,
-    take: (batch: SectionBatch) => void,
-    { onSection: report, alignsBodies = false }: SectionOptions = {},
-  ): Catalog {
-    const { core, symbolCount } = this.library;
+  /** Hands over the sections in order, a few at a time. */
+  write(plan: Binning, take: (batch: SectionBatch) => void, options: SectionOptions = {}): WrittenSections {
+    const { keepsValueNames, loader } = this;
     const placement = this.#place(plan);
     this.#forgetAllBut(plan);
     this.#tidy();
-    const { packer, catalog, sectionCount } = core.call.startPacking(
-      placement,
-      this.keepsValueNames,
-      alignsBodies,
-      this.loader,
-    );
-    // A collection costs in proportion to the library, and each section leaves some garbage.
-    const collectEvery = Math.max(1024, symbolCount >> 5);
-    core.keep(packer);
-    try {
-      for (let done = 0, collectAt = 0; done < sectionCount;) {
-        report?.(done, sectionCount);
-        if (done >= collectAt) {
-          core.collect();
-          collectAt = done + collectEvery;
-        }
-        const batch = core.call.writeBatch(packer);
-        done += batch.sizes.length;
-        take(batch);
-      }
-      report?.(sectionCount, sectionCount);
-      core.collect();
-    } finally {
-      core.release(packer);
-    }
-    // The core's copy is garbage from here on, so a header that is asked for after a collection loads it again.
-    const { collections } = core;
-    const stored = core.call.storeCatalog(catalog);
-    const reload = () => core.call.loadCatalog(stored.tables, stored.text, NONE, sectionCount);
-    return new Catalog(core, () => (core.collections === collections ? catalog : reload()), stored);
+    return writeSections(this.library.core, placement, take, { ...options, keepsValueNames, loader });
   }
 
   #place(plan: Binning): Handle<'Placement'> {

@@ -24,7 +24,7 @@ export class Spool implements SectionStore {
 
   add(bytes: Uint8Array): void {
     this.#size += bytes.length;
-    if (this.#size <= this.memoryBytes) this.#held.push(Buffer.from(bytes));
+    if (this.#size <= this.memoryBytes) this.#held.push(bytes);
     else withFile('write', tmpdir(), () => writeFileSync((this.#file ??= openNameless()), bytes));
   }
 

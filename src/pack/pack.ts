@@ -7,14 +7,12 @@ import { type Choice, resolveWorkload, type Workload } from '../strategy/choice.
 import { describePlan, type Plan } from '../strategy/custom.js';
 import { DEFAULT_SIZE_LIMIT, type SplitOptions } from '../strategy/built-in.js';
 import { type LibraryFiles, ScannedLibrary } from '../core/scanned-library.js';
-import { compressPackage } from './compress-package.js';
 import { splitAndWrite, type WriteOptions, writePackage } from './write-package.js';
 
 /** @internal */
 export interface PackSettings extends WriteOptions {
   readonly discardValueNames: boolean;
   readonly stripDebug: boolean;
-  readonly compresses?: boolean;
   readonly strategy: Choice;
   readonly split: SplitOptions;
   readonly workload: Workload | undefined;
@@ -95,11 +93,7 @@ export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed
   const library = new ScannedLibrary(files, settings.stripDebug, LOADERS[header.format]);
   const planner = new Planner(library, !settings.discardValueNames, LOADERS[header.format]);
   const workload = resolveWorkload(library, settings.workload);
-  const written = splitAndWrite(planner, settings, workload, (split) => {
-    const plain = writePackage(planner, split, { ...settings, alignsBodies: settings.compresses ?? false });
-    const count = plain.extents.length;
-    return settings.compresses ? compressPackage(plain, () => settings.onSection?.(count, count)) : plain;
-  });
+  const written = splitAndWrite(planner, settings, workload, (split) => writePackage(planner, split, settings));
   const isForIgc = settings.writesHeader && header.format !== 'c';
   return {
     pieces: written.pieces,

@@ -1,4 +1,6 @@
-import type { Planner, SectionBatch, SectionOptions } from '../core/planner.js';
+import { deflateEach } from '../core/deflater.js';
+import type { Planner } from '../core/planner.js';
+import type { SectionBatch, SectionOptions } from '../core/section-writer.js';
 import { layOut, writeTable } from '../formats/container.js';
 import { crc32 } from '../formats/deflate.js';
 import { type IndexContent, writeIndex } from '../formats/index-file.js';
@@ -9,7 +11,6 @@ import { type Choice, type ResolvedWorkload, splitByCustom } from '../strategy/c
 /** Where sections wait for the table that must come before them. */
 export interface SectionStore extends Iterable<Uint8Array> {
   clear(): void;
-  /** Must copy the bytes. */
   add(bytes: Uint8Array): void;
 }
 
@@ -28,7 +29,7 @@ export interface WrittenPackage extends HeaderSubject, Split {
 }
 
 /** Puts the table before the sections, and the index after them. */
-export function assemble(sections: Iterable<Uint8Array>, sizes: readonly number[], index: IndexContent) {
+function assemble(sections: Iterable<Uint8Array>, sizes: readonly number[], index: IndexContent) {
   const extents = layOut(sizes);
   const last = extents[extents.length - 1];
   const indexStart = last.offset + last.size;
@@ -47,26 +48,45 @@ export function assemble(sections: Iterable<Uint8Array>, sizes: readonly number[
   return { extents, id, pieces, size: indexStart + size, sections, index, compression };
 }
 
+/** Inflating a page costs a reader more than this share of its bytes would. */
+const LEAST_SAVING = 1 / 4;
+
+function shrinkerOf(pages: readonly Uint8Array[], preset: Uint8Array) {
+  const streams = new Map(deflateEach(pages, preset).map((stream, at) => [pages[at], stream]));
+  return (page: Uint8Array) => {
+    const stream = streams.get(page) ?? page;
+    return stream.length < page.length * (1 - LEAST_SAVING) ? stream : page;
+  };
+}
+
 export function writePackage(planner: Planner, split: Split, options: WriteOptions = {}): WrittenPackage {
   const { store } = options;
   const batches: Buffer[] = [];
-  const sizes: number[] = [];
-  const checksums: number[] = [];
-  const take = ({ bytes, sizes: batchSizes }: SectionBatch) => {
+  const [sizes, storedSizes, checksums]: number[][] = [[], [], []];
+  const take = (batch: SectionBatch) => {
+    const { bytes } = batch;
     let start = bytes.byteOffset;
-    for (const size of batchSizes) {
-      sizes.push(size);
+    for (const size of batch.storedSizes) {
+      storedSizes.push(size);
       checksums.push(crc32(new Uint8Array(bytes.buffer, start, size)));
       start += size;
     }
+    sizes.push(...batch.sizes);
     if (store) store.add(bytes);
-    else batches.push(Buffer.from(bytes));
+    else batches.push(bytes);
   };
   store?.clear();
-  const catalog = planner.write(split.plan, take, options);
-  const facts = { ...planner.library.facts, strategy: split.label };
-  const index = { facts, checksums: Uint32Array.from(checksums), catalog: catalog.pages() };
-  return { ...split, catalog, ...assemble(store ?? batches, sizes, index) };
+  const { catalog, preset } = planner.write(split.plan, take, options);
+  const pages = catalog.pages();
+  const index = {
+    facts: { ...planner.library.facts, strategy: split.label },
+    checksums: Uint32Array.from(checksums),
+    catalog: pages,
+    ...(preset && {
+      compression: { preset, sizes: Uint32Array.from(sizes), shrink: shrinkerOf(pages.parts.flat(), preset) },
+    }),
+  };
+  return { ...split, catalog, ...assemble(store ?? batches, storedSizes, index) };
 }
 
 /** Splits by a built-in strategy or a user's, and writes the package. */
