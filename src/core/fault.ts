@@ -126,6 +126,16 @@ function describe({ fault, first, second, nameOfFile }: RaisedFault): [code: str
   }
 }
 
+/** What to do about a record that may be sound, but is a fork's or a later release's. */
+function wayOut({ fault, block, producer }: RaisedFault): string {
+  if (Number(/^LLVM(\d+)/.exec(producer)?.[1]) > Release.Newest) {
+    return `; this bifpack knows LLVM up to ${Release.Newest}, so update it or build the module with an older compiler`;
+  }
+  return fault === Fault.MalformedRecord && block === Block.Metadata
+    ? '; if that is debug information, compile without -g, or pack with --strip-debug'
+    : "; if upstream LLVM reads the file, its `opt` rewrites it without a fork's additions";
+}
+
 export function errorOf(raised: RaisedFault): BifpackError {
   const { block, file, symbol, producer } = raised;
   const [code, cause] = describe(raised);
@@ -135,5 +145,6 @@ export function errorOf(raised: RaisedFault): BifpackError {
     code === 'unknown-record' && producer ? `written by ${printable(producer)}` : '',
   ].filter(Boolean);
   const message = `${file ? `${file}: ` : ''}${cause}${places.length > 0 ? ` (${places.join(', ')})` : ''}`;
-  return new BifpackError(code, message, { file, symbol: symbol || undefined });
+  const advice = code === 'unknown-record' && producer ? wayOut(raised) : '';
+  return new BifpackError(code, message + advice, { file, symbol: symbol || undefined });
 }

@@ -1,6 +1,7 @@
 // One generated library through pack, extract and link, held against what LLVM prints of the inputs.
 import { openPackage, pack } from '../../dist/index.js';
 import { exportedNames } from '../support/exported.js';
+import { NEWEST_RELEASE } from '../support/llvm.js';
 import { printModule } from '../support/printed-module.js';
 import { randomSplit } from '../support/random-split.js';
 import { Random } from '../support/random.js';
@@ -62,8 +63,10 @@ function differences(output, inputs, wanted) {
 export function compareWithLlvm(seed) {
   const random = new Random(seed);
   const { library, kernel, ...origin } = generate(seed, random);
+  // Now and then the newest release reads what an older one wrote.
+  const reader = seed % 5 === 0 ? NEWEST_RELEASE : origin.release;
   // Without the flag, opt itself merges two compile units' types of one name.
-  const print = (bytes) => printModule(bytes, origin.release, ['-disable-debug-info-type-map']);
+  const print = (bytes) => printModule(bytes, reader, ['-disable-debug-info-type-map']);
   const [printedLibrary, printedKernel] = [library, kernel].map(print);
   const names = exportedNames(openPackage(library));
   const some = () => [random.pick(names), ...names.filter(() => random.oneIn(4))];

@@ -1,5 +1,5 @@
 // A library and a kernel to link against it, from a real producer of bitcode.
-import { assemble, RELEASES, run } from '../support/llvm.js';
+import { assemble, NEWEST_RELEASE, RELEASES as DEBIAN_RELEASES, run } from '../support/llvm.js';
 import { randomProgram } from './programs.js';
 
 const CLANG_FLAGS = {
@@ -9,6 +9,7 @@ const CLANG_FLAGS = {
   cuda: ['-x', 'cuda', '-std=c++17', '--cuda-device-only', '--cuda-gpu-arch=sm_60', '-nocudainc', '-nocudalib'],
 };
 const PRODUCERS = ['llvm-stress', ...Object.keys(CLANG_FLAGS), 'rust'];
+const RELEASES = [...DEBIAN_RELEASES, NEWEST_RELEASE];
 
 let rustRelease;
 
@@ -18,9 +19,11 @@ function output(tool, release, flags, input) {
 
 function withStress(random, release) {
   const size = random.pick([10, 100, 400]);
+  // Only the newest release's assembler is at hand.
+  const stress = Math.min(release, DEBIAN_RELEASES.at(-1));
   const moduleOf = (count) => {
     const texts = Array.from({ length: count }, () =>
-      output('llvm-stress', release, [`-seed=${random.below(2 ** 30)}`, `-size=${size}`]).toString(),
+      output('llvm-stress', stress, [`-seed=${random.below(2 ** 30)}`, `-size=${size}`]).toString(),
     );
     // Only a module's first lines name its source.
     return assemble(texts.map((text) => text.slice(text.indexOf('define'))).join(''), release);
