@@ -57,13 +57,16 @@ function gather(rows: readonly Row[], file: string, titles?: Row): Calls[] {
     if (cells.join() === titles?.cells.join()) continue;
     name = cells[nameAt] || name;
     if (name === '') throw refusal('names no program');
-    const program = programs.get(name) ?? { name, calls: [], ...(!titles && { isUntitled: true }) };
-    programs.set(name, program);
-    for (const call of cells.filter((_, at) => at !== nameAt && at !== weightAt).flatMap(namesIn)) {
-      if (/^[\d.]+$/.test(call) && (titles || line > rows[0].line))
-        throw refusal(`has the number ${call}; add the title line "program,builtin,weight"`);
-      program.calls.push(call);
-    }
+    const key = name.normalize('NFKC').toLowerCase();
+    const program = programs.get(key) ?? { name, calls: [], ...(!titles && { isUntitled: true }) };
+    programs.set(key, program);
+    const calls = cells.filter((_, at) => at !== nameAt && at !== weightAt).flatMap(namesIn);
+    const number = calls.find((call) => /^[\d.]+$/.test(call));
+    if (number && titles) throw refusal(`has the number ${number} in the place of a builtin; a weight looks like 1.5`);
+    // The first line may be a heading.
+    if (number && line > rows[0].line)
+      throw refusal(`has the number ${number}; add the title line "program,builtin,weight"`);
+    program.calls.push(...calls);
     if (!cells[weightAt]) continue;
     const weight = Number(cells[weightAt]);
     if (!(weight > 0 && weight < Infinity)) throw refusal('has a weight that is not a positive number, such as 1.5');

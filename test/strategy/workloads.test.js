@@ -27,7 +27,7 @@ t.test('every form of two programs', async (t) => {
     JSON.stringify(rows, null, 2),
     rows.map((row) => JSON.stringify(row, null, 2)).join('\n'),
     `program,builtin\r\nblur,${SIN}\r\nwave,${COS}\r\nblur,${POW}\r\n`,
-    `blur,${SIN}\nblur,${POW}\nwave,${COS}`,
+    `blur,${SIN}\nBLUR,${POW}\nwave,${COS}`,
     `Calls of 2026\nblur ${SIN}\nblur ${POW}\nwave ${COS}`,
     `Our kernels;;\n;;\n"Kernel";"Function"\n"blur";"sin(float)"\n;"pow(float, float)"\n"wave";"cos"`,
     `builtin\tprogram\n${SIN}\tblur\npow\tblur\nbuiltin\tprogram\ncos\twave`,
