@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import Benchmark from 'benchmark';
 import { corpus } from '../test/support/llvm.js';
 
 export { corpus };
@@ -57,24 +58,27 @@ export function buildAgainstLlvm(name) {
   return scratch(name);
 }
 
-/** Takes processes, as lists of words, or functions. Returns the best wall time of each, in milliseconds. */
-export function bestTimes(rounds, ...subjects) {
-  const best = subjects.map(() => Infinity);
-  for (let round = 0; round < rounds; round++) {
-    subjects.forEach((subject, at) => {
-      const start = performance.now();
-      if (Array.isArray(subject)) run(subject, { stdio: ['ignore', 'ignore', 'pipe'] });
-      else subject();
-      best[at] = Math.min(best[at], performance.now() - start);
-    });
+/** A subject for `bestTimes` that is called again and again in this process. Its time includes garbage collection. */
+export const warm = (fn) => ({ fn, minSamples: 3, maxTime: 0.1 });
+
+function timeOf(subject) {
+  if (subject.fn) {
+    const { stats, error } = new Benchmark(subject).run();
+    if (error) throw error;
+    return stats.mean * 1000;
   }
-  return best;
+  const start = performance.now();
+  if (Array.isArray(subject)) run(subject, { stdio: ['ignore', 'ignore', 'pipe'] });
+  else subject();
+  return performance.now() - start;
 }
 
-/** For work of a millisecond or so: the mean of 200 calls, garbage collection included, in the best of five rounds. */
-export function meanTime(work) {
-  const CALLS = 200;
-  return bestTimes(5, () => Array.from({ length: CALLS }, work))[0] / CALLS;
+/** Takes processes, as lists of words, or functions. Returns the best wall time of each, in milliseconds. */
+export function bestTimes(rounds, ...subjects) {
+  let best = subjects.map(() => Infinity);
+  for (let round = 0; round < rounds; round++)
+    best = subjects.map((subject, at) => Math.min(best[at], timeOf(subject)));
+  return best;
 }
 
 /** A process's peak resident memory in megabytes. */

@@ -8,9 +8,7 @@ function withWrappedSine(kernel) {
   const { callingConvention } = sine;
   const wrapper = module.addFunction('wrapper', sine.valueType, { linkage: 'internal', callingConvention });
   const build = new IRBuilder(wrapper.appendBlock());
-  const call = build.createCall(sine, wrapper.arguments);
-  call.callingConvention = callingConvention;
-  build.createRet(call);
+  build.createRet(build.createCall(sine, wrapper.arguments));
   sine.replaceAllUsesWith(wrapper);
   return module.write();
 }
@@ -33,19 +31,18 @@ export default function () {
   const library = bench.scratch('embedding.bifbc');
   bench.run(bench.bifpack('pack', ...bench.igcArguments(), '-o', library));
   const [opened, kernel] = [openPackage(library), readFileSync(bench.MEDIAN_KERNEL)];
-  const many = (work) => () => Array.from({ length: 200 }, work);
   const [alone, edited] = bench.bestTimes(
     16,
-    many(() => opened.link(kernel)),
-    many(() => opened.link(withWrappedSine(kernel))),
+    bench.warm(() => opened.link(kernel)),
+    bench.warm(() => opened.link(withWrappedSine(kernel))),
   );
   opened.close();
   benchService(library);
-  bench.note('a warm link', bench.ms(alone / 200));
+  bench.note('a warm link', bench.ms(alone));
   bench.target(
     'reading a kernel, wrapping a builtin and linking, against the link',
     edited / alone,
     { atMost: 3 },
-    bench.ms(edited / 200),
+    bench.ms(edited),
   );
 }

@@ -3,22 +3,18 @@ import { readFileSync } from 'node:fs';
 import { openPackage } from '../../dist/index.js';
 import * as bench from '../support.js';
 
-/** Enough for their mean to include garbage collection. */
-const WARM_LINKS = 100;
-
 function timeLinks(timer, kernel, packArguments, modules) {
   const [plain, compressed, output] = ['link.bifbc', 'small.bifbc', 'linked.bc'].map(bench.scratch);
   bench.run(bench.bifpack('pack', ...packArguments, '-o', plain));
   bench.run(bench.bifpack('pack', ...packArguments, '-o', compressed, '--compress'));
   const [opened, bytes] = [openPackage(plain), readFileSync(kernel)];
-  const [warmLinks, peer, floor, cold, coldCompressed] = bench.bestTimes(
+  const [warm, peer, floor, cold, coldCompressed] = bench.bestTimes(
     25,
-    () => Array.from({ length: WARM_LINKS }, () => opened.link(bytes)),
+    bench.warm(() => opened.link(bytes)),
     ['llvm-link-14', '--only-needed', kernel, ...modules, '-o', output],
     [process.execPath, '-e', 'fs.copyFileSync(...process.argv.slice(1))', kernel, output],
     ...[plain, compressed].map((library) => bench.bifpack('link', kernel, '--library', library, '-o', output)),
   );
-  const warm = warmLinks / WARM_LINKS;
   opened.close();
   return { peer, floor, cold, coldCompressed, warm, lazy: Number(bench.run([timer, kernel, ...modules])) };
 }

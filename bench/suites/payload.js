@@ -21,7 +21,7 @@ export default function () {
   if (map().filter(({ kind }) => kind).length !== MESSAGES) throw new Error('some messages were not mapped');
 
   const command = bench.bifpack('payload', file, '--platform', 'dg2', '--json');
-  const subjects = [['opt-14', '-disable-output', file], map, command, [process.execPath, '-e', '0']];
+  const subjects = [['opt-14', '-disable-output', file], bench.warm(map), command, [process.execPath, '-e', '0']];
   const [read, mapped, whole, start] = bench.bestTimes(7, ...subjects);
   bench.note('opt-14 -disable-output', bench.ms(read));
   bench.target('mapPayloads on 100,000 messages, against opt', mapped / read, { atMost: 1 / 3 }, bench.ms(mapped));

@@ -49,7 +49,7 @@ export default function () {
   const peak = bench.peakMegabytes(packing(large, largePackage));
   const kernel = readFileSync(bench.MEDIAN_KERNEL);
   const opened = [smallPackage, largePackage].map((path) => openPackage(path));
-  const [smallLink, largeLink] = opened.map((library) => bench.meanTime(() => library.link(kernel)));
+  const [smallLink, largeLink] = bench.bestTimes(9, ...opened.map((library) => bench.warm(() => library.link(kernel))));
   const { builtins } = opened[1].inspect();
   for (const library of opened) library.close();
 
