@@ -1,6 +1,6 @@
 // A package as the input of pack and compare.
 import t from 'tap';
-import { compare, link, pack } from '../../dist/index.js';
+import { compare, link, openPackage, pack } from '../../dist/index.js';
 import { fixture } from '../support/fixtures.js';
 import { assemble, run } from '../support/llvm.js';
 import { containerOf, takeApart } from '../support/package-pieces.js';
@@ -45,7 +45,8 @@ t.test("both views survive, from our package and from IGC's", async (t) => {
 
 t.test('compare scores it as it does the inputs', async (t) => {
   const options = { strategy: ['sequential', 'per-function'], workload: [{ name: 'k', calls: ['twice'] }] };
-  const figuresOf = ({ strategies }) => strategies.map(({ name, sections, load }) => [name, sections, load.sections]);
+  const figuresOf = ({ strategies }) =>
+    strategies.map(({ label, sections, packageBytes, load }) => [label, sections, packageBytes, load.sections]);
   const packed = pack(MAIN, { ...SIZES, compress: true, headerFormat: 'c' }).package;
   t.strictSame(figuresOf(compare(packed, options)), figuresOf(compare(MAIN, { ...SIZES, ...options })));
 });
@@ -72,13 +73,12 @@ t.test(
     let packed = pack(main, { size32, size64, ...FINE }).package;
     for (const options of [WHOLE, FINE]) {
       packed = pack(packed, options).package;
-      for (const [pointerSize, status] of [
-        [32, 99],
-        [64, 11],
-      ]) {
-        const { bitcode } = link(program, { libraries: [packed], pointerSize });
-        t.throws(() => run('lli', LLVM, [], { input: bitcode }), { status });
-      }
+      const { bitcode } = link(program, { libraries: [packed] });
+      t.throws(() => run('lli', LLVM, [], { input: bitcode }), { status: 11 });
+      t.match(
+        printModule(openPackage(packed).extract({ func: ['total'], pointerSize: 32 }).bitcode, LLVM).text,
+        'ret i32 99',
+      );
     }
   },
 );
