@@ -1,4 +1,7 @@
+import type { DiagnosticCode } from './codes.js';
 import { printable, someOf } from './names.js';
+
+export type { DiagnosticCode };
 
 /** Where a diagnostic applies, as far as that is known. */
 export interface Place {
@@ -9,7 +12,7 @@ export interface Place {
 
 /** A warning or an error as data. Codes are stable; messages may be reworded. */
 export interface Diagnostic extends Place {
-  readonly code: string;
+  readonly code: DiagnosticCode;
   readonly message: string;
 }
 
@@ -22,7 +25,7 @@ export class BifpackError extends Error implements Diagnostic {
   readonly symbol?: string;
 
   constructor(
-    readonly code: string,
+    readonly code: DiagnosticCode,
     message: string,
     place: Place = {},
   ) {
@@ -37,12 +40,14 @@ export class BifpackError extends Error implements Diagnostic {
   static from(copy: unknown): BifpackError | undefined {
     if (copy instanceof BifpackError) return copy;
     const code = copy instanceof Error && /^BifpackError \[([^\]]+)\]/.exec(copy.stack ?? '')?.[1];
-    return code ? Object.assign(new BifpackError(code, copy.message, copy as Place), { stack: copy.stack }) : undefined;
+    return code
+      ? Object.assign(new BifpackError(code as DiagnosticCode, copy.message, copy as Place), { stack: copy.stack })
+      : undefined;
   }
 }
 
 /** @internal */
-export function fileError(code: string, file: string, cause: string): BifpackError {
+export function fileError(code: DiagnosticCode, file: string, cause: string): BifpackError {
   return new BifpackError(code, `${file}: ${cause}`, { file });
 }
 

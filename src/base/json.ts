@@ -1,7 +1,10 @@
-import { fileError } from './diagnostics.js';
+import { fileError, type DiagnosticCode } from './diagnostics.js';
 
 /** The one way that a file's text becomes a value. */
-export function jsonOf({ name, text }: { readonly name: string; readonly text: string }, code: string): unknown {
+export function jsonOf(
+  { name, text }: { readonly name: string; readonly text: string },
+  code: DiagnosticCode,
+): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {

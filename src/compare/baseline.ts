@@ -1,5 +1,5 @@
 // Holds a comparison against an earlier one.
-import { type Diagnostic, fileError } from '../base/diagnostics.js';
+import { type Diagnostic, fileError, type DiagnosticCode } from '../base/diagnostics.js';
 import { someOf } from '../base/names.js';
 import { formatBytes } from '../base/sizes.js';
 import type { Comparison, Regression, StrategyResult } from './report.js';
@@ -71,7 +71,11 @@ export function holdAgainst(report: Comparison, { name, report: old }: Baseline,
     return [{ label, figure: 'failure', message: `${label}: it now fails` }];
   });
   const differing = Object.entries(CONDITIONS).flatMap(([what, of]) => (of(old) === of(report) ? [] : what));
-  const warning = (code: string, cause: string): Diagnostic => ({ code, message: `${name}: ${cause}`, file: name });
+  const warning = (code: DiagnosticCode, cause: string): Diagnostic => ({
+    code,
+    message: `${name}: ${cause}`,
+    file: name,
+  });
   const warnings = [...report.warnings];
   if (strangers.length > 0)
     warnings.push(warning('no-namesake', `it has nothing to check these by: ${someOf(strangers)}`));

@@ -2,7 +2,7 @@
 import { Block } from '../abi/bitcode.js';
 import { ComdatFault, Fault, ReleaseFault } from '../abi/faults.js';
 import { Release } from '../abi/releases.js';
-import { BifpackError } from '../base/diagnostics.js';
+import { BifpackError, type DiagnosticCode } from '../base/diagnostics.js';
 import { overLimit } from '../base/sizes.js';
 import { printable } from '../base/names.js';
 
@@ -63,7 +63,7 @@ const RELEASE_FAULTS: Record<ReleaseFault, string> = {
   [ReleaseFault.StoreAlignment]: `a store leaves its alignment to a data layout that the result will not have${UPGRADE}`,
 };
 
-function describe({ fault, first, second, nameOfFile }: RaisedFault): [code: string, cause: string] {
+function describe({ fault, first, second, nameOfFile }: RaisedFault): [code: DiagnosticCode, cause: string] {
   switch (fault) {
     case Fault.Truncated:
       return ['truncated', 'the bitcode is truncated'];

@@ -5,7 +5,7 @@ import { overLimit } from '../base/sizes.js';
 import { Limit } from '../abi/limits.js';
 import { here } from './locate.js';
 
-const TOOLS = { 'llvm-as': 'assembler', 'llvm-dis': 'disassembler' };
+const TOOLS = { 'llvm-as': 'assembler', 'llvm-dis': 'disassembler' } as const;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
 function convert(tool: keyof typeof TOOLS, program: string, file: string, input: Uint8Array): Buffer {

@@ -1,4 +1,5 @@
 // Points each call that states an error budget at the variant that fits it. It goes by names, and sees no library.
+import type { DiagnosticCode } from '../base/diagnostics.js';
 import { Space, TypeCode } from '../abi/bitcode.js';
 import { Words } from '../abi/editing.js';
 import { type ByteSource, read } from '../base/byte-source.js';
@@ -24,7 +25,7 @@ const NEXT_LEVEL: Partial<Record<AccuracyLevel, AccuracyLevel>> = { ep: 'low', l
 
 type Details = Omit<AccuracyDiagnostic, 'code' | 'message'>;
 
-function diagnose(where: Instruction, code: string, cause: string, details: Details): AccuracyDiagnostic {
+function diagnose(where: Instruction, code: DiagnosticCode, cause: string, details: Details): AccuracyDiagnostic {
   const { file } = where.store;
   return { code, message: `${file}: in ${where.function}, ${cause}`, file, symbol: where.function.name, ...details };
 }

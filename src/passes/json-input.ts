@@ -1,5 +1,6 @@
-import { type BifpackError, fileError, usageError } from '../base/diagnostics.js';
+import { type BifpackError, fileError, usageError, type DiagnosticCode } from '../base/diagnostics.js';
 import type { ByteSource } from '../base/byte-source.js';
+import { jsonOf } from '../base/json.js';
 import { textOf } from '../base/text.js';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
@@ -13,18 +14,12 @@ export function isObject(value: unknown): value is JsonObject {
 }
 
 /** Takes an option that is an object, or the `ByteSource` of a JSON file that holds one. */
-export function objectOf(given: unknown, option: string, code: string): [JsonObject, Complain] {
+export function objectOf(given: unknown, option: string, code: DiagnosticCode): [JsonObject, Complain] {
   if (!isObject(given)) throw usageError(`the option "${option}" must be an object or a JSON file`);
   if (typeof given.readInto !== 'function') return [given, (cause) => usageError(`${option}: ${cause}`)];
   const file = given as unknown as ByteSource;
   const complain: Complain = (cause) => fileError(code, file.name, cause);
-  const text = textOf(file);
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(text);
-  } catch (error) {
-    throw complain(`this is not JSON: ${(error as Error).message}`);
-  }
+  const parsed = jsonOf({ name: file.name, text: textOf(file) }, code);
   if (!isObject(parsed)) throw complain('the JSON must be an object');
   return [parsed, complain];
 }

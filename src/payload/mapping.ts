@@ -1,7 +1,7 @@
 import { FunctionCode, TypeCode } from '../abi/bitcode.js';
 import { Column, MessageKind, NoIntrinsic, Supremum, TypeWord, ValueClass, ValueWord } from '../abi/payload.js';
 import { PayloadRules } from '../core/payload.js';
-import { BifpackError, usageError } from '../base/diagnostics.js';
+import { BifpackError, usageError, type DiagnosticCode } from '../base/diagnostics.js';
 import { CallInstruction } from '../ir/call.js';
 import { Constant } from '../ir/constant.js';
 import { IRFunction } from '../ir/function.js';
@@ -35,7 +35,7 @@ function typeWord(type: Type | undefined): number {
   return type?.code === TypeCode.Half ? TypeWord.Half : TypeWord.Other;
 }
 
-function refusal(code: string, call: Instruction, cause: string): BifpackError {
+function refusal(code: DiagnosticCode, call: Instruction, cause: string): BifpackError {
   const symbol = call.function.name;
   const what = call instanceof CallInstruction && call.callee.name ? `@${call.callee.name}` : call.opcode;
   return new BifpackError(code, printable(`${what} in @${symbol}: ${cause}`), { symbol });

@@ -50,7 +50,7 @@ export function failureOf(thrown: unknown): Failure {
 }
 
 export function reviveError({ error, properties }: Failure): Error {
-  const { name, code = '', errors, result } = properties;
+  const { name, code = 'internal', errors, result } = properties;
   if (name !== 'BifpackError') return Object.assign(error, properties);
   const revived = errors && result ? new AccuracyError(errors, result) : new BifpackError(code, error.message);
   return Object.assign(revived, properties);

@@ -52,7 +52,7 @@ export function update(
     return outcome;
   } catch (error) {
     if (!(error instanceof BifpackError)) throw error;
-    const warning = { code: 'cache-not-written', message: error.message, file: error.file };
+    const warning = { code: 'cache-not-written' as const, message: error.message, file: error.file };
     return { ...outcome, warnings: [...outcome.warnings, warning] };
   }
 }
