@@ -1,6 +1,6 @@
 import { View } from '../abi/symbols.js';
 import { type ByteSource, read } from '../base/byte-source.js';
-import { pointerWidthOf } from '../base/target.js';
+import { type PointerSize, pointerSizeOf } from '../base/target.js';
 import { bitcodeOf } from '../formats/bitcode-file.js';
 import { checkedSection, type Contents, sectionIds } from '../formats/contents.js';
 import { type Facts, factsOf } from '../formats/facts.js';
@@ -10,10 +10,11 @@ import type { Core, Source } from './core.js';
 import type { Handle } from './heap.js';
 
 /** IGC's packages do not say which view a section serves, but they end with the 32-bit ones and then the 64-bit ones. */
-function guessViews(widths: readonly (number | undefined)[]): View[] {
+function guessViews(widths: readonly PointerSize[]): View[] {
   const wideStart = widths.lastIndexOf(32) + 1;
-  const narrowStart = widths.slice(0, wideStart).findLastIndex((width) => width !== 32) + 1;
-  if (narrowStart === 0 || wideStart === widths.length) return widths.map(() => View.Both);
+  if (wideStart === 0 || wideStart === widths.length) return widths.map(() => View.Both);
+  // Where the main module is 32-bit too, only the last such section is known to be the size module's.
+  const narrowStart = widths.slice(0, wideStart).lastIndexOf(64) + 1 || wideStart - 1;
   return widths.map((_, id) => (id < narrowStart ? View.Both : id < wideStart ? View.Narrow : View.Wide));
 }
 
@@ -38,7 +39,7 @@ export class LoadedLibrary {
     });
     const sources = index ? [] : sectionIds(contents).map((id) => this.#scan(contents.section(id)));
     const modules = sources.map((source) => core.factsOf(source));
-    const views = kind === 'bitcode' ? modules.map(() => View.Both) : guessViews(modules.map(pointerWidthOf));
+    const views = kind === 'bitcode' ? modules.map(() => View.Both) : guessViews(modules.map(pointerSizeOf));
     if (stored && 'page' in stored) this.#paged = core.call.openPages(stored.lengths, this.#id, sectionCount);
     else {
       const catalog = stored
