@@ -1,7 +1,15 @@
 // A compile unit lists the enums, variables, imports and macros of a whole source file. A copy of it lists only what
 // the copy needs: otherwise every section repeats the lists, and a debugger finds absent variables "optimized out".
 import { MetadataCode, Space } from '../../src/abi/bitcode';
-import { GlobalVariableNode } from '../../src/abi/operands.generated';
+import {
+  CompositeTypeNode,
+  DerivedTypeNode,
+  GlobalVariableExpressionNode,
+  GlobalVariableNode,
+  ImportedEntityNode,
+  LexicalBlockFileNode,
+  LexicalBlockNode,
+} from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
 import { NONE } from '../base/fault';
 import { firstOf, Ints, List, pair, secondOf } from '../base/list';
@@ -217,10 +225,13 @@ function attachedNodes(module: Module): Marks {
 // prettier-ignore
 function scopeOperand(code: i32): i32 {
   switch (code) {
-    case MetadataCode.GlobalVariableExpression: case MetadataCode.GlobalVariable:
-    case MetadataCode.LexicalBlock: case MetadataCode.LexicalBlockFile: return 1;
-    case MetadataCode.ImportedEntity: return 2;
-    case MetadataCode.CompositeType: case MetadataCode.DerivedType: return 5;
+    case MetadataCode.GlobalVariableExpression:  return GlobalVariableExpressionNode.Variable;
+    case MetadataCode.GlobalVariable:            return GlobalVariableNode.Scope;
+    case MetadataCode.LexicalBlock:              return LexicalBlockNode.Scope;
+    case MetadataCode.LexicalBlockFile:          return LexicalBlockFileNode.Scope;
+    case MetadataCode.ImportedEntity:            return ImportedEntityNode.Scope;
+    case MetadataCode.CompositeType:             return CompositeTypeNode.Scope;
+    case MetadataCode.DerivedType:               return DerivedTypeNode.Scope;
   }
   return NONE;
 }

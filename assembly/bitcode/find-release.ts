@@ -1,12 +1,12 @@
 // Which release of LLVM a module is for. Only LLVM's own producer string says; Zig's, Intel's and Apple's have other numbers.
 import { AttributeForm, GlobalKind, Space, TypeCode } from '../../src/abi/bitcode';
-import { AttributeGroupRecord } from '../../src/abi/operands.generated';
+import { AttributeGroupRecord, FunctionRecord } from '../../src/abi/operands.generated';
 import { ADDITIONS, Release, Since } from '../../src/abi/releases';
 import { NONE } from '../base/fault';
 import { byteAt, lengthOf, Span, spells, startsWith } from '../base/span';
 import { Text } from '../base/text';
 import { Record } from '../bitstream/record';
-import { Field, layoutOf } from './global';
+import { layoutOf } from './global';
 import { Module, STRING_TABLE_VERSION } from './module';
 import { walkAttribute } from './walk';
 
@@ -103,7 +103,7 @@ function byFunctions(module: Module): i32 {
     longest = max(longest, record.length);
   }
   if (longest > layoutOf(GlobalKind.Function).partition) return Since.Partitions;
-  return longest > Field.FunctionAddressSpace ? Since.FunctionAddressSpaces : 0;
+  return longest > FunctionRecord.AddressSpace ? Since.FunctionAddressSpaces : 0;
 }
 
 /** The oldest release that has all that the scanned module shows outside its bodies. */

@@ -1,5 +1,6 @@
 // Hashes that depend on what a thing is and not on how its module numbers it, so that modules can be compared.
 import { Block, ConstantCode, Space, TypeCode } from '../../src/abi/bitcode';
+import { AttributeGroupRecord, SetTypeConstant } from '../../src/abi/operands.generated';
 import { NONE } from '../base/fault';
 import { Ints, ints, List } from '../base/list';
 import { hashOf, lengthOf, mix, Span } from '../base/span';
@@ -95,7 +96,7 @@ export class Fingerprints {
     }
     if (space == Space.AttributeGroup) {
       module.readAttributeGroup(id, record);
-      record.operands[0] = 0;
+      record.operands[AttributeGroupRecord.Id] = 0;
       return this.ofRecord(ATTRIBUTE_GROUP_PATTERN, record, 0);
     }
     module.read(space == Space.AttributeList ? module.attributeLists[id] : module.types.locators[id], record);
@@ -191,7 +192,7 @@ export class Fingerprints {
     if (block != Block.Constants) {
       this.bodyHash = mix(this.bodyHash, this.finish(record));
       this.hash = 0;
-    } else if (record.code == ConstantCode.SetType) this.constantType = record.field(0);
+    } else if (record.code == ConstantCode.SetType) this.constantType = record.field(SetTypeConstant.Type);
     else {
       this.localLocators.push(cursor.locator);
       this.localTypes.push(this.constantType);

@@ -1,6 +1,7 @@
 // Reads the attributes that a list gives a function or call as a whole, and adds lists with others in their place.
 import { DENORMAL_ENVIRONMENT } from '../../src/abi/attributes';
 import { AttributeForm, Code } from '../../src/abi/bitcode';
+import { AttributeGroupRecord } from '../../src/abi/operands.generated';
 import { NONE } from '../base/fault';
 import { Ints, ints } from '../base/list';
 import { Record } from '../bitstream/record';
@@ -10,7 +11,7 @@ import { keepRecord } from './streams';
 import { walkAttribute } from './walk';
 
 /** Where a group's attributes start, after its id and what it applies to. */
-export const FIRST_ATTRIBUTE = 2;
+export const FIRST_ATTRIBUTE: i32 = AttributeGroupRecord.Attributes;
 const WHOLE_FUNCTION: u64 = 0xffffffff;
 const list = new Record();
 const other = new Record();
@@ -20,7 +21,7 @@ export function readFunctionAttributes(module: Module, id: i32, group: Record): 
   if (id != NONE) module.read(module.attributeLists[id], list);
   for (let at = 0; id != NONE && at < list.length; at++) {
     module.readAttributeGroup(list.field(at), group);
-    if (group.operands[1] == WHOLE_FUNCTION) return group;
+    if (group.operands[AttributeGroupRecord.Place] == WHOLE_FUNCTION) return group;
   }
   return group.start(Code.AttributeGroup).add(0).add(WHOLE_FUNCTION);
 }
@@ -63,14 +64,14 @@ export function withFunctionAttributes(module: Module, id: i32, group: Record): 
   if (group.length > FIRST_ATTRIBUTE) {
     // Groups count from 1.
     const groups = module.attributeGroups.grow(1, 0);
-    group.operands[0] = groups.length;
+    group.operands[AttributeGroupRecord.Id] = groups.length;
     made.add(groups.length);
     groups.push(keepRecord(module, group));
   }
   if (id != NONE) module.read(module.attributeLists[id], list);
   for (let at = 0; id != NONE && at < list.length; at++) {
     module.readAttributeGroup(list.field(at), other);
-    if (other.operands[1] != WHOLE_FUNCTION) made.add(list.operands[at]);
+    if (other.operands[AttributeGroupRecord.Place] != WHOLE_FUNCTION) made.add(list.operands[at]);
   }
   if (made.length == 0) return NONE;
   module.attributeLists.push(keepRecord(module, made));

@@ -1,31 +1,23 @@
 import { GlobalKind, Linkage, ModuleCode } from '../../src/abi/bitcode';
+import { AliasRecord, FunctionRecord, IFuncRecord, VariableRecord } from '../../src/abi/operands.generated';
 import { NONE } from '../base/fault';
 import { Span } from '../base/span';
 import { Locator } from '../bitstream/cursor';
 import { Record } from '../bitstream/record';
 
-/** Operands that the records of all four kinds of global share, or that only one kind has. */
+/** The operands that stand at one place in the records of all four kinds of global. */
 export const enum Field {
-  NameOffset = 0,
-  NameLength = 1,
-  Type = 2,
-  Linkage = 5,
-  CallingConvention = 3,
-  IsDeclaration = 4,
-  Collector = 10,
-  Prologue = 12,
-  Prefix = 15,
-  Personality = 16,
-  FunctionAddressSpace = 18,
-  /** Constant in bit 0, an explicit type in bit 1, the address space above them. */
-  VariableFlags = 3,
-  Initializer = 4,
-  VariableAlignment = 6,
-  AliasAddressSpace = 3,
-  Aliasee = 4,
+  NameOffset = FunctionRecord.NameOffset,
+  NameLength = FunctionRecord.NameLength,
+  Type = FunctionRecord.Type,
+  Linkage = FunctionRecord.Linkage,
 }
 
+/** A variable's flags have "constant" in bit 0, this in bit 1, and the address space above them. */
 export const EXPLICIT_TYPE = 2;
+/** What the oldest reader needs. */
+export const SHORTEST_FUNCTION_RECORD = FunctionRecord.Visibility + 1;
+export const SHORTEST_VARIABLE_RECORD = VariableRecord.Section + 1;
 /** Past the end of every record, so that `Record.field` gives 0. */
 export const ABSENT = 1000;
 
@@ -33,6 +25,7 @@ export const ABSENT = 1000;
 export class Layout {
   code: i32 = 0;
   attributes: i32 = ABSENT;
+  alignment: i32 = ABSENT;
   section: i32 = ABSENT;
   visibility: i32 = ABSENT;
   threadLocal: i32 = ABSENT;
@@ -43,12 +36,47 @@ export class Layout {
   partition: i32 = ABSENT;
 }
 
-// prettier-ignore
 const LAYOUTS: Layout[] = [
-  { code: ModuleCode.Function, attributes: 6, section: 8, visibility: 9, unnamedAddress: 11, dllStorage: 13, comdat: 14, dsoLocal: 17, partition: 19 },
-  { code: ModuleCode.Variable, section: 7, visibility: 8, threadLocal: 9, unnamedAddress: 10, dllStorage: 12, comdat: 13, attributes: 14, dsoLocal: 15, partition: 16 },
-  { code: ModuleCode.Alias, visibility: 6, dllStorage: 7, threadLocal: 8, unnamedAddress: 9, dsoLocal: 10, partition: 11 },
-  { code: ModuleCode.IFunc, visibility: 6, dsoLocal: 7, partition: 8 },
+  {
+    code: ModuleCode.Function,
+    attributes: FunctionRecord.Attributes,
+    alignment: FunctionRecord.Alignment,
+    section: FunctionRecord.Section,
+    visibility: FunctionRecord.Visibility,
+    unnamedAddress: FunctionRecord.UnnamedAddress,
+    dllStorage: FunctionRecord.DllStorage,
+    comdat: FunctionRecord.Comdat,
+    dsoLocal: FunctionRecord.DsoLocal,
+    partition: FunctionRecord.PartitionOffset,
+  },
+  {
+    code: ModuleCode.Variable,
+    attributes: VariableRecord.Attributes,
+    alignment: VariableRecord.Alignment,
+    section: VariableRecord.Section,
+    visibility: VariableRecord.Visibility,
+    threadLocal: VariableRecord.ThreadLocal,
+    unnamedAddress: VariableRecord.UnnamedAddress,
+    dllStorage: VariableRecord.DllStorage,
+    comdat: VariableRecord.Comdat,
+    dsoLocal: VariableRecord.DsoLocal,
+    partition: VariableRecord.PartitionOffset,
+  },
+  {
+    code: ModuleCode.Alias,
+    visibility: AliasRecord.Visibility,
+    threadLocal: AliasRecord.ThreadLocal,
+    unnamedAddress: AliasRecord.UnnamedAddress,
+    dllStorage: AliasRecord.DllStorage,
+    dsoLocal: AliasRecord.DsoLocal,
+    partition: AliasRecord.PartitionOffset,
+  },
+  {
+    code: ModuleCode.IFunc,
+    visibility: IFuncRecord.Visibility,
+    dsoLocal: IFuncRecord.DsoLocal,
+    partition: IFuncRecord.PartitionOffset,
+  },
 ];
 
 export function layoutOf(kind: GlobalKind): Layout {
@@ -162,18 +190,18 @@ export class Global {
     this.visibility = u8(record.field(layout.visibility) & 3);
     this.unnamedAddress = u8(record.field(layout.unnamedAddress) & 3);
     if (this.kind == GlobalKind.Function) {
-      this.isDefinition = record.field(Field.IsDeclaration) == 0;
-      this.callingConvention = record.field(Field.CallingConvention);
-      this.addressSpace = record.field(Field.FunctionAddressSpace);
+      this.isDefinition = record.field(FunctionRecord.IsDeclaration) == 0;
+      this.callingConvention = record.field(FunctionRecord.CallingConvention);
+      this.addressSpace = record.field(FunctionRecord.AddressSpace);
     } else if (this.kind == GlobalKind.Variable) {
-      this.target = record.field(Field.Initializer) - 1;
+      this.target = record.field(VariableRecord.Initializer) - 1;
       this.isDefinition = this.target != NONE;
-      this.isConstant = (record.field(Field.VariableFlags) & 1) != 0;
-      this.addressSpace = record.field(Field.VariableFlags) >>> 2;
+      this.isConstant = (record.field(VariableRecord.Flags) & 1) != 0;
+      this.addressSpace = record.field(VariableRecord.Flags) >>> 2;
     } else {
-      this.target = record.field(Field.Aliasee);
+      this.target = record.field(AliasRecord.Target);
       this.isDefinition = true;
-      this.addressSpace = record.field(Field.AliasAddressSpace);
+      this.addressSpace = record.field(AliasRecord.AddressSpace);
     }
     this.linkage = decodeLinkage(record.field(Field.Linkage));
     // IGC's own packages give declarations a linkage that only definitions may have.

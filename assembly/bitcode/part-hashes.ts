@@ -1,6 +1,13 @@
 // Hashes a definition's type, attributes and content apart, for `diff`. Struct suffixes and the order of attributes and
 // attachments never count. Across releases, what LLVM's reader rewrites hashes as its result does, or raises a doubt.
 import { AttributeForm, Block, ConstantCode, FunctionCode, GlobalKind, Space, TypeCode } from '../../src/abi/bitcode';
+import {
+  AttributeGroupRecord,
+  CastConstant,
+  FunctionRecord,
+  GepConstant,
+  GepOperand,
+} from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
 import { NONE } from '../base/fault';
 import { List } from '../base/list';
@@ -76,7 +83,8 @@ function memoryAllowedBy(kind: i32, value: u64): u64 {
 
 /** Every release reads these as they were written. The others are expressions, which it may fold or expand. */
 function isPlainConstant(code: i32): bool {
-  return code <= ConstantCode.CString || code == ConstantCode.Data || code == ConstantCode.Poison;
+  const isByte = code == ConstantCode.Byte || code == ConstantCode.WideByte;
+  return isByte || code <= ConstantCode.CString || code == ConstantCode.Data || code == ConstantCode.Poison;
 }
 
 /** Gives a constant address the record that LLVM 19 writes for it. */
@@ -84,7 +92,7 @@ function restateAddress(constant: Record): void {
   if (constant.code != ConstantCode.OldGep && constant.code != ConstantCode.OldInBoundsGep) return;
   const operands = constant.add(0).operands;
   for (let at = operands.length - 1; at > 1; at--) operands[at] = operands[at - 1];
-  operands[1] = constant.code == ConstantCode.OldGep ? 0 : IN_BOUNDS | NO_SIGNED_WRAP;
+  operands[GepConstant.Flags] = constant.code == ConstantCode.OldGep ? 0 : IN_BOUNDS | NO_SIGNED_WRAP;
   constant.code = ConstantCode.Gep;
 }
 
@@ -132,7 +140,7 @@ export class PartHashes extends Fingerprints {
     const record = globalRecord;
     this.module.readGlobal(global, record);
     let hash = this.ofBody(global);
-    const fields = [Field.Prologue, Field.Prefix, Field.Personality];
+    const fields = [FunctionRecord.Prologue, FunctionRecord.Prefix, FunctionRecord.Personality];
     for (let at = 0; at < fields.length; at++) {
       hash = mix(hash, record.field(fields[at]) == 0 ? 0 : this.of(Space.Value, record.field(fields[at]) - 1));
     }
@@ -154,9 +162,15 @@ export class PartHashes extends Fingerprints {
     hash = mix(hash, list == 0 ? 0 : this.of(Space.AttributeList, list - 1));
     hash = mix(hash, section == 0 ? 0 : hashOf(module.sectionNames[section - 1]));
     if (global.hasBody) {
-      const collector = record.field(Field.Collector);
+      const collector = record.field(FunctionRecord.Collector);
       hash = mix(hash, collector == 0 ? 0 : hashOf(module.collectorNames[collector - 1]));
-      const hashed = [Field.Collector, Field.Prologue, Field.Prefix, Field.Personality, Field.FunctionAddressSpace];
+      const hashed = [
+        FunctionRecord.Collector,
+        FunctionRecord.Prologue,
+        FunctionRecord.Prefix,
+        FunctionRecord.Personality,
+        FunctionRecord.AddressSpace,
+      ];
       for (let at = 0; at < hashed.length; at++) record.setField(hashed[at], 0);
     }
     for (let field = 0; field <= Field.Linkage; field++) record.setField(field, 0);
@@ -199,7 +213,7 @@ export class PartHashes extends Fingerprints {
     this.depth++;
     for (let member = 0; member < list.length; member++) {
       this.module.readAttributeGroup(list.field(member), group);
-      const place = group.operands[1];
+      const place = group.operands[AttributeGroupRecord.Place];
       for (let at = FIRST_ATTRIBUTE, end = at; at < group.length; at = end) {
         this.hash = place;
         end = walkAttribute<PartHashes>(group, at, this);
@@ -247,7 +261,8 @@ export class PartHashes extends Fingerprints {
 
   /** The pointer that an expression is folded into once pointers have no types, or NONE. */
   private baseOf(constant: Record, body: Global | null): i32 {
-    if (constant.code == ConstantCode.Cast) return constant.field(0) == BITCAST ? constant.field(2) : NONE;
+    if (constant.code == ConstantCode.Cast)
+      return constant.field(CastConstant.Operation) == BITCAST ? constant.field(CastConstant.Value) : NONE;
     if (constant.code != ConstantCode.Gep || constant.length <= ADDRESS_BASE) return NONE;
     for (let at = ADDRESS_BASE + 2; at < constant.length; at += 2) {
       const locator = this.locatorOf(constant.field(at), body);
@@ -281,7 +296,8 @@ export class PartHashes extends Fingerprints {
 
   private restateInstruction(record: Record): void {
     const code = record.code;
-    if (code == FunctionCode.Gep && record.field(0) & IN_BOUNDS) record.operands[0] |= NO_SIGNED_WRAP;
+    if (code == FunctionCode.Gep && record.field(GepOperand.Flags) & IN_BOUNDS)
+      record.operands[GepOperand.Flags] |= NO_SIGNED_WRAP;
     if (code == FunctionCode.OldAtomicRmw) record.code = FunctionCode.AtomicRmw;
     // A reader fills in the alignments that older releases leave out.
     const isAtomic = record.code == FunctionCode.AtomicRmw || code == FunctionCode.CompareExchange;

@@ -7,8 +7,10 @@ import {
   ComdatRecord,
   EpochRecord,
   FunctionNameRecord,
+  FunctionRecord,
   SetTypeConstant,
   ValueNameRecord,
+  VariableRecord,
   VersionRecord,
 } from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
@@ -176,11 +178,12 @@ class ModuleScanner {
     global.locator = cursor.locator;
     this.checkIndex(global.comdat + 1, module.comdatNames.length);
     this.checkIndex(record.field(layoutOf(kind).section), module.sectionNames.length);
-    if (kind == GlobalKind.Function) this.checkIndex(record.field(Field.Collector), module.collectorNames.length);
+    if (kind == GlobalKind.Function)
+      this.checkIndex(record.field(FunctionRecord.Collector), module.collectorNames.length);
     const isMistyped =
       kind == GlobalKind.Function
         ? module.types.codes[global.type] != TypeCode.Function
-        : kind == GlobalKind.Variable && (record.field(Field.VariableFlags) & EXPLICIT_TYPE) == 0;
+        : kind == GlobalKind.Variable && (record.field(VariableRecord.Flags) & EXPLICIT_TYPE) == 0;
     const isMislinked = global.linkage == Linkage.Appending && kind != GlobalKind.Variable;
     if (isMistyped || isMislinked || this.bodyCount > 0) fail(Fault.MalformedRecord, record.code);
     if (global.hasBody) this.definitions.push(global);

@@ -1,29 +1,28 @@
 // Describes, changes and adds the globals of a scanned module.
 import { GlobalKind, Linkage } from '../../src/abi/bitcode';
 import { Trait } from '../../src/abi/editing';
+import { AliasRecord, FunctionRecord, VariableRecord } from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
 import { NONE } from '../base/fault';
 import { sameBytes } from '../base/span';
 import { Ints, ints } from '../base/list';
 import { Record } from '../bitstream/record';
-import { ABSENT, EXPLICIT_TYPE, Field, Global, layoutOf, Visibility } from '../bitcode/global';
+import {
+  EXPLICIT_TYPE,
+  Field,
+  Global,
+  layoutOf,
+  SHORTEST_FUNCTION_RECORD,
+  SHORTEST_VARIABLE_RECORD,
+  Visibility,
+} from '../bitcode/global';
 import { Module } from '../bitcode/module';
 import { keepGlobalRecord } from '../bitcode/streams';
 
-/** Through a function's visibility or a variable's section, which the oldest reader needs. */
-const SHORTEST_FUNCTION_RECORD = 10;
-const SHORTEST_VARIABLE_RECORD = 8;
-const VARIABLE_ALIGNMENT = 6;
-const FUNCTION_ALIGNMENT = 7;
 const DLL_IMPORT = 1;
 /** In the order of their traits. */
-const FUNCTION_VALUES: i32[] = [Field.Prologue, Field.Prefix, Field.Personality];
+const FUNCTION_VALUES: i32[] = [FunctionRecord.Prologue, FunctionRecord.Prefix, FunctionRecord.Personality];
 const record = new Record();
-
-function alignmentAt(global: Global): i32 {
-  if (global.isIndirect) return ABSENT;
-  return global.kind == GlobalKind.Function ? FUNCTION_ALIGNMENT : VARIABLE_ALIGNMENT;
-}
 
 export function traitsOf(module: Module, global: Global): Ints {
   const traits = ints(Trait.Count);
@@ -41,7 +40,7 @@ export function traitsOf(module: Module, global: Global): Ints {
   traits[Trait.Target] = global.target;
   traits[Trait.IsDefinition] = i32(global.isDefinition);
   traits[Trait.IsConstant] = i32(global.isConstant);
-  traits[Trait.Alignment] = record.field(alignmentAt(global));
+  traits[Trait.Alignment] = record.field(layoutOf(global.kind).alignment);
   traits[Trait.Visibility] = global.visibility;
   traits[Trait.Section] = record.field(layoutOf(global.kind).section) - 1;
   for (let at = 0; at < FUNCTION_VALUES.length; at++) {
@@ -70,19 +69,19 @@ function dropWhatNoLongerFits(global: Global, traits: Ints): void {
 export function setTraits(module: Module, global: Global, traits: Ints): void {
   module.readGlobal(global, record);
   record.setField(Field.Linkage, traits[Trait.Linkage]);
-  record.setField(alignmentAt(global), traits[Trait.Alignment]);
+  record.setField(layoutOf(global.kind).alignment, traits[Trait.Alignment]);
   record.setField(layoutOf(global.kind).visibility, traits[Trait.Visibility]);
   record.setField(layoutOf(global.kind).section, traits[Trait.Section] + 1);
   if (global.kind == GlobalKind.Function) {
     for (let at = 0; at < FUNCTION_VALUES.length; at++)
       record.setField(FUNCTION_VALUES[at], traits[Trait.Prologue + at] + 1);
-    record.setField(Field.CallingConvention, traits[Trait.CallingConvention]);
-    record.setField(Field.IsDeclaration, 1 - traits[Trait.IsDefinition]);
+    record.setField(FunctionRecord.CallingConvention, traits[Trait.CallingConvention]);
+    record.setField(FunctionRecord.IsDeclaration, 1 - traits[Trait.IsDefinition]);
     record.setField(layoutOf(global.kind).attributes, traits[Trait.Attributes] + 1);
   } else if (global.kind == GlobalKind.Variable) {
-    record.setField(Field.Initializer, traits[Trait.Target] + 1);
-    record.setField(Field.VariableFlags, (record.field(Field.VariableFlags) & ~1) | traits[Trait.IsConstant]);
-  } else record.setField(Field.Aliasee, traits[Trait.Target]);
+    record.setField(VariableRecord.Initializer, traits[Trait.Target] + 1);
+    record.setField(VariableRecord.Flags, (record.field(VariableRecord.Flags) & ~1) | traits[Trait.IsConstant]);
+  } else record.setField(AliasRecord.Target, traits[Trait.Target]);
   dropWhatNoLongerFits(global, traits);
   keepGlobal(module, global);
 }
@@ -97,12 +96,12 @@ export function addDeclaration(module: Module, traits: Ints): Global {
   if (kind == GlobalKind.Function) {
     // Left out, the address space would be the data layout's default for functions.
     const hasSpace = module.release >= Since.FunctionAddressSpaces;
-    record.operands.grow(hasSpace ? Field.FunctionAddressSpace + 1 : SHORTEST_FUNCTION_RECORD, 0);
-    record.setField(Field.IsDeclaration, 1);
-    record.setField(Field.FunctionAddressSpace, space);
+    record.operands.grow(hasSpace ? FunctionRecord.AddressSpace + 1 : SHORTEST_FUNCTION_RECORD, 0);
+    record.setField(FunctionRecord.IsDeclaration, 1);
+    record.setField(FunctionRecord.AddressSpace, space);
   } else {
     record.operands.grow(SHORTEST_VARIABLE_RECORD, 0);
-    record.setField(Field.VariableFlags, (space << 2) | EXPLICIT_TYPE);
+    record.setField(VariableRecord.Flags, (space << 2) | EXPLICIT_TYPE);
   }
   record.setField(Field.Type, type);
   keepGlobal(module, global);

@@ -1,11 +1,12 @@
 import { Linkage } from '../../src/abi/bitcode';
+import { VariableRecord } from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
 import { hashOf, mix, sameBytes } from '../base/span';
 import { Record } from '../bitstream/record';
 import { refuseShare } from '../bitcode/copy/appending';
 import { Output } from '../bitcode/copy/output';
 import { Share } from '../bitcode/copy/slot';
-import { Field, layoutOf, UnnamedAddress } from '../bitcode/global';
+import { layoutOf, UnnamedAddress } from '../bitcode/global';
 
 const record = new Record();
 
@@ -14,7 +15,7 @@ function propertiesOf(share: Share, release: i32): u64 {
   const global = share.global;
   module.readGlobal(global, record);
   const section = record.field(layoutOf(global.kind).section);
-  let hash = mix(hashOf(section == 0 ? 0 : module.sectionNames[section - 1]), record.field(Field.VariableAlignment));
+  let hash = mix(hashOf(section == 0 ? 0 : module.sectionNames[section - 1]), record.field(VariableRecord.Alignment));
   hash = mix(mix(hash, u64(global.isConstant)), global.visibility);
   hash = mix(hash, u64(global.unnamedAddress == UnnamedAddress.Global));
   return release >= Since.ComparedAppendingSpaces ? mix(hash, global.addressSpace) : hash;

@@ -10,7 +10,7 @@ import { debugCallee } from '../bitcode/filter';
 import { Global } from '../bitcode/global';
 import { Module } from '../bitcode/module';
 import { scanBody } from '../bitcode/scan-body';
-import { Effect, effectOf } from '../bitcode/schema';
+import { effectOf, isInstruction } from '../bitcode/schema';
 import { keepStream, startStream } from '../bitcode/streams';
 import { Changes, withoutNoCallback } from './changes';
 import { DebugCalls } from './debug-calls';
@@ -121,7 +121,7 @@ export class BodyUpgrade {
       this.isChanged = true;
       return false;
     }
-    if (effectOf(record.code) >= Effect.Instruction) {
+    if (isInstruction(effectOf(record.code))) {
       this.instructions++;
       calls.meetInstruction();
     }

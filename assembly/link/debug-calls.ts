@@ -1,6 +1,7 @@
 // Turns one body's calls of the debug intrinsics into debug records. A record names its location as a node, where a call
 // is followed by its own; and it is written after the instruction that it stands before.
 import { ConstantCode, FunctionCode, MetadataCode, TypeCode } from '../../src/abi/bitcode';
+import { DebugLocationOperand, DebugValueOperand, LocationNode } from '../../src/abi/operands.generated';
 import { NONE } from '../base/fault';
 import { Interner } from '../base/interner';
 import { Ints, ints } from '../base/list';
@@ -16,7 +17,6 @@ import { calleeTypeAt } from '../bitcode/schema';
 import { DEREF } from './releases';
 
 const FRAGMENT: u64 = 0x1000;
-const LOCATION_SCOPE = 2;
 const scratch = new Record();
 
 export class DebugCalls {
@@ -89,7 +89,7 @@ export class DebugCalls {
       this.isLocationGone = this.isAfterCall;
     }
     if (this.isAfterCall) {
-      if (this.taken.code != 0 && location.field(LOCATION_SCOPE) != 0) this.wait();
+      if (this.taken.code != 0 && location.field(DebugLocationOperand.Scope) != 0) this.wait();
       return false;
     }
     if (this.isLocationGone) record.start(location.code).operands.append(location.operands);
@@ -132,8 +132,8 @@ export class DebugCalls {
   private wait(): void {
     scratch.start(MetadataCode.Location).add(0).operands.append(this.location.operands);
     // A location node must have a scope, and so counts it from 0.
-    scratch.operands[1 + LOCATION_SCOPE] -= 1;
-    this.taken.operands[0] = this.addNode(scratch);
+    scratch.operands[LocationNode.Scope] -= 1;
+    this.taken.operands[DebugValueOperand.Location] = this.addNode(scratch);
     this.waiting.add(this.taken);
   }
 

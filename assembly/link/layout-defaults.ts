@@ -1,18 +1,14 @@
 import { FunctionCode } from '../../src/abi/bitcode';
 import { Fault, ReleaseFault } from '../../src/abi/faults';
+import { AllocaOperand } from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
 import { fail } from '../base/fault';
 import { Record } from '../bitstream/record';
 import { DataLayout, TypeSizes } from '../bitcode/data-layout';
 import { Module } from '../bitcode/module';
 
-const enum Alloca {
-  Type = 0,
-  Alignment = 3,
-  AddressSpace = 4,
-  /** The bits of `Alignment` that hold it; the others are flags. */
-  AlignmentBits = 0x71f,
-}
+/** The bits of an alloca's operand that hold its alignment; the others are flags. */
+const ALIGNMENT_BITS = 0x71f;
 
 function encodeAlignment(bytes: i32): u64 {
   return ctz(bytes) + 1;
@@ -60,7 +56,7 @@ export class LayoutDefaults {
   }
 
   private placeAlloca(alloca: Record): bool {
-    if (alloca.length > Alloca.AddressSpace || this.own.allocaSpace == this.other.allocaSpace) return false;
+    if (alloca.length > AllocaOperand.AddressSpace || this.own.allocaSpace == this.other.allocaSpace) return false;
     if (this.reader.release < Since.AllocaAddressSpaces)
       fail(Fault.ReleaseConflict, ReleaseFault.AllocaSpace, this.reader.id);
     alloca.add(this.own.allocaSpace);
@@ -68,12 +64,12 @@ export class LayoutDefaults {
   }
 
   private alignAlloca(alloca: Record): bool {
-    if (alloca.field(Alloca.Alignment) & Alloca.AlignmentBits) return false;
+    if (alloca.field(AllocaOperand.Alignment) & ALIGNMENT_BITS) return false;
     this.measure();
-    const type = alloca.field(Alloca.Type);
+    const type = alloca.field(AllocaOperand.Type);
     const alignment = this.ownSizes!.preferredAlignments[type];
     if (alignment == this.otherSizes!.preferredAlignments[type]) return false;
-    alloca.operands[Alloca.Alignment] |= encodeAlignment(alignment);
+    alloca.operands[AllocaOperand.Alignment] |= encodeAlignment(alignment);
     return true;
   }
 

@@ -1,6 +1,6 @@
 // How one module's functions pass values, as hashes that can be compared with another module's.
 import { AttributeForm, Space, TypeCode } from '../../src/abi/bitcode';
-import { FunctionType } from '../../src/abi/operands.generated';
+import { AttributeGroupRecord, FunctionType } from '../../src/abi/operands.generated';
 import { NONE } from '../base/fault';
 import { List } from '../base/list';
 import { hashOf, mix } from '../base/span';
@@ -79,7 +79,7 @@ export class Passing {
     if (attributes != NONE) module.read(module.attributeLists[attributes], list);
     for (let next = 0; attributes != NONE && next < list.length; next++) {
       module.readAttributeGroup(list.field(next), group);
-      if (group.field(1) != argument) continue;
+      if (group.field(AttributeGroupRecord.Place) != argument) continue;
       for (let at = FIRST_ATTRIBUTE; at < group.length; at = walkAttribute<Operands>(group, at, this.skipper)) {
         const form = group.field(at);
         const kind = form == AttributeForm.Key || form == AttributeForm.KeyAndValue ? NONE : group.field(at + 1);

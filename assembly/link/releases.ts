@@ -1,6 +1,7 @@
 // Choices that LLVM's reader makes once for a whole module, and that no rewriting here can make right for every source.
 import { MetadataCode, Space } from '../../src/abi/bitcode';
 import { Fault, ReleaseFault } from '../../src/abi/faults';
+import { ExpressionNode } from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
 import { fail, FaultSite } from '../base/fault';
 import { startsWith } from '../base/span';
@@ -34,8 +35,8 @@ function checkExpressions(sources: Source[]): void {
     for (let next = 0; sources[at].units.hasUnits && next < used.length; next++) {
       if (module.metadata.codes[used[next]] != MetadataCode.Expression) continue;
       module.read(module.metadata.locators[used[next]], record);
-      if (record.field(0) >> 1 < DIRECT_DECLARATIONS) old = sources[at];
-      else if (record.length > 1 && record.operands[1] == DEREF) indirect = sources[at];
+      if (record.field(ExpressionNode.Flags) >> 1 < DIRECT_DECLARATIONS) old = sources[at];
+      else if (record.operand(ExpressionNode.Element) == DEREF) indirect = sources[at];
     }
   }
   if (old && indirect && old != indirect) refuse(ReleaseFault.Expressions, old, indirect);

@@ -2,6 +2,7 @@
 // module as they are. So where the reader would then decide otherwise, a stand-in spells out what the source meant.
 // A stand-in also gives a builtin the attributes of the kernel's compilation.
 import { GlobalKind, Space } from '../../src/abi/bitcode';
+import { FunctionRecord } from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
 import { NONE } from '../base/fault';
 import { firstOf, secondOf } from '../base/list';
@@ -11,7 +12,7 @@ import { Output } from '../bitcode/copy/output';
 import { Slot } from '../bitcode/copy/slot';
 import { Source } from '../bitcode/copy/source';
 import { DataLayout } from '../bitcode/data-layout';
-import { Field, Global, layoutOf } from '../bitcode/global';
+import { Global, layoutOf } from '../bitcode/global';
 import { scanBody } from '../bitcode/scan-body';
 import { keepGlobalRecord } from '../bitcode/streams';
 import { BodyUpgrade } from './body-upgrade';
@@ -103,11 +104,11 @@ function upgradeRecord(global: Global, changes: Changes): Global {
   const newList = isIntrinsic(global.name)
     ? list
     : withAttributeRule(changes, list == NONE ? list : withoutNoCallback(changes, list));
-  const needsSpace = defaults != null && defaults.differsForFunctions && record.length <= Field.FunctionAddressSpace;
+  const needsSpace = defaults != null && defaults.differsForFunctions && record.length <= FunctionRecord.AddressSpace;
   if (newList == list && !needsSpace) return global;
   record.setField(field, newList + 1);
   if (needsSpace)
-    record.operands.grow(Field.FunctionAddressSpace + 1, 0)[Field.FunctionAddressSpace] = global.addressSpace;
+    record.operands.grow(FunctionRecord.AddressSpace + 1, 0)[FunctionRecord.AddressSpace] = global.addressSpace;
   const standIn = global.copy(global.index);
   standIn.locator = keepGlobalRecord(module, record);
   return standIn;

@@ -11,7 +11,7 @@ import { Text } from '../base/text';
 import { readBody } from '../bitcode/body';
 import { Global } from '../bitcode/global';
 import { Module } from '../bitcode/module';
-import { Effect, effectOf } from '../bitcode/schema';
+import { effectOf, isInstruction } from '../bitcode/schema';
 import { calledType } from '../bitcode/walk';
 import { Cursor } from '../bitstream/cursor';
 import { Record } from '../bitstream/record';
@@ -95,7 +95,7 @@ export class Survey {
     else if (block == Block.Function) {
       if (this.callee != NONE && record.code == FunctionCode.Call) this.addCall();
       this.callee = NONE;
-      if (effectOf(record.code) >= Effect.Instruction) this.instruction++;
+      if (isInstruction(effectOf(record.code))) this.instruction++;
     }
   }
 

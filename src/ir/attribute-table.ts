@@ -1,5 +1,6 @@
 import { AttributeForm, Code, Space } from '../abi/bitcode.js';
 import { Listable } from '../abi/editing.js';
+import { AttributeGroupRecord } from '../abi/operands.generated.js';
 import { NONE } from '../abi/symbols.js';
 import { type Plain, Reference } from '../core/editing.js';
 import { ATTRIBUTE_KINDS } from './attribute-kinds.js';
@@ -83,9 +84,13 @@ export class AttributeTable {
     const [group] = this.store.editor.list(Listable.AttributeGroup, id);
     const fields = group.operands.map((operand) => this.store.resolve(operand));
     const entries: AttributeEntry[] = [];
-    for (let at = 2; at < fields.length;) {
+    for (let at: number = AttributeGroupRecord.Attributes; at < fields.length;) {
       const [attribute, end] = parseAttribute(fields, at);
-      entries.push({ place: placeOf(Number(fields[1])), attribute, fields: fields.slice(at, end) });
+      entries.push({
+        place: placeOf(Number(fields[AttributeGroupRecord.Place])),
+        attribute,
+        fields: fields.slice(at, end),
+      });
       at = end;
     }
     return entries;

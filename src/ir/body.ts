@@ -1,3 +1,4 @@
+import { ValueNode } from '../abi/operands.generated.js';
 import type { ListedRecord } from '../core/editing.js';
 import { Attachments } from './attachments.js';
 import type { BasicBlock } from './block.js';
@@ -113,7 +114,7 @@ export class Body {
     const wrappers = this.wrappers.get(old) ?? [];
     this.wrappers.delete(old);
     for (const wrapper of wrappers) {
-      wrapper.fields[1] = replacement;
+      wrapper.fields[ValueNode.Value] = replacement;
       this.addWrapper(wrapper);
     }
     this.touch();

@@ -1,5 +1,7 @@
-import { ConstantCode, FunctionCode, GlobalKind, Space } from '../abi/bitcode.js';
+import { ConstantCode, Effect, FunctionCode, GlobalKind, Space } from '../abi/bitcode.js';
+import { BODY_RECORDS } from '../abi/body-records.generated.js';
 import { CallFlag, Trait, Words } from '../abi/editing.js';
+import { CallOperand, OperandBundleOperand } from '../abi/operands.generated.js';
 import { Reference } from '../core/editing.js';
 import { Attributes } from './attributes.js';
 import type { BasicBlock } from './block.js';
@@ -55,25 +57,29 @@ export class CallInstruction extends Instruction {
 
   set callingConvention(convention: number) {
     const difference = checkCallingConvention(convention) ^ this.callingConvention;
-    this.fields[1] = this.#flags ^ (difference << this.#conventionShift);
+    this.fields[CallOperand.Flags] = this.#flags ^ (difference << this.#conventionShift);
     this.body.touch();
   }
 
   /** The call's own, without the callee's. */
   get attributes(): Attributes {
-    return this.fields[0] instanceof Attributes ? this.fields[0] : this.store.attributes.empty;
+    const list = this.fields[CallOperand.Attributes];
+    return list instanceof Attributes ? list : this.store.attributes.empty;
   }
 
   set attributes(list: Attributes) {
     this.savedAttributes ??= this.attributes;
-    this.fields[0] = this.store.own('the list', list, Attributes).checkFits(this.arguments.length);
+    this.fields[CallOperand.Attributes] = this.store.own('the list', list, Attributes).checkFits(this.arguments.length);
     this.body.touch();
   }
 
   get operandBundles(): OperandBundle[] {
     const tags = this.store.vocabulary(Words.BundleTags);
     return this.bundles.map(({ fields }) => {
-      return { tag: tags[(fields[0] as Reference).id], inputs: fields.filter((field) => field instanceof Value) };
+      return {
+        tag: tags[(fields[OperandBundleOperand.Tag] as Reference).id],
+        inputs: fields.filter((field) => field instanceof Value),
+      };
     });
   }
 
@@ -130,7 +136,7 @@ export class CallInstruction extends Instruction {
   }
 
   get #flags(): number {
-    return Number(this.fields[1]);
+    return Number(this.fields[CallOperand.Flags]);
   }
 
   get #conventionShift(): number {
@@ -144,7 +150,7 @@ export class CallInstruction extends Instruction {
 
 /** @internal An instruction of the class that its code calls for. It is not yet in the block's list. */
 export function newInstruction(block: BasicBlock, code: FunctionCode, fields: Field[], type: Type): Instruction {
-  const isCall = code === FunctionCode.Call || code === FunctionCode.Invoke || code === FunctionCode.CallBranch;
+  const isCall = BODY_RECORDS[code].effect === Effect.Call;
   const Class = isCall ? CallInstruction : code === FunctionCode.Phi ? PhiInstruction : Instruction;
   return new Class(block, code, fields, type);
 }

@@ -1,3 +1,4 @@
+import { Release, Since } from '../abi/releases.js';
 import { usageError } from '../base/diagnostics.js';
 import { checkOptionNames, shown } from '../base/options.js';
 import { emptyModule, type Module } from './module.js';
@@ -10,16 +11,16 @@ export interface ModuleOptions {
   readonly sourceFileName?: string;
 }
 
-const OLDEST_RELEASE = 5;
-const NEWEST_RELEASE = 23;
+/** A new module has its names in a string table. */
+const OLDEST_RELEASE = Since.StringTable;
 
 /** Starts an empty module. */
 export function createModule(options: ModuleOptions): Module {
   checkOptionNames(options, { llvm: true, triple: 'string', dataLayout: 'string', sourceFileName: 'string' });
   const { llvm, triple = '', dataLayout = '', sourceFileName = '' } = options;
-  if (!Number.isInteger(llvm) || llvm < OLDEST_RELEASE || llvm > NEWEST_RELEASE) {
+  if (!Number.isInteger(llvm) || llvm < OLDEST_RELEASE || llvm > Release.Newest) {
     throw usageError(
-      `the option "llvm" is ${shown(llvm)}; it must be a release from ${OLDEST_RELEASE} to ${NEWEST_RELEASE}`,
+      `the option "llvm" is ${shown(llvm)}; it must be a release from ${OLDEST_RELEASE} to ${Release.Newest}`,
     );
   }
   return emptyModule(llvm, triple, dataLayout, sourceFileName);

@@ -1,4 +1,6 @@
 import { FunctionCode } from '../abi/bitcode.js';
+import { BODY_RECORDS } from '../abi/body-records.generated.js';
+import { ShuffleOperand, SwitchOperand } from '../abi/operands.generated.js';
 import type { Plain } from '../core/editing.js';
 import { Attachments } from './attachments.js';
 import { BasicBlock } from './block.js';
@@ -17,8 +19,6 @@ import {
   INTEGER_OPERATIONS,
   INTEGER_PREDICATES,
   type IntegerPredicate,
-  OPCODES,
-  TERMINATORS,
 } from './opcodes.js';
 import { resultType } from './result-type.js';
 import type { Field, Store } from './store.js';
@@ -86,7 +86,7 @@ export class Instruction extends LocalValue {
     const [operation] = this.numbers;
     if (this.code === FunctionCode.Compare) return operation < INTEGER_PREDICATES.eq ? 'fcmp' : 'icmp';
     if (this.code === FunctionCode.Cast) return wordFor(CASTS, operation) ?? '';
-    if (this.code !== FunctionCode.Binary) return OPCODES[this.code] ?? '';
+    if (this.code !== FunctionCode.Binary) return BODY_RECORDS[this.code].opcode;
     const table = this.type.scalar.kind === 'float' ? FLOAT_OPERATIONS : INTEGER_OPERATIONS;
     return wordFor<string>(table, operation) ?? '';
   }
@@ -105,7 +105,7 @@ export class Instruction extends LocalValue {
   }
 
   get isTerminator(): boolean {
-    return this.code in TERMINATORS;
+    return BODY_RECORDS[this.code].endsBlock;
   }
 
   /** Its values and blocks, in the order that LLVM prints them. A call's callee comes first. */
@@ -197,8 +197,8 @@ export class Instruction extends LocalValue {
     if (this.body.checkOperand('the operand', value).type !== old.type) {
       throw misuse(`${value} cannot replace ${old} in ${this}`);
     }
-    const isCase = code === FunctionCode.Switch && place > 2 && !(old instanceof BasicBlock);
-    const needsConstant = isCase || (code === FunctionCode.Shuffle && place === 2);
+    const isCase = code === FunctionCode.Switch && place >= SwitchOperand.Case && !(old instanceof BasicBlock);
+    const needsConstant = isCase || (code === FunctionCode.Shuffle && place === ShuffleOperand.Mask);
     if (needsConstant && !(value instanceof Constant)) throw misuse(`this operand of ${this} must be a constant`);
     if (resultType(this.store, code, fields.with(place, value)) !== this.type) {
       throw misuse(`${value} would change the type of ${this}`);

@@ -1,4 +1,5 @@
 import { MetadataCode } from '../abi/bitcode.js';
+import { ValueNode } from '../abi/operands.generated.js';
 import { decodeName } from '../base/names.js';
 import type { Field, Store } from './store.js';
 import { LocalValue, Value } from './value.js';
@@ -45,7 +46,7 @@ export class Metadata extends Value {
 
   /** The value that a `value` stands for. */
   get value(): Value | undefined {
-    return this.kind === 'value' ? (this.fields[1] as Value) : undefined;
+    return this.kind === 'value' ? (this.fields[ValueNode.Value] as Value) : undefined;
   }
 
   /** A tuple's operands, with `null` where it has none; or the nodes that a debug node refers to. */

@@ -1,5 +1,6 @@
 import { MetadataCode, Space } from '../abi/bitcode.js';
 import { Listable } from '../abi/editing.js';
+import { ValueNode } from '../abi/operands.generated.js';
 import { encodeName } from '../base/names.js';
 import { Constant } from './constant.js';
 import { Metadata } from './metadata.js';
@@ -47,7 +48,7 @@ export class Nodes {
 
   /** @internal Makes a node that stands for a constant stand for another. */
   rewrap(wrapper: Metadata, value: Constant): void {
-    wrapper.fields[1] = value;
+    wrapper.fields[ValueNode.Value] = value;
     this.hasNewValues = true;
     this.#store.mentions.note(value, wrapper);
     if (wrapper.id !== undefined) this.#store.put(Listable.Node, [wrapper], wrapper.id);

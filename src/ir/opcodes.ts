@@ -1,5 +1,4 @@
 // The numbers that instruction records use for operations, predicates and flags.
-import { FunctionCode } from '../abi/bitcode.js';
 import { CallFlag } from '../abi/editing.js';
 import { checkWhole, lookUp } from './misuse.js';
 
@@ -34,49 +33,6 @@ export type Cast = Exclude<keyof typeof CASTS, 'ptrtoaddr'>;
 export type FloatPredicate = keyof typeof FLOAT_PREDICATES;
 export type IntegerPredicate = keyof typeof INTEGER_PREDICATES;
 export type FastMathFlag = keyof typeof FAST_MATH_FLAGS;
-
-export const TERMINATORS: Partial<Record<FunctionCode, string>> = {
-  [FunctionCode.Return]: 'ret',
-  [FunctionCode.Branch]: 'br',
-  [FunctionCode.Switch]: 'switch',
-  [FunctionCode.IndirectBranch]: 'indirectbr',
-  [FunctionCode.Invoke]: 'invoke',
-  [FunctionCode.CallBranch]: 'callbr',
-  [FunctionCode.Resume]: 'resume',
-  [FunctionCode.Unreachable]: 'unreachable',
-  [FunctionCode.CleanupReturn]: 'cleanupret',
-  [FunctionCode.CatchReturn]: 'catchret',
-  [FunctionCode.CatchSwitch]: 'catchswitch',
-};
-
-/** The opcodes that a record's code settles alone. */
-export const OPCODES: Partial<Record<FunctionCode, string>> = {
-  ...TERMINATORS,
-  [FunctionCode.Unary]: 'fneg',
-  [FunctionCode.Freeze]: 'freeze',
-  [FunctionCode.Select]: 'select',
-  [FunctionCode.Phi]: 'phi',
-  [FunctionCode.Gep]: 'getelementptr',
-  [FunctionCode.ExtractElement]: 'extractelement',
-  [FunctionCode.InsertElement]: 'insertelement',
-  [FunctionCode.Shuffle]: 'shufflevector',
-  [FunctionCode.ExtractValue]: 'extractvalue',
-  [FunctionCode.InsertValue]: 'insertvalue',
-  [FunctionCode.Alloca]: 'alloca',
-  [FunctionCode.Load]: 'load',
-  [FunctionCode.AtomicLoad]: 'load',
-  [FunctionCode.Store]: 'store',
-  [FunctionCode.AtomicStore]: 'store',
-  [FunctionCode.Fence]: 'fence',
-  [FunctionCode.CompareExchange]: 'cmpxchg',
-  [FunctionCode.OldAtomicRmw]: 'atomicrmw',
-  [FunctionCode.AtomicRmw]: 'atomicrmw',
-  [FunctionCode.VaArg]: 'va_arg',
-  [FunctionCode.Call]: 'call',
-  [FunctionCode.LandingPad]: 'landingpad',
-  [FunctionCode.CatchPad]: 'catchpad',
-  [FunctionCode.CleanupPad]: 'cleanuppad',
-};
 
 /** LLVM's numbers for the calling conventions of GPU code. Any other number may be used too. */
 export const CallingConvention = Object.freeze({

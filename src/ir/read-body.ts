@@ -1,6 +1,13 @@
 // Turns the core's listing of a body into objects.
-import { Block, Code, ConstantCode, FunctionCode, MetadataCode, Space } from '../abi/bitcode.js';
+import { Block, Code, ConstantCode, Effect, FunctionCode, MetadataCode, Space } from '../abi/bitcode.js';
+import { BODY_RECORDS } from '../abi/body-records.generated.js';
 import { Listable, Trait } from '../abi/editing.js';
+import {
+  AttachmentRecord,
+  BlockCountOperand,
+  DebugSimpleValueOperand,
+  DebugValueOperand,
+} from '../abi/operands.generated.js';
 import { NONE } from '../abi/symbols.js';
 import { type ListedRecord, type Plain, Reference } from '../core/editing.js';
 import type { BifpackError } from '../base/diagnostics.js';
@@ -9,7 +16,7 @@ import type { Body, SideRecord } from './body.js';
 import { CallInstruction, newInstruction } from './call.js';
 import type { DebugLocation, Instruction } from './instruction.js';
 import { Metadata, textOf } from './metadata.js';
-import { resultType } from './result-type.js';
+import { resultType, yieldsValue } from './result-type.js';
 import type { Field, Store } from './store.js';
 import type { Type } from './type.js';
 import { LocalValue, Value } from './value.js';
@@ -128,7 +135,10 @@ class BodyReader {
   #readAttachments(record: ListedRecord): void {
     const fields = this.#fields(record);
     if (fields.length % 2 === 0) this.body.attachments.load(fields);
-    else this.#need(this.#instructions[Number(fields[0])], 'an instruction').metadata.load(fields.slice(1));
+    else
+      this.#need(this.#instructions[Number(fields[AttachmentRecord.Instruction])], 'an instruction').metadata.load(
+        fields.slice(1),
+      );
   }
 
   /** Locations and debug records follow the instruction that they belong to. */
@@ -138,11 +148,13 @@ class BodyReader {
 
   #readCode(record: ListedRecord, recordCount: number): void {
     const { body } = this;
-    const { code } = record;
+    const code: FunctionCode = record.code;
+    const { effect } = BODY_RECORDS[code];
     const fields = this.#fields(record);
     if (code === FunctionCode.BlockCount) {
-      if (Number(fields[0]) > recordCount) throw this.#bad('there are more blocks than instructions');
-      while (body.blocks.length < Number(fields[0])) body.blocks.push(new BasicBlock(body));
+      const count = Number(fields[BlockCountOperand.Count]);
+      if (count > recordCount) throw this.#bad('there are more blocks than instructions');
+      while (body.blocks.length < count) body.blocks.push(new BasicBlock(body));
     } else if (code === FunctionCode.DebugLocation) {
       const [line, column, scope, inlinedAt, ...rest] = fields as LocationFields;
       this.#lastLocation = scope ? { line, column, scope, inlinedAt: inlinedAt || undefined, rest } : undefined;
@@ -151,16 +163,20 @@ class BodyReader {
     else if (code === FunctionCode.OperandBundle) this.#bundles.push({ code, fields });
     else if (code === FunctionCode.BlockAddressUsers) body.addressUsers.push({ code, fields });
     else if (code === FunctionCode.DebugSimpleValue) this.#readSimpleValue(fields);
-    else if (code >= FunctionCode.DebugValue) this.#last.debugRecords.push({ code, fields });
-    else this.#readInstruction(record, fields);
+    else if (effect === Effect.DebugRecord) this.#last.debugRecords.push({ code, fields });
+    else if (effect === Effect.Instruction || yieldsValue(code)) this.#readInstruction(record, fields);
+    else throw this.#bad(`record code ${code} cannot be edited`);
   }
 
   /** This short form cannot refer forward, as it might have to after an edit. */
   #readSimpleValue(fields: Field[]): void {
-    const value = fields[3] as Value;
+    const value = fields[DebugSimpleValueOperand.Value] as Value;
     const wrapper = new Metadata(this.#store, MetadataCode.Value, [value.type, value]);
     this.body.addWrapper(wrapper);
-    this.#last.debugRecords.push({ code: FunctionCode.DebugValue, fields: fields.with(3, wrapper) });
+    this.#last.debugRecords.push({
+      code: FunctionCode.DebugValue,
+      fields: fields.with(DebugValueOperand.Value, wrapper),
+    });
   }
 
   #readInstruction(record: ListedRecord, fields: Field[]): void {

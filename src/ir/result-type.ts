@@ -1,5 +1,17 @@
 // Records do not say what type an instruction yields: that follows from its operands.
-import { FunctionCode } from '../abi/bitcode.js';
+import { Effect, FunctionCode } from '../abi/bitcode.js';
+import { BODY_RECORDS, type YieldingCode } from '../abi/body-records.generated.js';
+import {
+  AllocaOperand,
+  AtomicRmwOperand,
+  CastOperand,
+  CompareExchangeOperand,
+  ExtractValueOperand,
+  LoadOperand,
+  OldAtomicRmwOperand,
+  ShuffleOperand,
+  VaArgOperand,
+} from '../abi/operands.generated.js';
 import { Constant } from './constant.js';
 import type { Field, Store } from './store.js';
 import { Type } from './type.js';
@@ -25,9 +37,15 @@ function addressType({ types }: Store, [, source, base, ...indices]: readonly Fi
   return types.withLanesOf(lanes ?? pointer, types.pointer(reached, pointer.scalar.addressSpace));
 }
 
-/** Undefined if the operands do not fit the instruction. */
+/** A call counts, though its type may be `void`. */
+export function yieldsValue(code: FunctionCode): code is YieldingCode {
+  return BODY_RECORDS[code].effect === Effect.Value || BODY_RECORDS[code].effect === Effect.Call;
+}
+
+/** Undefined if the operands do not fit the instruction. A new one that has no case here does not compile. */
 export function resultType(store: Store, code: FunctionCode, fields: readonly Field[]): Type | undefined {
   const { types } = store;
+  if (!yieldsValue(code)) return types.void;
   const first = typeOf(fields[0]);
   switch (code) {
     case FunctionCode.Unary:
@@ -40,30 +58,34 @@ export function resultType(store: Store, code: FunctionCode, fields: readonly Fi
     case FunctionCode.LandingPad:
       return first;
     case FunctionCode.Cast:
+      return typeOf(fields[CastOperand.Type]);
     case FunctionCode.Load:
     case FunctionCode.AtomicLoad:
+      return typeOf(fields[LoadOperand.Type]);
     case FunctionCode.AtomicRmw:
-      return typeOf(fields[1]);
+      return typeOf(fields[AtomicRmwOperand.Value]);
     case FunctionCode.OldAtomicRmw:
-      return first?.element ?? typeOf(fields[1]);
+      return first?.element ?? typeOf(fields[OldAtomicRmwOperand.Value]);
     case FunctionCode.VaArg:
-      return typeOf(fields[2]);
+      return typeOf(fields[VaArgOperand.Type]);
     case FunctionCode.Compare:
       return first && types.withLanesOf(first, types.integer(1));
     case FunctionCode.ExtractElement:
       return first?.element;
     case FunctionCode.Shuffle: {
-      const mask = typeOf(fields[2]);
+      const mask = typeOf(fields[ShuffleOperand.Mask]);
       return first && mask && types.withLanesOf(mask, first.scalar);
     }
     case FunctionCode.ExtractValue:
-      return fields.slice(1).reduce<Type | undefined>((type, index) => type?.elementAt(Number(index)), first);
+      return fields
+        .slice(ExtractValueOperand.Index)
+        .reduce<Type | undefined>((type, index) => type?.elementAt(Number(index)), first);
     case FunctionCode.Gep:
       return addressType(store, fields);
     case FunctionCode.Alloca:
-      return first && types.pointer(first, Number(fields[4] ?? store.addressSpaceFor('A')));
+      return first && types.pointer(first, Number(fields[AllocaOperand.AddressSpace] ?? store.addressSpaceFor('A')));
     case FunctionCode.CompareExchange: {
-      const compared = typeOf(fields[1]);
+      const compared = typeOf(fields[CompareExchangeOperand.Expected]);
       return compared && types.struct([compared, types.integer(1)]);
     }
     case FunctionCode.Call:
@@ -75,6 +97,6 @@ export function resultType(store: Store, code: FunctionCode, fields: readonly Fi
     case FunctionCode.CatchSwitch:
       return types.token;
     default:
-      return types.void;
+      return code satisfies never;
   }
 }

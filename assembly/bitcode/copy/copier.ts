@@ -1,6 +1,7 @@
 // The one operation behind packing, extracting and linking: copy chosen globals into a new module, with only what they
 // use, renumbered. Its cost follows the output's size and never the sources'.
 import { Code, GlobalKind, Linkage, MetadataCode, ModuleCode, Space } from '../../../src/abi/bitcode';
+import { GlobalAttachmentRecord } from '../../../src/abi/operands.generated';
 import { Since } from '../../../src/abi/releases';
 import { NONE } from '../../base/fault';
 import { ints, List } from '../../base/list';
@@ -185,7 +186,7 @@ export class Copier {
       const hasOwn = readAttachments(slot.source.module, slot.global, record);
       if (hasOwn) new Remap(slot.source).apply(attachmentPattern(record), record);
       else record.start(MetadataCode.GlobalAttachment).add(0);
-      record.operands[0] = slot.id;
+      record.operands[GlobalAttachmentRecord.Global] = slot.id;
       const isMarked = slot.getsMark && slot.global.kind == GlobalKind.Variable && this.variableMark != NONE;
       if (isMarked) record.add(this.markKind).add(this.variableMark);
       if (record.length > 1) writer.write(record);

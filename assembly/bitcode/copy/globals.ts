@@ -1,5 +1,6 @@
 import { Code, GlobalKind, ModuleCode } from '../../../src/abi/bitcode';
 import { Fault } from '../../../src/abi/faults';
+import { FunctionRecord, VariableRecord } from '../../../src/abi/operands.generated';
 import { Since } from '../../../src/abi/releases';
 import { fail, NONE, FaultSite } from '../../base/fault';
 import { Interner } from '../../base/interner';
@@ -7,7 +8,18 @@ import { lengthOf, Span } from '../../base/span';
 import { Text } from '../../base/text';
 import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
-import { ABSENT, EXPLICIT_TYPE, Field, Global, isLocal, Layout, layoutOf, Visibility } from '../global';
+import {
+  ABSENT,
+  EXPLICIT_TYPE,
+  Field,
+  Global,
+  isLocal,
+  Layout,
+  layoutOf,
+  SHORTEST_FUNCTION_RECORD,
+  SHORTEST_VARIABLE_RECORD,
+  Visibility,
+} from '../global';
 import { Module, STRING_TABLE_VERSION } from '../module';
 import { References } from '../references';
 import { stringAt } from '../scan';
@@ -18,11 +30,8 @@ import { Remap } from './remap';
 import { INTERNERS } from './scratch';
 import { Comdat, Slot } from './slot';
 
-/** Through its visibility, which the oldest reader needs. */
-const SHORTEST_FUNCTION_RECORD = 10;
-const SHORTEST_VARIABLE_RECORD = 8;
 /** A reader takes a variable's record that goes on past its section to have all of these. */
-const LONGER_VARIABLE_RECORD = 14;
+const LONGER_VARIABLE_RECORD = VariableRecord.Comdat + 1;
 const MAX_ALIAS_CHAIN = 1000;
 const record = new Record();
 const other = new Record();
@@ -88,13 +97,15 @@ export class Globals {
     module.readGlobal(slot.records, record);
     const kind = slot.isStub ? this.makeStub(slot) : slot.global.kind;
     const layout = layoutOf(kind);
-    if (slot.target != NONE) record.setField(Field.Initializer, kind == GlobalKind.Variable ? 0 : slot.global.target);
+    if (slot.target != NONE)
+      record.setField(VariableRecord.Initializer, kind == GlobalKind.Variable ? 0 : slot.global.target);
     if (slot.type == NONE) new Remap(slot.source).apply(globalPattern(record), record);
     else {
       record.setField(Field.Type, slot.type);
       record.setField(layout.attributes, 0);
     }
-    if (slot.target != NONE) record.setField(Field.Initializer, slot.target + i32(kind == GlobalKind.Variable));
+    if (slot.target != NONE)
+      record.setField(VariableRecord.Initializer, slot.target + i32(kind == GlobalKind.Variable));
     this.setProperties(slot, layout);
     this.setStrings(slot, kind, layout);
     if (kind == GlobalKind.Variable && record.length > SHORTEST_VARIABLE_RECORD) {
@@ -114,7 +125,7 @@ export class Globals {
     record.setField(Field.Linkage, slot.linkage);
     record.setField(layout.visibility, local ? 0 : slot.visibility);
     if (layout.unnamedAddress != ABSENT) record.setField(layout.unnamedAddress, slot.unnamedAddress);
-    if (slot.isConstant != slot.global.isConstant) record.operands[Field.VariableFlags] ^= 1;
+    if (slot.isConstant != slot.global.isConstant) record.operands[VariableRecord.Flags] ^= 1;
     // A declaration may have hidden it, and nothing hidden can be exported.
     const isNewlyHidden = slot.visibility == Visibility.Hidden && slot.global.visibility != Visibility.Hidden;
     if (local || slot.isStub || isNewlyHidden) record.setField(layout.dllStorage, 0);
@@ -123,7 +134,7 @@ export class Globals {
   private setStrings(slot: Slot, kind: GlobalKind, layout: Layout): void {
     const module = slot.source.module;
     const section = record.field(layout.section) - 1;
-    const collector = kind == GlobalKind.Function ? record.field(Field.Collector) - 1 : NONE;
+    const collector = kind == GlobalKind.Function ? record.field(FunctionRecord.Collector) - 1 : NONE;
     if (section != NONE) {
       record.setField(
         layout.section,
@@ -132,7 +143,7 @@ export class Globals {
     }
     if (collector != NONE) {
       const name = module.collectorNames[collector];
-      record.setField(Field.Collector, this.numberText(ModuleCode.CollectorName, this.collectors, name));
+      record.setField(FunctionRecord.Collector, this.numberText(ModuleCode.CollectorName, this.collectors, name));
     }
     record.setField(layout.comdat, slot.comdat ? this.numberComdat(slot.comdat!) : 0);
     this.setString(record, layout.partition, stringAt(module, record, layout.partition));
@@ -175,7 +186,7 @@ export class Globals {
     const kind = module.isCallable(global) ? GlobalKind.Function : GlobalKind.Variable;
     const layout = layoutOf(kind);
     if (global.kind == GlobalKind.Variable) {
-      const dropped = [Field.Initializer, layout.section, layout.attributes, layout.partition + 1];
+      const dropped = [VariableRecord.Initializer, layout.section, layout.attributes, layout.partition + 1];
       for (let at = 0; at < dropped.length; at++) record.setField(dropped[at], 0);
       return kind;
     }
@@ -185,16 +196,16 @@ export class Globals {
     record.setField(Field.Type, global.type);
     record.setField(layout.dsoLocal, dsoLocal);
     if (kind == GlobalKind.Variable) {
-      record.setField(Field.VariableFlags, (global.addressSpace << 2) | EXPLICIT_TYPE);
+      record.setField(VariableRecord.Flags, (global.addressSpace << 2) | EXPLICIT_TYPE);
       record.setField(layout.threadLocal, threadLocal);
       return kind;
     }
-    record.setField(Field.IsDeclaration, 1);
-    record.setField(Field.CallingConvention, objectBehind(module, global).callingConvention);
+    record.setField(FunctionRecord.IsDeclaration, 1);
+    record.setField(FunctionRecord.CallingConvention, objectBehind(module, global).callingConvention);
     // Left out, the address space would be the data layout's default for functions.
     if (this.output.newest.release >= Since.FunctionAddressSpaces)
-      record.operands.grow(Field.FunctionAddressSpace + 1, 0);
-    record.setField(Field.FunctionAddressSpace, global.addressSpace);
+      record.operands.grow(FunctionRecord.AddressSpace + 1, 0);
+    record.setField(FunctionRecord.AddressSpace, global.addressSpace);
     return kind;
   }
 }
