@@ -1,4 +1,5 @@
 import { coreLinker, judgeCase, prepareCase } from '../support/link-cases.js';
+import { NEWEST_RELEASE } from '../support/llvm.js';
 import { generatePair } from './pairs.js';
 
 const SPLITS = [undefined, { strategy: 'per-function' }, { strategy: 'per-function', headerFormat: 'c' }, {}];
@@ -28,7 +29,7 @@ function excuseFor(problem, modules) {
 
 /** One generated pair, linked from the module or from a package, against llvm-link. */
 export function comparePair(seed) {
-  const pair = generatePair(seed);
+  const pair = generatePair(seed, NEWEST_RELEASE);
   const prepared = prepareCase(pair);
   const forgiven = new Set();
   const found = judgeCase(prepared, coreLinker(prepared, pair.random.pick(SPLITS)), (what) => forgiven.add(what));

@@ -227,9 +227,11 @@ class ModuleText {
       ([, { isDefined, linkage }]) => isDefined && linkage !== 'available_externally',
     );
     const names = defined.map(([name]) => name);
-    for (const list of ['llvm.used', 'llvm.compiler.used']) {
-      const kept = names.filter(() => random.oneIn(2)).sort(() => random.below(3) - 1);
-      if (kept.length === 0 || !random.oneIn(7)) continue;
+    // An index has one order for both lists, so they share no member.
+    const places = names.map(() => random.below(3));
+    for (const [place, list] of ['llvm.used', 'llvm.compiler.used'].entries()) {
+      const kept = names.filter((_, at) => places[at] === place).sort(() => random.below(3) - 1);
+      if (kept.length === 0 || !random.oneIn(5)) continue;
       const section = random.oneIn(20) ? '' : ', section "llvm.metadata"';
       const type = `[${kept.length} x ${this.pointer('i8')}]`;
       this.lines.push(`@${list} = appending global ${type} [${kept.map((name) => this.asBytes(name))}]${section}`);
@@ -318,10 +320,13 @@ class ModuleText {
   }
 }
 
-export function generatePair(seed) {
+export function generatePair(seed, newest = RELEASES.at(-1)) {
   const random = new Random(seed);
-  const first = random.pick(RELEASES);
-  const second = random.oneIn(3) ? first : random.pick(random.oneIn(5) ? OLDER_RELEASES : RELEASES);
+  const internalize = seed % 3 === 0;
+  // Our llvm-link-23 cannot internalize.
+  const current = internalize || RELEASES.includes(newest) ? RELEASES : [...RELEASES, newest];
+  const first = random.pick(current);
+  const second = random.oneIn(3) ? first : random.pick(random.oneIn(5) ? OLDER_RELEASES : current);
   const releases = random.oneIn(3) ? [second, first] : [first, second];
   const shared = {
     newest: Math.max(...releases),
@@ -335,5 +340,5 @@ export function generatePair(seed) {
     release,
     text: new ModuleText(random, release, at === 0, shared).write().replace(/\bv2\b/g, lastVariable),
   }));
-  return { name: `seed ${seed}`, modules, options: { internalize: seed % 3 === 0 }, random };
+  return { name: `seed ${seed}`, modules, options: { internalize }, random };
 }
