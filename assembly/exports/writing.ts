@@ -22,7 +22,7 @@ class Packing {
 export function startPacking(placement: Placement, keepsValueNames: bool, compresses: bool, loader: Loader): Packing {
   const packer = new Packer(placement, keepsValueNames, compresses ? ALIGNED_BODIES : DENSE_BODIES, loader);
   const batches = new Batches(packer);
-  return { batches, batchCount: batches.count, sectionCount: placement.sectionCount, catalog: packer.startCatalog() };
+  return { batches, batchCount: batches.count, sectionCount: placement.sectionCount, catalog: packer.catalog };
 }
 
 /** Returns the preset. */

@@ -144,7 +144,8 @@ class Section extends Output {
 
 /** Writes a placement's sections, and fills in the catalog from the notes that each leaves. */
 export class Packer {
-  private catalog: Catalog = new Catalog();
+  /** Whole once every section is noted. */
+  readonly catalog: Catalog = new Catalog();
   private naming: Naming;
   private slotIds: IdMap = new IdMap();
   private unitHomes: Map<u64, i32> = new Map<u64, i32>();
@@ -158,8 +159,8 @@ export class Packer {
     this.naming = new Naming(placement, loader);
   }
 
-  /** Before the first section. The sections' sizes alone need none of this. */
-  startCatalog(): Catalog {
+  /** Writing needs none of this, so other threads can start on that first. */
+  private startCatalog(): void {
     const placement = this.placement;
     const graph = placement.graph;
     const catalog = this.catalog;
@@ -169,7 +170,6 @@ export class Packer {
     catalog.homes = placement.homes;
     catalog.ordinals = ints(graph.count, NONE);
     catalog.setDictionary(dictionary);
-    return catalog;
   }
 
   /** A unit's home is the first section that has it. Writing in order finds that out, and so does this beforehand. */
@@ -207,6 +207,7 @@ export class Packer {
     const placement = this.placement;
     const catalog = this.catalog;
     const id = catalog.sectionCount;
+    if (id == 0) this.startCatalog();
     for (let at = placement.definitions.start(id); at < placement.definitions.end(id); at++) {
       const symbol = placement.definitions.items[at];
       if (placement.homes[symbol] == id) catalog.ordinals[symbol] = notes[next++];
