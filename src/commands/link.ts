@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { BifpackError, usageError } from '../base/diagnostics.js';
+import { expectShortRun } from '../core/compiled.js';
 import type { OpenLibrary } from '../core/open-library.js';
 import type { Files, Input, ReadOptions } from '../files/files.js';
 import { withFile } from '../files/system-error.js';
@@ -148,9 +149,7 @@ export default defineCommand({
   ],
   run({ kernels, libraries, output, outDir, json, llvmDis, ...flags }, files) {
     if (output !== undefined && outDir !== undefined) throw usageError('give --output or --out-dir, not both');
-    // A link is usually over before optimized code would repay its compilation, which is a quarter of its time. V8
-    // still optimizes the core's functions, once they have run some ten times as long as it usually waits.
-    process.getBuiltinModule('node:v8').setFlagsFromString('--wasm-tiering-budget=20000000');
+    expectShortRun();
     const options = { ...flags, libraries: files.expand(libraries) };
     if (outDir !== undefined) return linkEach(files, files.expand(kernels), outDir, options, { json, llvmDis });
     if (output === undefined) throw usageError('a link needs --output, or --out-dir');

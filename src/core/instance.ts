@@ -13,10 +13,11 @@ export interface Runtime extends HeapExports {
   __collect(): void;
 }
 
-function newMemory(): Memory {
+function memoryFor(spare: Memory | undefined): Memory {
   const forced = process.env.BIFPACK_CORE;
   if (forced && forced !== 'wasm' && forced !== 'native')
     throw usageError(`BIFPACK_CORE must be wasm or native, not "${forced}"`);
+  if (spare && (!forced || isNative(spare) === (forced === 'native'))) return spare;
   const native = forced === 'wasm' ? undefined : newNativeCore();
   if (native && !(native instanceof Error)) return native;
   if (!native || forced !== 'native') return new WebAssembly.Memory({ initial: 1 });
@@ -27,8 +28,9 @@ function newMemory(): Memory {
   );
 }
 
-/** @param memory that of an instance that is no longer used */
-export function instantiate(imports: Imports, memory = newMemory()): Runtime {
+/** @param spare the memory of an instance that is no longer used */
+export function instantiate(imports: Imports, spare?: Memory): Runtime {
+  const memory = memoryFor(spare);
   // An object's size in bytes lies just before it.
   const text = (at: number) =>
     at && Buffer.from(memory.buffer, at >>> 0, new Uint32Array(memory.buffer)[(at >>> 2) - 1]).toString('utf16le');

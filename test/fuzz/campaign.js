@@ -3,42 +3,60 @@ import { on } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { adoptCompiledCore } from '#internal/core/compiled.js';
+import { CORES as BUILT_CORES } from '../support/cores.js';
 
 /** A case takes milliseconds. */
 const PATIENCE_MS = 20_000;
-/** Runs of this many seeds take turns between the two cores. */
-export const SEEDS_PER_TURN = 1000;
-const CORES = ['core', 'checked'];
+const OUTCOMES_PER_MESSAGE = 50;
+/** Seeds take turns between these. */
+const CORES = [BUILT_CORES.at(-1), 'wasm', 'checked'];
 
-export const coreOf = (seed) => CORES[Math.floor(seed / SEEDS_PER_TURN) % CORES.length];
+export const coreOf = (seed) => CORES[seed % CORES.length];
 
 if (!isMainThread && workerData?.fuzzSeeds) {
   const { fuzzCase } = await import('./exercise.js');
-  const compile = (name) => new WebAssembly.Module(readFileSync(new URL(`../../build/${name}.wasm`, import.meta.url)));
-  const compiled = {};
-  for (let [seed, end] = workerData.fuzzSeeds; seed < end; seed++) {
-    adoptCompiledCore((compiled[coreOf(seed)] ??= compile(coreOf(seed))));
+  const { running, fuzzSeeds } = workerData;
+  const [first, end] = fuzzSeeds;
+  if (coreOf(first) === 'checked')
+    adoptCompiledCore(new WebAssembly.Module(readFileSync(new URL('../../build/checked.wasm', import.meta.url))));
+  const outcomes = [];
+  for (let seed = first; seed < end; seed += CORES.length) {
+    running[0] = seed;
     const { kind, from, run } = fuzzCase(seed);
     try {
-      parentPort.postMessage({ seed, kind, isAccepted: run() });
+      outcomes.push({ seed, kind, isAccepted: run() });
     } catch (error) {
-      parentPort.postMessage({ seed, kind, from, problem: error.cause?.stack ?? error.stack });
+      outcomes.push({ seed, kind, from, problem: error.cause?.stack ?? error.stack });
     }
+    if (outcomes.length === OUTCOMES_PER_MESSAGE || outcomes.at(-1).problem) parentPort.postMessage(outcomes.splice(0));
   }
+  parentPort.postMessage(outcomes);
+}
+
+async function* onOneCore(first, end) {
+  const running = new Float64Array(new SharedArrayBuffer(8)).fill(first);
+  const worker = new Worker(new URL(import.meta.url), {
+    workerData: { fuzzSeeds: [first, end], running },
+    env: { ...process.env, BIFPACK_CORE: coreOf(first) === 'native' ? 'native' : 'wasm' },
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 192 },
+  });
+  let [next, isHung] = [first, false];
+  const watchdog = setTimeout(() => (isHung = worker.terminate()), PATIENCE_MS);
+  for await (const [outcomes] of on(worker, 'message', { close: ['exit'] })) {
+    watchdog.refresh();
+    next += outcomes.length * CORES.length;
+    yield* outcomes;
+  }
+  clearTimeout(watchdog);
+  if (!isHung) return;
+  const [hung] = running;
+  if (next < hung) yield* onOneCore(next, hung);
+  yield { seed: hung, problem: 'it hangs' };
+  if (hung + CORES.length < end) yield* onOneCore(hung + CORES.length, end);
 }
 
 /** Yields `{seed, kind, isAccepted}` for each case, or `{seed, problem}` for a finding. */
 export async function* campaign(first, count) {
-  const end = first + count;
-  for (let next = first; next < end;) {
-    const worker = new Worker(new URL(import.meta.url), { workerData: { fuzzSeeds: [next, end] }, execArgv: [] });
-    const watchdog = setTimeout(() => worker.terminate(), PATIENCE_MS);
-    for await (const [outcome] of on(worker, 'message', { close: ['exit'] })) {
-      watchdog.refresh();
-      next = outcome.seed + 1;
-      yield outcome;
-    }
-    clearTimeout(watchdog);
-    if (next < end) yield { seed: next++, problem: 'it hangs' };
-  }
+  for (let turn = 0; turn < Math.min(count, CORES.length); turn++) yield* onOneCore(first + turn, first + count);
 }

@@ -40,6 +40,7 @@ function memoize(make) {
   return (key) => made.get(key) ?? made.set(key, make(key)).get(key);
 }
 
+const seedsOfRelease = memoize((release) => SEEDS.filter(({ name }) => releaseOf(name) === release));
 const openSound = memoize((sound) => openPackage(sound));
 const packagesOf = memoize((sound) =>
   [{ sectionSize: 2 }, { sectionSize: 1000 }, { sectionSize: 2, compress: true }].map((options) =>
@@ -182,7 +183,7 @@ const ROUTES = { bitcode: BITCODE_ROUTES, archive: [packAndQuery, query], packag
 export function fuzzCase(seed) {
   const random = new Random(seed);
   const sound = random.pick(random.oneIn(2) ? SEEDS : TANGLED_SEEDS);
-  const kernel = random.pick(SEEDS.filter(({ name }) => releaseOf(name) === releaseOf(sound.name)));
+  const kernel = random.pick(seedsOfRelease(releaseOf(sound.name)));
   const partners = { sound, kernel };
   const kind = random.pick([...Array(14).fill('bitcode'), ...Array(5).fill('package'), 'archive']);
   const bytes = {

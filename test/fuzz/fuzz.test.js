@@ -1,10 +1,10 @@
 import t from 'tap';
-import { campaign, SEEDS_PER_TURN } from './campaign.js';
+import { campaign } from './campaign.js';
 
 t.test('a damaged input ends in a result or a BifpackError', async (t) => {
   const outcomes = [];
-  // Half of them meet the core that ships, and half the one with assertions.
-  for await (const outcome of campaign(SEEDS_PER_TURN / 2, SEEDS_PER_TURN)) outcomes.push(outcome);
+  for await (const outcome of campaign(500, 1000)) outcomes.push(outcome);
+  t.equal(new Set(outcomes.map(({ seed }) => seed)).size, 1000);
   t.strictSame(
     outcomes.filter(({ problem }) => problem),
     [],

@@ -80,7 +80,8 @@ export function mutateRecords(random, bitcode) {
   if (!trees.has(bitcode)) trees.set(bitcode, readTree(bitcode));
   const tree = copyOf(trees.get(bitcode));
   const blocks = [tree, ...blocksOf(tree)].filter(({ block }) => !DULL_BLOCKS.includes(block) || random.oneIn(20));
-  const lists = blocks.flatMap(({ items }) => items.map(() => items));
+  const lists = [];
+  for (const { items } of blocks) for (let at = 0; at < items.length; at++) lists.push(items);
   // The globals decide the most, and a small block would hardly be hit by its share of the records.
   const globals = tree.items.find(({ block }) => block === MODULE_BLOCK).items;
   repeat(random, () => {

@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { seedRange } from '../support/seed-range.js';
-import { campaign } from './campaign.js';
+import { campaign, coreOf } from './campaign.js';
 import { fuzzCase } from './exercise.js';
 
 const { first, count } = seedRange(100_000);
@@ -14,7 +14,7 @@ function record({ seed, kind, isAccepted, problem }) {
     const { kind, from, bytes } = fuzzCase(seed);
     mkdirSync('build/fuzz', { recursive: true });
     writeFileSync(`build/fuzz/${seed}.${kind}`, bytes);
-    console.log(`seed ${seed}, ${kind} from ${from}: ${problem}`);
+    console.log(`seed ${seed}, ${kind} from ${from}, on the ${coreOf(seed)} core: ${problem}`);
     findings++;
   } else (totals[kind] ??= { accepted: 0, refused: 0 })[isAccepted ? 'accepted' : 'refused']++;
 }

@@ -13,13 +13,15 @@ export class BitWriter {
 
   fixed(value, width) {
     if (this.#bit / 8 + 16 > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], this.#bytes.length * 2);
-    for (let at = 0; at < width; at++, this.#bit++)
-      this.#bytes[this.#bit >> 3] |= ((value >>> at) & 1) << (this.#bit % 8);
+    for (let at = 0, taken; at < width; at += taken, this.#bit += taken) {
+      taken = Math.min(width - at, 8 - (this.#bit % 8));
+      this.#bytes[Math.floor(this.#bit / 8)] |= ((value >>> at) & ((1 << taken) - 1)) << (this.#bit % 8);
+    }
     return this;
   }
 
   vbr(value, width) {
-    const chunk = 2 ** (width - 1);
+    const chunk = (1 << (width - 1)) >>> 0;
     for (; value >= chunk; value = Math.floor(value / chunk)) this.fixed(chunk + (value % chunk), width);
     return this.fixed(value, width);
   }
