@@ -27,6 +27,7 @@ import {
   MODULES,
   writeModules,
 } from './bundles.js';
+import { bundlePages } from './pages.js';
 import { writeSchemaCode } from './schema.js';
 
 const BINDINGS = 'src/core/exports.generated.ts';
@@ -90,6 +91,7 @@ await step('dist', ['src', ...cores, 'tsconfig.json', 'package.json', 'scripts']
   if (cores.includes(ADDON))
     copyFileSync(ADDON, `dist/core-${process.platform}-${process.arch}-${digest.slice(0, 8)}.node`);
   await writeModules();
+  await bundlePages();
   // Inlined, so that a bundler needs to know nothing about these files.
   const constants = {
     VERSION: JSON.parse(readFileSync('package.json', 'utf8')).version,

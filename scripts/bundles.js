@@ -24,7 +24,7 @@ const COMPACT = { minifyWhitespace: true, lineLimit: 200 };
 const WITH_REQUIRE = { banner: { js: 'var require = process.getBuiltinModule;' } };
 
 /** The licences of the packages in a bundle, as a comment that later bundlers keep. */
-function licencesOf({ metafile }) {
+export function licencesOf({ metafile }) {
   const folders = Object.keys(metafile.inputs).flatMap(
     (file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
   );

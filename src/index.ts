@@ -29,8 +29,11 @@ export type { LinkOptions, Package } from './commands/package.js';
 export type { PointerSize, ViewOptions } from './base/target.js';
 export type { LinkResult, UndefinedSymbol } from './link/result.js';
 export type { LinkSettings } from './link/link.js';
-export type { Dependencies } from './query/dependencies.js';
-export type { Difference } from './query/diff.js';
+export type { ForKernel } from './commands/deps.js';
+export type { ListingOptions, MapOptions } from './commands/inspect.js';
+export type { Call, CallCost, Dependencies, MissingCall, NeededSection, NeededSymbol } from './query/dependencies.js';
+export type { Grouping, SymbolGroup, SymbolOrder } from './query/listing.js';
+export type { ChangedSymbol, ChangeReason, Difference, SizeChange } from './query/diff.js';
 export type { ClosureInfo, Inspection, SectionInfo } from './query/inspect.js';
 export type { SymbolInfo } from './query/symbols.js';
 export type { Verification } from './query/verify.js';
@@ -51,7 +54,8 @@ export type {
   Spread,
   StrategyResult,
 } from './compare/report.js';
-export type { GraphSymbol, LibraryGraph, Plan, Strategy } from './strategy/custom.js';
+export type { GraphSymbol, LibraryGraph, Params, ParamValue, Plan, Strategy } from './strategy/custom.js';
+export type { PlanEstimate } from './strategy/estimate.js';
 export type { SplitOptions, StrategyName } from './strategy/built-in.js';
 export type { Program } from './formats/workload.js';
 export { createModule, type ModuleOptions } from './ir/create-module.js';

@@ -85,7 +85,7 @@ class Reached {
   parents!: Ints;
 }
 
-export function reachFrom(catalog: Catalog, starts: Ints, view: View): Reached {
+export function reachFrom(catalog: Catalog, starts: Ints, view: View, avoided: Ints): Reached {
   const reach = new Reach(catalog);
-  return { found: reach.run(starts, view), parents: reach.parents };
+  return { found: reach.run(starts, view, avoided), parents: reach.parents };
 }

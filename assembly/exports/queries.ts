@@ -1,31 +1,9 @@
 import { NONE } from '../base/fault';
-import { Interner } from '../base/interner';
-import { Ints, ints, List } from '../base/list';
+import { Ints, List } from '../base/list';
 import { Span } from '../base/span';
 import { Source } from '../bitcode/copy/source';
 import { PartHashes } from '../bitcode/part-hashes';
-import { Catalog } from '../graph/catalog';
 import { Library } from '../link/library';
-import { stemOf } from '../partition/families';
-
-class Stems {
-  /** By symbol: its place in `names`. */
-  places!: Ints;
-  names!: List<Span>;
-}
-
-/** What the names of overloads share, as the strategy `family` sees it. */
-export function stemsOf(catalog: Catalog): Stems {
-  const seen = new Interner();
-  const places = ints();
-  const names = new List<Span>();
-  for (let symbol = 0; symbol < catalog.count; symbol++) {
-    const stem = stemOf(catalog.originalName(symbol));
-    places.push(seen.add(stem));
-    if (places.last == names.length) names.push(stem);
-  }
-  return { places, names };
-}
 
 class DefinitionParts {
   type: u64 = 0;

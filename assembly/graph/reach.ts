@@ -14,11 +14,13 @@ export class Reach {
 
   constructor(private symbols: Symbols) {}
 
-  run(starts: Ints, view: View): Ints {
+  /** @param avoided symbols that are neither found nor followed */
+  run(starts: Ints, view: View, avoided: Ints | null = null): Ints {
     const edges = this.symbols.edges;
     this.found.clear();
     this.parents.clear();
     this.seen.reset(this.symbols.count);
+    for (let at = 0; avoided && at < avoided.length; at++) this.seen.add(avoided[at]);
     for (let at = 0; at < starts.length; at++) this.add(starts[at], view, NONE);
     for (let at = 0; at < this.found.length; at++) {
       const symbol = this.found[at];

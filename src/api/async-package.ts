@@ -1,11 +1,14 @@
 import { availableParallelism } from 'node:os';
 import type { ViewOptions } from '../base/target.js';
+import type { ForKernel } from '../commands/deps.js';
 import type { ExtractOptions } from '../commands/extract.js';
+import type { ListingOptions, MapOptions } from '../commands/inspect.js';
 import type { LinkOptions, Package } from '../commands/package.js';
 import { READ_OPTIONS } from '../commands/shared/command.js';
 import type { CallOf } from '../commands/tasks.js';
 import type { Input, ReadOptions } from '../files/input.js';
 import { checkOptions } from '../options/check.js';
+import type { Grouping } from '../query/listing.js';
 import { copyCall, SHARED_PACKAGES } from '../workers/call.js';
 import type { Pool } from '../workers/pool.js';
 import { splitOptions } from '../workers/task-options.js';
@@ -30,9 +33,18 @@ export interface AsyncPackage {
   readonly name: string;
   readonly sectionCount: number;
   inspect(options?: ViewOptions & Abortable): Promise<ReturnType<Package['inspect']>>;
-  symbols(pattern?: string, options?: ViewOptions & Abortable): Promise<ReturnType<Package['symbols']>>;
-  deps(names: string | readonly string[], options?: ViewOptions & Abortable): Promise<ReturnType<Package['deps']>>;
-  why(from: string, to: string | number, options?: ViewOptions & Abortable): Promise<ReturnType<Package['why']>>;
+  symbols(pattern?: string, options?: ListingOptions & Abortable): Promise<ReturnType<Package['symbols']>>;
+  groups(by: Grouping, pattern?: string, options?: ListingOptions & Abortable): Promise<ReturnType<Package['groups']>>;
+  map(options?: MapOptions & Abortable): Promise<string>;
+  deps(
+    names: string | readonly string[] | ForKernel,
+    options?: ViewOptions & Abortable,
+  ): Promise<ReturnType<Package['deps']>>;
+  why(
+    from: string | ForKernel,
+    to: string | number,
+    options?: ViewOptions & Abortable,
+  ): Promise<ReturnType<Package['why']>>;
   diff(newer: AsyncPackage, options?: ViewOptions & Abortable): Promise<ReturnType<Package['diff']>>;
   verify(options?: Parameters<Package['verify']>[0] & Abortable): Promise<ReturnType<Package['verify']>>;
   section(id: number, options?: Abortable): Promise<Uint8Array>;
@@ -93,6 +105,8 @@ export async function openPackageAsync(source: Input, options: AsyncPackageOptio
     sectionCount,
     inspect: (options) => ask('inspect', [], options),
     symbols: (pattern, options) => ask('symbols', [pattern], options),
+    groups: (by, pattern, options) => ask('groups', [by, pattern], options),
+    map: (options) => ask('map', [], options),
     deps: (names, options) => ask('deps', [names], options),
     why: (from, to, options) => ask('why', [from, to], options),
     diff: (newer, options) => ask('diff', [newer], options),

@@ -1,6 +1,6 @@
 // An open package, whose methods are the commands of the same names.
 import { read, sourceOfBytes } from '../base/byte-source.js';
-import { checkText, listOf, namesIn } from '../base/options.js';
+import { checkChoice, checkText, listOf, namesIn } from '../base/options.js';
 import type { ViewOptions } from '../base/target.js';
 import { OpenLibrary } from '../core/open-library.js';
 import { type Files, type Input, type ReadOptions, withFiles } from '../files/files.js';
@@ -9,10 +9,13 @@ import type { LinkResult } from '../link/result.js';
 import { checkOptions } from '../options/check.js';
 import { chainOf, type Dependencies, dependenciesOf } from '../query/dependencies.js';
 import { type Difference, differenceOf } from '../query/diff.js';
-import { inspect, type Inspection, listSymbols } from '../query/inspect.js';
+import { inspect, type Inspection } from '../query/inspect.js';
+import { type Grouping, GROUPINGS, groupSymbols, listSymbols, type SymbolGroup } from '../query/listing.js';
 import type { SymbolInfo } from '../query/symbols.js';
 import { type Verification, verify } from '../query/verify.js';
+import { askerOf, type ForKernel, isForKernel } from './deps.js';
 import { extract, type ExtractOptions } from './extract.js';
+import { LISTING_OPTIONS, type ListingOptions, type MapOptions, mapWith } from './inspect.js';
 import { linkWith, LINK_OPTIONS, type LinkOptionsWith } from './link.js';
 import { READ_OPTIONS, VIEW_OPTIONS } from './shared/command.js';
 import { libraryOf, OPEN_PACKAGES } from './shared/library.js';
@@ -26,10 +29,15 @@ export interface Package {
   readonly sectionCount: number;
   inspect(options?: ViewOptions): Inspection;
   /** The symbols whose names contain the pattern, or match it if it has `*` or `?`. */
-  symbols(pattern?: string, options?: ViewOptions): SymbolInfo[];
-  deps(names: string | readonly string[], options?: ViewOptions): Dependencies;
+  symbols(pattern?: string, options?: ListingOptions): SymbolInfo[];
+  /** The definitions among those symbols, summed up. The largest group is first. */
+  groups(by: Grouping, pattern?: string, options?: ListingOptions): SymbolGroup[];
+  /** One HTML page with a map of the package. */
+  map(options?: MapOptions): string;
+  /** What builtins need, or a kernel, whose pointer width is then the default view. */
+  deps(names: string | readonly string[] | ForKernel, options?: ViewOptions): Dependencies;
   /** A shortest chain of references to a symbol or to a section's id. It is empty if there is none. */
-  why(from: string, to: string | number, options?: ViewOptions): SymbolInfo[];
+  why(from: string | ForKernel, to: string | number, options?: ViewOptions): SymbolInfo[];
   /** Compares this package with a newer one. */
   diff(newer: Package, options?: ViewOptions): Difference;
   /** Reads every section and holds it against the index, and a header against both. */
@@ -58,9 +66,27 @@ export function openPackageWith(files: Files, input: Input, options: ReadOptions
     name: library.name,
     sectionCount: library.contents.sectionCount,
     inspect: (options = {}) => inspect(library, sizeOf(options)),
-    symbols: (pattern = '', options = {}) => listSymbols(library, checkText('the pattern', pattern), sizeOf(options)),
-    deps: (names, options = {}) => dependenciesOf(library, namesIn('a name', names), sizeOf(options)),
-    why: (from, to, options = {}) => chainOf(library, checkText('a name', from), to, sizeOf(options)),
+    symbols: (pattern = '', options = {}) =>
+      listSymbols(library, checkText('the pattern', pattern), checkOptions(LISTING_OPTIONS, options)),
+    groups(by, pattern = '', options = {}) {
+      const listing = checkOptions(LISTING_OPTIONS, options);
+      return groupSymbols(
+        library,
+        checkChoice('the grouping', by, GROUPINGS),
+        checkText('the pattern', pattern),
+        listing,
+      );
+    },
+    map: (options = {}) => withFiles((files) => mapWith(files, library, options).page),
+    deps(names, options = {}) {
+      if (!isForKernel(names)) return dependenciesOf(library, namesIn('a name', names), sizeOf(options));
+      return dependenciesOf(library, ...withFiles((files) => askerOf(files, names, options)));
+    },
+    why(from, to, options = {}) {
+      if (!isForKernel(from)) return chainOf(library, checkText('a name', from), to, sizeOf(options));
+      const [kernel, pointerSize] = withFiles((files) => askerOf(files, from, options));
+      return chainOf(library, kernel, to, pointerSize);
+    },
     diff: (newer, options = {}) => differenceOf(library, libraryOf(newer), sizeOf(options)),
     verify(options = {}) {
       const { header } = checkOptions(VERIFY_OPTIONS, options);

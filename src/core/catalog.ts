@@ -2,7 +2,7 @@ import { NONE, Table, View } from '../abi/symbols.js';
 import { decodeName, encodeName } from '../base/names.js';
 import type { CatalogPages, StoredCatalog } from '../formats/package-index.js';
 import type { Core } from './core.js';
-import type { LookupText, Reached, SectionGraph, Stems } from './exports.generated.js';
+import type { LookupText, Reached, SectionGraph } from './exports.generated.js';
 import type { Handle } from './heap.js';
 import { Symbols } from './symbols.js';
 
@@ -63,18 +63,13 @@ export class Catalog extends Symbols {
     return this.core.use(() => this.core.call.findSymbol(this.handle(), name, view));
   }
 
-  reach(starts: readonly number[], view: View): Reached {
-    return this.core.use(() => this.core.call.reachFrom(this.handle(), starts, view));
+  reach(starts: readonly number[], view: View, avoided: readonly number[] = []): Reached {
+    return this.core.use(() => this.core.call.reachFrom(this.handle(), starts, view, avoided));
   }
 
   /** What a link imports unasked: appending globals, and the members of `llvm.used`. */
   get roots(): Int32Array {
     return this.#table(Table.Roots);
-  }
-
-  /** What the names of overloads share, and for each symbol the place of its own among those. */
-  stems(): Stems {
-    return this.core.use(() => this.core.call.stemsOf(this.handle()));
   }
 
   /** The symbols of a view whose names start so. It decodes no name. */

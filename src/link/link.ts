@@ -1,3 +1,4 @@
+import type { View } from '../abi/symbols.js';
 import { type ByteSource, read } from '../base/byte-source.js';
 import { BifpackError, rivalWarning } from '../base/diagnostics.js';
 import { printable, someOf } from '../base/names.js';
@@ -7,6 +8,7 @@ import type { Editor } from '../core/editing.js';
 import type { AttributeRule } from '../core/function-attributes.js';
 import { Linker, type PreparedLink, type Selection } from '../core/linker.js';
 import type { OpenLibrary } from '../core/open-library.js';
+import { hintFor } from '../query/hints.js';
 import { conflictsOf, judge, targetConflicts } from './conflicts.js';
 import { type LinkResult, namesOf, type UndefinedSymbol } from './result.js';
 
@@ -24,9 +26,29 @@ export interface LinkSettings {
 }
 
 /** @internal */
-export function describeUndefined({ name, neededBy }: UndefinedSymbol): string {
+export function describeUndefined({ name, neededBy, hint }: UndefinedSymbol): string {
   const users = neededBy.map((user) => user || 'an unnamed definition');
-  return `${printable(name)} (needed by ${someOf(users, ', ', 5)})`;
+  return `${printable(name)} (needed by ${someOf(users, ', ', 5)}${hint ? `; ${hint}` : ''})`;
+}
+
+/** A hint takes a search of each library's whole index, which a link otherwise does not read. */
+const MOST_HINTS = 20;
+
+function hintAmong(libraries: readonly OpenLibrary[], name: string, view: View): string | undefined {
+  for (const library of libraries) {
+    const hint = hintFor(library.catalog, name, view);
+    if (hint) return libraries.length > 1 ? `${library.name}: ${hint}` : hint;
+  }
+  return undefined;
+}
+
+/** What a library's own definitions need is one of its externals, and no slip of the kernel's. */
+function withHints(names: ReturnType<typeof namesOf>, libraries: readonly OpenLibrary[], view: View) {
+  const imported = new Set(names.undefined.length > 0 ? names.imported : []);
+  const own = names.undefined.filter(({ neededBy }) => !neededBy.some((user) => imported.has(user)));
+  const hints = new Map(own.slice(0, MOST_HINTS).map(({ name }) => [name, hintAmong(libraries, name, view)]));
+  const hinted = (left: UndefinedSymbol) => (hints.get(left.name) ? { ...left, hint: hints.get(left.name) } : left);
+  return { ...names, undefined: names.undefined.map(hinted) };
 }
 
 /** @internal */
@@ -73,10 +95,12 @@ export function linkKernel(
     const selection = linker.select('link', settings.require ?? [], viewOf(size));
     const { unknown: symbol } = selection;
     if (symbol !== undefined) {
-      throw new BifpackError('unknown-symbol', `${printable(symbol)} is required, but nothing defines it`, { symbol });
+      const hint = hintAmong(libraries, symbol, viewOf(size));
+      const message = `${printable(symbol)} is required, but nothing defines it${hint ? `; ${hint}` : ''}`;
+      throw new BifpackError('unknown-symbol', message, { symbol });
     }
     checkNothingLost(file.name, selection);
-    const names = namesOf(selection);
+    const names = withHints(namesOf(selection), libraries, viewOf(size));
     checkUndefined(file.name, names.undefined, settings);
     const link = selection.prepare(settings.internalize ?? false, attributeRule?.());
     warnings.push(...judge(conflictsOf(link), allowsMismatch, warnings));

@@ -5,6 +5,8 @@ import type { Selection } from '../core/linker.js';
 export interface UndefinedSymbol {
   readonly name: string;
   readonly neededBy: readonly string[];
+  /** For a name that the kernel uses: what a library has that is like it, such as the nearest overload. */
+  readonly hint?: string | undefined;
 }
 
 export interface LinkResult {

@@ -10,6 +10,7 @@ const numberIn = (word: string) => (word.trim() === '' || Number.isNaN(Number(wo
 function continuesList(row: Option, word: string): boolean {
   if (row.many !== 'list') return false;
   if (isNumeric(row)) return numberIn(word) !== word;
+  if (row.takesModules) return !/\.bifbc$/i.test(word);
   const isLibrary = /^@|\.(bc|ll|a|o|rlib)$/i.test(word) || (row.kind !== 'input' && /\.bifbc$/i.test(word));
   return row.kind === 'glob' || !isLibrary;
 }

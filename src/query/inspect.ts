@@ -2,9 +2,8 @@ import { View } from '../abi/symbols.js';
 import { type PointerSize, viewOf } from '../base/target.js';
 import type { OpenLibrary } from '../core/open-library.js';
 import { sectionIds, sectionSize } from '../formats/contents.js';
-import { plainName } from '../base/demangle.js';
-import { globExpression } from '../base/patterns.js';
-import { infoOf, type SymbolInfo } from './symbols.js';
+import { familiesOf } from './families.js';
+import { infoOf } from './symbols.js';
 
 export interface SectionInfo {
   readonly id: number;
@@ -20,6 +19,8 @@ export interface ClosureInfo {
   readonly demangled?: string;
   readonly sections: number;
   readonly bytes: number;
+  /** The builtins of its family, none of which loads more. */
+  readonly overloads: number;
 }
 
 export interface Inspection {
@@ -43,6 +44,7 @@ export interface Inspection {
   readonly sections: readonly SectionInfo[];
   /** The names that the library uses and does not define. */
   readonly externals: readonly string[];
+  /** At most one of each family. */
   readonly largestClosures: readonly ClosureInfo[];
 }
 
@@ -71,6 +73,13 @@ export function inspect(library: OpenLibrary, pointerSize: PointerSize): Inspect
       return { symbol, sections: ids.length, bytes: ids.reduce((sum, id) => sum + sectionSize(contents, id), 0) };
     })
     .sort((a, b) => b.bytes - a.bytes);
+  const { places } = familiesOf(catalog);
+  const largest = new Map<number, (typeof closures)[number] & { overloads: number }>();
+  for (const closure of closures) {
+    const known = largest.get(places[closure.symbol]);
+    if (known) known.overloads++;
+    else largest.set(places[closure.symbol], { ...closure, overloads: 1 });
+  }
   return {
     kind: contents.kind,
     formatVersion: contents.index?.version ?? null,
@@ -89,18 +98,9 @@ export function inspect(library: OpenLibrary, pointerSize: PointerSize): Inspect
       .filter((symbol) => !catalog.isDefined(symbol))
       .map((symbol) => catalog.name(symbol))
       .sort(),
-    largestClosures: closures.slice(0, LARGEST_CLOSURES).map(({ symbol, ...cost }) => {
+    largestClosures: [...largest.values()].slice(0, LARGEST_CLOSURES).map(({ symbol, ...cost }) => {
       const { name, demangled } = infoOf(catalog, symbol);
       return { name, ...(demangled !== undefined && { demangled }), ...cost };
     }),
   };
-}
-
-/** A pattern with `*` or `?` must match a whole name; any other may be part of one. @internal */
-export function listSymbols({ catalog }: OpenLibrary, pattern: string, pointerSize: PointerSize): SymbolInfo[] {
-  const expression = globExpression(/[*?]/.test(pattern) ? pattern : `*${pattern}*`);
-  return catalog
-    .all(viewOf(pointerSize))
-    .map((symbol) => infoOf(catalog, symbol))
-    .filter(({ name, demangled = name }) => [name, demangled, plainName(name)].some((text) => expression.test(text)));
 }

@@ -6,6 +6,7 @@ import { BifpackError } from '../base/diagnostics.js';
 import type { OpenLibrary } from '../core/open-library.js';
 import { demangle, plainName } from '../base/demangle.js';
 import { printable } from '../base/names.js';
+import { hintFor } from './hints.js';
 
 /** A definition, or a name that the library uses and does not define. */
 export interface SymbolInfo {
@@ -108,9 +109,11 @@ export function findSymbols(
     .get(wanted)
     ?.filter(accepts);
   if (found?.length) return found;
-  const names = catalog.all(view).filter(accepts).map(catalog.name);
-  const near = suggestionsFor(wanted, names);
-  const hint = exact !== NONE ? '; it only declares it' : near.length > 0 ? `; did you mean ${near.join(', ')}?` : '';
-  const message = `${library.name} has no definition of ${printable(wanted)}${hint}`;
+  const guess = () => {
+    const near = suggestionsFor(wanted, catalog.all(view).filter(accepts).map(catalog.name));
+    return near.length > 0 ? `did you mean ${near.join(', ')}?` : undefined;
+  };
+  const hint = hintFor(catalog, wanted, view) ?? (exact !== NONE ? 'it only declares it' : guess());
+  const message = `${library.name} has no definition of ${printable(wanted)}${hint ? `; ${hint}` : ''}`;
   throw new BifpackError('unknown-symbol', message, { file: library.name, symbol: wanted });
 }

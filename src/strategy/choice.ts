@@ -32,6 +32,8 @@ export interface ResolvedWorkload extends Usage {
   readonly warnings: readonly Diagnostic[];
 }
 
+type Definitions = Pick<ScannedLibrary, 'symbols' | 'find'>;
+
 const MOST_NAMED = 3;
 
 /** A workload with only the programs at some places. */
@@ -71,7 +73,7 @@ export function splitByCustom(planner: Planner, { origin, run }: CustomStrategy,
 }
 
 /** The builtins that each name stands for: the one of that name, or else all that it is a spelling of. */
-function findBuiltins(library: ScannedLibrary, names: readonly string[], view: View): Map<string, number[]> {
+function findBuiltins(library: Definitions, names: readonly string[], view: View): Map<string, number[]> {
   const exact = library.find(names, view);
   const found = new Map(names.map((name, at) => [name, exact[at] === NONE ? [] : [exact[at]]]));
   const missed = new Set(names.filter((name, at) => exact[at] === NONE && !name.startsWith('_Z')));
@@ -88,7 +90,7 @@ function findBuiltins(library: ScannedLibrary, names: readonly string[], view: V
 }
 
 /** `sin,cos` over `tan,exp` is a list of four names, and `blur,cos` over `wave,exp` is two programs. */
-function settleUntitled(library: ScannedLibrary, { name: file, programs }: Workload, view: View): readonly Program[] {
+function settleUntitled(library: Definitions, { name: file, programs }: Workload, view: View): readonly Program[] {
   if (!programs[0]?.isUntitled) return programs;
   const firsts = programs.map(({ name }) => name);
   const builtins = [...findBuiltins(library, firsts, view)].flatMap(([name, { length }]) => (length > 0 ? name : []));
@@ -103,7 +105,7 @@ function settleUntitled(library: ScannedLibrary, { name: file, programs }: Workl
 
 /** Spells each call as the library does, and leaves out the programs that call nothing of it. */
 export function resolveWorkload(
-  library: ScannedLibrary,
+  library: Definitions,
   workload: Workload | undefined,
   view = View.Wide,
 ): ResolvedWorkload {

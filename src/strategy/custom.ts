@@ -7,7 +7,6 @@ import type { ScannedLibrary } from '../core/scanned-library.js';
 import { KIND_NAMES, LINKAGE_NAMES, type SymbolInfo } from '../query/symbols.js';
 import { printable } from '../base/names.js';
 import type { PlanEstimate } from './estimate.js';
-import type { Params } from './params.js';
 import { fieldOf, isNameList, type Program } from '../formats/workload.js';
 
 /** A definition, as a strategy sees it. */
@@ -24,6 +23,9 @@ export interface GraphSymbol extends Pick<SymbolInfo, 'kind' | 'linkage' | 'byte
   /** The definitions that it refers to. */
   readonly references: readonly string[];
 }
+
+export type ParamValue = string | number | boolean;
+export type Params = Readonly<Record<string, ParamValue>>;
 
 export interface LibraryGraph {
   /** In input order. */

@@ -1,10 +1,7 @@
 // The settings that `--param` hands to a user's strategy.
 import { usageError } from '../base/diagnostics.js';
 import { printable } from '../base/names.js';
-import type { Strategy } from './custom.js';
-
-export type ParamValue = string | number | boolean;
-export type Params = Readonly<Record<string, ParamValue>>;
+import type { Params, Strategy } from './custom.js';
 
 /** Hands params to strategies and notes which they read, since one that none reads is most likely misspelt. @internal */
 export class ParamWatch {

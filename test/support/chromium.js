@@ -16,7 +16,12 @@ const FLAGS = [
   '--window-size=1200,900',
 ];
 
-/** Starts a browser for the length of a test. Returns `open(path)`, which resolves to `{evaluate, requests, log}`. */
+const KEY_CODES = { Tab: 9, Enter: 13, Escape: 27, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
+
+/**
+ * Starts a browser for the length of a test. Returns `open(path, {width, height})`, which resolves to the page:
+ * `{evaluate, click, press, type, screenshot, requests, log}`. The log has the browser's complaints and script errors.
+ */
 export async function startChromium(t) {
   const profile = mkdtempSync(join(tmpdir(), 'bifpack-chromium-'));
   const stdio = ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'];
@@ -45,18 +50,40 @@ export async function startChromium(t) {
     rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
   });
 
-  return async (path) => {
+  return async (path, { width = 1200, height = 800 } = {}) => {
     const { targetId } = await send('Target.createTarget', { url: 'about:blank' });
     const { sessionId } = await send('Target.attachToTarget', { targetId, flatten: true });
     const [requests, log] = [[], []];
     messages.on(`${sessionId} Network.requestWillBeSent`, ({ params }) => requests.push(params.request.url));
     messages.on(`${sessionId} Log.entryAdded`, ({ params }) => log.push(params.entry.text));
-    for (const domain of ['Network', 'Log', 'Page']) await send(`${domain}.enable`, {}, sessionId);
+    messages.on(`${sessionId} Runtime.exceptionThrown`, ({ params }) => log.push(JSON.stringify(params)));
+    const tell = (method, params) => send(method, params, sessionId);
+    for (const domain of ['Network', 'Log', 'Page', 'Runtime']) await tell(`${domain}.enable`, {});
+    await tell('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 1, mobile: false });
+    await tell('Emulation.setFocusEmulationEnabled', { enabled: true });
     const loaded = once(messages, `${sessionId} Page.loadEventFired`);
     await send('Page.navigate', { url: pathToFileURL(path).href }, sessionId);
     await loaded;
-    const evaluate = async (probe) =>
-      (await send('Runtime.evaluate', { expression: `(${probe})()`, returnByValue: true }, sessionId)).result.value;
-    return { evaluate, requests, log };
+    return {
+      requests,
+      log,
+      async evaluate(probe, ...values) {
+        const expression = `(${probe})(...${JSON.stringify(values)})`;
+        return (await tell('Runtime.evaluate', { expression, returnByValue: true })).result.value;
+      },
+      async click(x, y) {
+        for (const type of ['mousePressed', 'mouseReleased'])
+          await tell('Input.dispatchMouseEvent', { type, x, y, button: 'left', clickCount: 1 });
+      },
+      async press(...keys) {
+        for (const key of keys) {
+          const text = key === 'Enter' ? '\r' : undefined;
+          for (const type of ['keyDown', 'keyUp'])
+            await tell('Input.dispatchKeyEvent', { type, key, text, windowsVirtualKeyCode: KEY_CODES[key] });
+        }
+      },
+      type: (text) => tell('Input.insertText', { text }),
+      screenshot: async () => Buffer.from((await tell('Page.captureScreenshot', {})).data, 'base64'),
+    };
   };
 }

@@ -3,7 +3,7 @@ import { formatBytes } from '../../base/sizes.js';
 import { costOf } from '../figures.js';
 import type { Comparison, StrategyResult } from '../report.js';
 import { type Box, nearestPointOf, placeLabel, type Point } from './labels.js';
-import { type Markup, markup } from './markup.js';
+import { type Markup, markup } from '../../base/markup.js';
 import {
   bottomAxis,
   colourOf,

@@ -3,7 +3,7 @@ import { formatBytes } from '../../base/sizes.js';
 import type { Comparison, StrategyResult } from '../report.js';
 import { bestText, notesOn, programsText } from '../verdict.js';
 import { costPlot, tradePlot } from './cost-plot.js';
-import { type Content, Markup, markup } from './markup.js';
+import { type Content, Markup, markup } from '../../base/markup.js';
 import { colourOf, GRID, INK, MUTED, WIDTH } from './plot.js';
 import { sectionsPlot } from './sections-plot.js';
 import { spreadPlot } from './spread-plot.js';

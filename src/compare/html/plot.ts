@@ -1,6 +1,6 @@
 // What the plots share: a frame, axes and colours. Each plot is a whole SVG file, with no outside styles.
 import type { Comparison, StrategyResult } from '../report.js';
-import { type Content, type Markup, markup } from './markup.js';
+import { type Content, type Markup, markup } from '../../base/markup.js';
 
 export const WIDTH = 880;
 export const INK = '#1f2328';

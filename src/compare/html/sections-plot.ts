@@ -2,7 +2,7 @@
 import { formatBytes } from '../../base/sizes.js';
 import { printable } from '../../base/names.js';
 import type { CostlySection } from '../report.js';
-import { type Markup, markup } from './markup.js';
+import { type Markup, markup } from '../../base/markup.js';
 import { frame, GRID, LETTER_WIDTH, MUTED, numberText, shortened, WIDTH } from './plot.js';
 
 const [LEFT, RIGHT, TOP] = [220, WIDTH - 280, 6];

@@ -1,6 +1,6 @@
 // How the time varies over the programs: a box plot for each strategy.
 import type { Comparison, LoadFigures } from '../report.js';
-import { type Markup, markup } from './markup.js';
+import { type Markup, markup } from '../../base/markup.js';
 import { bottomAxis, colourOf, frame, logScale, MUTED, numberText, shortened, sourceOf, WIDTH } from './plot.js';
 
 const [LEFT, RIGHT, TOP] = [220, WIDTH - 32, 8];

@@ -1,7 +1,7 @@
 import { formatBytes } from '../../base/sizes.js';
 import type { Comparison, LoadFigures, Spread, StrategyResult } from '../report.js';
 import { marginText } from '../verdict.js';
-import { type Markup, markup } from './markup.js';
+import { type Markup, markup } from '../../base/markup.js';
 import { numberText } from './plot.js';
 
 const PACKAGE_COLUMNS = ['sections', 'size', 'header', 'pack ms'];
