@@ -331,8 +331,8 @@ export function generatePair(seed, newest = RELEASES.at(-1)) {
   const shared = {
     newest: Math.max(...releases),
     target: random.pick(TARGETS),
-    // llvm-link's result is invalid where `dllexport` meets `hidden`.
-    exports: random.oneIn(4),
+    // llvm-link's result is invalid where `dllexport` meets `hidden`. Before LLVM 16 it leaves it on locals too.
+    exports: random.oneIn(3) && Math.max(...releases) >= 16,
     comdatKind: random.oneIn(2) ? 0 : random.below(5),
   };
   const lastVariable = random.oneIn(4) ? GUARD : 'v2';
