@@ -1,16 +1,22 @@
-// How work in a worker learns that its caller has given up.
-type Gate = <T>(work: () => T) => T;
-
-let gate: Gate = (work) => work();
-
-export function setStepGate(next: Gate): void {
-  gate = next;
+// How work in a worker tells its caller how far it is, and learns that the caller has given up.
+export interface Caller {
+  /** Runs the work, unless the call has been aborted. Then it throws. */
+  readonly gate: <T>(work: () => T) => T;
+  readonly report: (done: number, total: number) => void;
 }
 
-/**
- * Runs a short step, unless the call has been aborted: then it throws. A pool does not end a worker inside one, which
- * matters for zlib, where Node would end the whole process.
- */
+let caller: Caller | undefined;
+
+export function workFor(next: Caller): void {
+  caller = next;
+}
+
+/** A pool does not end a worker inside a step. That matters for zlib, where Node would end the whole process. */
 export function step<T>(work: () => T): T {
-  return gate(work);
+  return caller ? caller.gate(work) : work();
+}
+
+/** Throws if the call has been aborted. */
+export function progress(done: number, total: number): void {
+  step(() => caller?.report(done, total));
 }

@@ -1,10 +1,10 @@
 // The main script of a worker.
 import { parentPort, workerData } from 'node:worker_threads';
-import { setStepGate, step } from '../base/steps.js';
+import { step, workFor } from '../base/steps.js';
 import { openPackageWith, type Package } from '../commands/package.js';
-import { type TaskContext, TASKS } from '../commands/tasks.js';
+import { TASKS } from '../commands/tasks.js';
 import { adoptCompiledCore } from '../core/compiled.js';
-import { withFiles } from '../files/files.js';
+import { type Files, withFiles } from '../files/files.js';
 import { inFolder } from '../files/locate.js';
 import { failureOf, mapArguments } from '../workers/messages.js';
 import type { PackageMark, Reply, Request, SharedPackage, WorkerData } from '../workers/messages.js';
@@ -30,21 +30,20 @@ function closeWhatIsClosed(): void {
 function run({ name, values: given, packages: named, gate: gateMemory, reports }: Request): unknown {
   const gate = new WriteGate(gateMemory);
   gate.start();
-  setStepGate((work) => gate.pass(work));
   closeWhatIsClosed();
   let reportedAt = -Infinity;
   const report = (done: number, total: number) => {
-    step(() => undefined);
     if (!reports || (done < total && performance.now() - reportedAt < REPORT_EVERY_MS)) return;
     reportedAt = performance.now();
     send({ bifpack: 'progress', progress: { done, total } });
   };
+  workFor({ gate: (work) => gate.pass(work), report });
   const values = mapArguments(given, (value) => {
     const shared = named[(value as PackageMark)['shared package']];
     return shared ? open(shared) : value;
   });
-  const task = TASKS[name as keyof typeof TASKS] as (context: TaskContext, ...values: unknown[]) => unknown;
-  return withFiles((files) => task({ files, report }, ...(values as unknown[])), step);
+  const task = TASKS[name as keyof typeof TASKS] as (files: Files, ...values: unknown[]) => unknown;
+  return withFiles((files) => task(files, ...(values as unknown[])), step);
 }
 
 adoptCompiledCore((workerData as WorkerData).compiled);

@@ -20,12 +20,6 @@ export function resolveAccuracyWith(files: Files, input: Input, given: AccuracyO
   return applyAccuracy(files.open(input, 'module', options), rulesOf(files.settings(options.table, 'table')));
 }
 
-function reportFailure({ errors, result: { rewrites, warnings } }: AccuracyError, json: boolean | undefined): void {
-  warn(distinctWarnings(warnings));
-  someLines(errors.map(({ code, message }) => `bifpack: error: ${message} [${code}]`)).forEach(note);
-  if (json) printJson({ rewrites, warnings, errors });
-}
-
 export default defineCommand({
   describe: 'Point math calls that state an error budget at the variant that fits',
   options: { input: argument('The program before linking, as bitcode or .ll'), ...MODULE_OUTPUT, ...ACCURACY_OPTIONS },
@@ -35,16 +29,18 @@ export default defineCommand({
   ],
   run({ input, output, json, llvmDis, ...options }, files) {
     try {
-      const { rewrites, warnings } = writeModule(files, { ...options, output, llvmDis }, () =>
-        resolveAccuracyWith(files, input, options),
-      );
+      const work = () => resolveAccuracyWith(files, input, options);
+      const { rewrites, warnings } = writeModule(files, { ...options, output, llvmDis }, work);
       warn(distinctWarnings(warnings));
       if (json) printJson({ rewrites, warnings, errors: [] });
       else print(`${output}: ${rewrites.length} calls rewritten`);
       return 0;
     } catch (error) {
       if (!(error instanceof AccuracyError)) throw error;
-      reportFailure(error, json);
+      const { errors, result } = error;
+      warn(distinctWarnings(result.warnings));
+      someLines(errors.map(({ code, message }) => `bifpack: error: ${message} [${code}]`)).forEach(note);
+      if (json) printJson({ rewrites: result.rewrites, warnings: result.warnings, errors });
       return 1;
     }
   },

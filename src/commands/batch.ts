@@ -1,7 +1,8 @@
 import { usageError } from '../base/diagnostics.js';
+import { holdSignals } from '../files/signals.js';
 import { EACH_JOB } from './batch/config.js';
 import { BATCH_OPTIONS, runBatch } from './batch/run.js';
-import type { BatchProgress } from './batch/types.js';
+import type { BatchProgress, Orphan } from './batch/types.js';
 import { argument, defineCommand, JSON_OPTION } from './shared/command.js';
 import { formatBytes, note, print, printJson, someLines, warn } from './shared/terminal.js';
 
@@ -38,26 +39,6 @@ async function progressDisplay() {
   return { show, clear: () => bar.stop() };
 }
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-/** Lets Ctrl-C abort `work`, and then ends the process by that signal, which is how a shell knows to stop its script. */
-async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const controller = new AbortController();
-  const abort = (name: NodeJS.Signals) => controller.abort(name);
-  // A second Ctrl-C finds no listener, and does not wait.
-  for (const name of SIGNALS) process.once(name, abort);
-  try {
-    return await work(controller.signal);
-  } finally {
-    for (const name of SIGNALS) process.off(name, abort);
-    if (controller.signal.aborted) {
-      process.kill(process.pid, controller.signal.reason as NodeJS.Signals);
-      // A preloaded tool may listen for the signal too, and passes it on only in a later turn.
-      await new Promise((resolve) => setTimeout(resolve, 5000));
-    }
-  }
-}
-
 export default defineCommand({
   describe: 'Pack many libraries in parallel, skipping those that are up to date',
   options: {
@@ -81,16 +62,18 @@ export default defineCommand({
       throw usageError("pack's flags go with --each; a config file has its own defaults");
     const { show: onProgress, clear } = await progressDisplay();
     const options = { dryRun, force, prune, jobs, failFast, shard, cacheDir, onProgress };
-    const result = await interruptible((signal) => runBatch(source, { ...options, signal }).finally(clear));
+    const stop = new AbortController();
+    const running = runBatch(source, { ...options, signal: stop.signal }).finally(clear);
+    // Ctrl-C lets the writes that have begun finish, and then ends the process as it would have.
+    const release = holdSignals(() => (stop.abort(), running.catch(() => undefined)));
+    const result = await running.finally(release);
     for (const job of result.jobs) {
       if (job.status === 'failed') note(`bifpack: error: ${job.output} was not packed: ${job.error.message}`);
       if (job.status === 'stale' && !json) print(`${job.output}: ${job.reason}`);
     }
     const left = prune && !dryRun ? 'it was kept, since it has changed' : '--prune removes it';
-    const orphans = result.orphans.map(
-      ({ path, removed }) => `${path}: its input is gone; ${removed ? 'removed' : left}`,
-    );
-    someLines(orphans).forEach(note);
+    const fateOf = ({ path, removed }: Orphan) => `${path}: its input is gone; ${removed ? 'removed' : left}`;
+    someLines(result.orphans.map(fateOf)).forEach(note);
     const counts = Object.entries(OUTCOMES).flatMap(([status, words]) => {
       const count = result.jobs.filter((job) => job.status === status).length;
       return count > 0 ? [`${count} ${words}`] : [];

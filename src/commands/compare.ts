@@ -3,10 +3,11 @@ import { type ByteSource, read, sourceOfBytes } from '../base/byte-source.js';
 import { usageError } from '../base/diagnostics.js';
 import { jsonOf } from '../base/json.js';
 import { listOf } from '../base/options.js';
+import { progress } from '../base/steps.js';
 import type { PointerSize, ViewOptions } from '../base/target.js';
 import { VERSION } from '../built.js';
 import { baselineOf, holdAgainst } from '../compare/baseline.js';
-import { type CompareSettings, compareStrategies } from '../compare/compare.js';
+import { compareStrategies } from '../compare/compare.js';
 import { type Entrant, openGivenPackage } from '../compare/contest.js';
 import { renderCsv } from '../compare/csv.js';
 import { entrantsOf } from '../compare/entrants.js';
@@ -83,25 +84,17 @@ const COMPARE_OPTIONS = {
   ...VIEW_OPTIONS,
 } as const satisfies Table<CompareOptions>;
 
-function candidatesOf(
-  files: Files,
-  options: Checked<CompareOptions, typeof COMPARE_OPTIONS>,
-  hasMains: boolean,
-): Entrant[] {
+function candidatesOf(files: Files, options: Checked<CompareOptions, typeof COMPARE_OPTIONS>, hasMains: boolean) {
   const hasWorkload = options.workload !== undefined;
   const usual = STRATEGIES.filter((name) => hasMains && (hasWorkload || name !== 'profile'));
-  const strategies = [...new Set(options.strategy.length > 0 ? options.strategy : usual)];
+  const named = new Set(options.strategy.length > 0 ? options.strategy : usual);
+  const strategies = Array.from(named, (given) => choiceOf(files, given, hasWorkload));
+  const plans = Array.from(new Set(options.plan), (plan) => choiceOfPlan(files, plan));
+  const packages = Array.from(new Set(options.package), (given) => files.open(given, 'package', options));
   return [
-    ...strategies.flatMap((given) => entrantsOf(choiceOf(files, given, hasWorkload), options)),
-    ...Array.from(new Set(options.plan), (plan): Entrant => ({
-      kind: 'plan',
-      strategy: choiceOfPlan(files, plan),
-      split: {},
-    })),
-    ...Array.from(new Set(options.package), (given): Entrant => ({
-      kind: 'package',
-      file: files.open(given, 'package', options),
-    })),
+    ...strategies.flatMap((strategy) => entrantsOf(strategy, options)),
+    ...plans.map((strategy): Entrant => ({ kind: 'plan', strategy, split: {} })),
+    ...packages.map((file): Entrant => ({ kind: 'package', file })),
   ];
 }
 
@@ -121,29 +114,19 @@ function fingerprintsOf(sources: readonly ByteSource[]): Provenance['inputs'] {
   return [...new Map(all.map((input) => [`${input.sha256} ${input.name}`, input])).values()];
 }
 
-interface Extras {
-  readonly onStrategy?: CompareSettings['onStrategy'];
-  /** The words of a command line. Its report is for others to read, so it names no folder. */
-  readonly command?: readonly string[];
-}
-
-export function compareWith(
-  files: Files,
-  inputs: Input | readonly Input[],
-  given: CompareOptions,
-  extras: Extras = {},
-): Comparison {
+/** @param command the words of a command line. Its report is for others to read, so it names no folder. */
+export function compareWith(files: Files, inputs: Input | readonly Input[], given: CompareOptions, command?: string[]) {
   const options = checkOptions(COMPARE_OPTIONS, given);
   const sources: ByteSource[] = [];
   files.onRead = (source) => sources.push(source);
-  const mains = extras.command ? files.expand(inputs as string[]) : listOf(inputs);
+  const mains = command ? files.expand(inputs as string[]) : listOf(inputs);
   const settings = {
     ...options,
     header: headerOf(options),
     entrants: candidatesOf(files, options, mains.length > 0),
     workload: workloadOf(files, options.workload),
     testWorkload: workloadOf(files, options.testWorkload),
-    onStrategy: extras.onStrategy,
+    onStrategy: progress,
   };
   const baseline = options.baseline === undefined ? undefined : readBaseline(files, options.baseline);
   const hasModules = mains.length + options.size32.length + options.size64.length > 0;
@@ -156,7 +139,7 @@ export function compareWith(
     : undefined;
   const { producers, ...findings } = files.withNotes(compareStrategies(library, { ...settings, measuring }));
   const provenance = {
-    command: extras.command ?? null,
+    command: command ?? null,
     bifpack: VERSION,
     llvm: findings.measurement?.llvm ?? null,
     producers,
@@ -164,7 +147,7 @@ export function compareWith(
     weights: { ...WEIGHTS },
     inputs: fingerprintsOf(sources),
   };
-  const shortened = (report: Comparison) => (extras.command ? withoutFolders(report, [...files.inputs]) : report);
+  const shortened = (report: Comparison) => (command ? withoutFolders(report, [...files.inputs]) : report);
   const report = { ...findings, provenance };
   // Labels must be short before they meet the baseline's, and the warnings that come of it afterwards.
   return shortened(baseline ? holdAgainst(shortened(report), baseline, options.maxRegression) : report);
@@ -194,7 +177,7 @@ export default defineCommand({
       ...(html ? [{ path: html, render: renderHtml }] : []),
     ];
     for (const { path } of reports) files.willWrite(path, 'text');
-    const report = compareWith(files, inputs, options, { command: ['bifpack', ...process.argv.slice(2)] });
+    const report = compareWith(files, inputs, options, ['bifpack', ...process.argv.slice(2)]);
     files.write(reports.map(({ path, render }) => ({ path, content: render(report) })));
     const { failures, regressions = [] } = report;
     // A built-in strategy that nobody named may well not suit a library. Any other was asked for.

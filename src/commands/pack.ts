@@ -1,6 +1,7 @@
 import { parse } from 'node:path';
 import { type Diagnostic, usageError } from '../base/diagnostics.js';
 import { listOf } from '../base/options.js';
+import { progress } from '../base/steps.js';
 import type { LibraryFiles } from '../core/scanned-library.js';
 import type { Files, Input } from '../files/files.js';
 import { isTextualName } from '../files/llvm-tools.js';
@@ -33,9 +34,11 @@ export interface PackResult extends PackReport {
 }
 
 type Options = Checked<PackOptions, typeof PACK_OPTIONS>;
-type Context = Pick<PackSettings, 'onSection' | 'store' | 'writesHeader' | 'describesPlan'>;
+/** What means the same to `compare`. */
+type Shared = Pick<Options, 'size32' | 'size64' | 'llvmAs' | 'compress' | 'headerFormat' | 'headerPrefix'>;
+type Context = Pick<PackSettings, 'store' | 'writesHeader' | 'describesPlan'>;
 
-interface FileContext extends Pick<Context, 'onSection'> {
+interface FileContext {
   /** What the paths in a list are relative to. */
   readonly listFolder?: string;
   /** Sees each output before it is written, and may say how to tell that it is current. */
@@ -45,11 +48,7 @@ interface FileContext extends Pick<Context, 'onSection'> {
 /** The deflated sections stay in memory as well, so fewer of the plain ones may. */
 const SPOOLED_BESIDE_STREAMS = 8 << 20;
 
-export function openModules(
-  files: Files,
-  mains: readonly Input[],
-  options: Pick<Options, 'size32' | 'size64' | 'llvmAs'>,
-): LibraryFiles {
+export function openModules(files: Files, mains: readonly Input[], options: Shared): LibraryFiles {
   return {
     mains: mains.map((main, at) => files.open(main, `input ${at + 1}`, options)),
     size32: options.size32.map((module) => files.open(module, 'size32', options)),
@@ -57,10 +56,7 @@ export function openModules(
   };
 }
 
-export function headerOf(
-  { compress, headerFormat, headerPrefix }: Pick<Options, 'compress' | 'headerFormat' | 'headerPrefix'>,
-  output = 'bifpack',
-) {
+export function headerOf({ compress, headerFormat, headerPrefix }: Shared, output = 'bifpack') {
   const prefix = headerPrefix.replaceAll('[name]', parse(output).name.replace(/\W/g, '_'));
   const isBadStart = headerPrefix.startsWith('[name]') && /^\d/.test(prefix);
   const header = headerStyle(headerFormat ?? (compress ? 'c' : 'igc'), isBadStart ? `_${prefix}` : prefix);
@@ -76,6 +72,7 @@ function packPieces(files: Files, mains: readonly Input[], options: Options, con
   const settings = {
     ...options,
     ...context,
+    onSection: progress,
     compresses: options.compress,
     header: headerOf(options, output),
     strategy:
@@ -86,14 +83,9 @@ function packPieces(files: Files, mains: readonly Input[], options: Options, con
   return files.withNotes(packLibrary(openModules(files, mains, options), settings));
 }
 
-export function packWith(
-  files: Files,
-  mains: Input | readonly Input[],
-  given: PackOptions,
-  onSection?: Context['onSection'],
-): PackResult {
+export function packWith(files: Files, mains: Input | readonly Input[], given: PackOptions): PackResult {
   const options = checkOptions({ ...PACK_OPTIONS, emitPlan: { kind: 'switch' } } as const, given);
-  const context = { writesHeader: true, describesPlan: options.emitPlan, onSection };
+  const context = { writesHeader: true, describesPlan: options.emitPlan };
   const { pieces, close, ...rest } = packPieces(files, listOf(mains), options, context);
   const bytes = Buffer.concat([...pieces]);
   close();
@@ -103,7 +95,7 @@ export function packWith(
 export function packToFilesWith(
   files: Files,
   job: PackJob<string | URL>,
-  { listFolder, onSection, review }: FileContext = {},
+  { listFolder, review }: FileContext = {},
 ): PackReport {
   const { inputs, output, header, depfile, emitPlan, ...options } = checkOptions(PACK_JOB, job as PackJob);
   if (isTextualName(output)) throw usageError(`${output}: a package has no textual form; unpack it for llvm-dis`);
@@ -114,7 +106,7 @@ export function packToFilesWith(
   try {
     // A build that names no format expects IGC's header in its file, and must not get another by compressing.
     const headerFormat = options.headerFormat ?? (header === undefined ? undefined : 'igc');
-    const context = { writesHeader: header !== undefined, describesPlan: emitPlan !== undefined, onSection, store };
+    const context = { writesHeader: header !== undefined, describesPlan: emitPlan !== undefined, store };
     const packed = packPieces(files, mains, { ...options, headerFormat }, context, output);
     // A strategy module may read any file, so its rule has a prerequisite that never exists, and always runs.
     const reads = [...files.inputs, ...(isModulePath(options.strategy) ? [`${output}.always`] : [])];

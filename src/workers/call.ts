@@ -3,18 +3,14 @@ import { listOf } from '../base/options.js';
 import { plainInput } from '../files/input.js';
 import { workingFolder } from '../files/locate.js';
 import { isModulePath } from '../options/table.js';
-import { mapArguments, type PackageMark, type SharedPackage } from './messages.js';
+import { mapArguments, type PackageMark, type Request, type SharedPackage } from './messages.js';
 
 /** A task and a copy of its arguments. */
-export interface Call<Result = unknown> {
-  readonly name: string;
+export interface Call<Result = unknown> extends Omit<Request, 'gate' | 'reports'> {
   /** Only for its type. */
   readonly result?: Result;
-  readonly values: unknown;
-  readonly cwd: string | undefined;
-  /** The large buffers among them, which are moved to the worker rather than copied again. */
+  /** The large buffers among the arguments, which are moved to the worker rather than copied again. */
   readonly moved: readonly ArrayBuffer[];
-  readonly packages: readonly SharedPackage[];
   /** Node never loads a module again, and a module can leave timers behind. So its worker gets no other call. */
   readonly runsUsersCode: boolean;
 }
@@ -47,9 +43,7 @@ export function copyCall(name: string, ...given: unknown[]): Call<never> {
     try {
       return ['object', 'function', 'symbol'].includes(typeof value) ? structuredClone(value) : value;
     } catch {
-      throw usageError(
-        'a function or an open package cannot be sent to a worker; give its path instead, or use openPackageAsync',
-      );
+      throw usageError('a worker cannot take a function or an open package; give its path, or use openPackageAsync');
     }
   };
   const values = mapArguments(given, replace, copy);

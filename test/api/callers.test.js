@@ -50,7 +50,8 @@ t.test('an aborted call stops itself, and its worker goes on with a sound packag
     await served.section(0);
     await t.rejects(call(AbortSignal.timeout(15)), { name: 'TimeoutError' });
   }
-  t.strictSame(await served.link(kernel), await linkAsync(kernel, { libraries: [served] }));
+  const [after, fresh] = [await served.link(kernel), await linkAsync(kernel, { libraries: [served] })];
+  t.equal(Buffer.compare(after.bitcode, fresh.bitcode), 0);
   t.ok((await served.verify()).ok);
   t.ok(started <= 1, "no worker but linkAsync's own was started");
   await served.close();

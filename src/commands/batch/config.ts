@@ -24,14 +24,15 @@ export interface JobList {
   readonly configFile?: string;
 }
 
-export const EACH_JOB = {
+const EACH = {
   each: { kind: 'glob', many: 'list', required: true, help: 'Pack each file that these globs match' },
   outDir: { kind: 'folder', required: true, help: 'Where NAME.bifbc and NAME.h go' },
-  ...PACK_OPTIONS,
-} as const satisfies Table<EachJob>;
+} as const;
+export const EACH_JOB = { ...EACH, ...PACK_OPTIONS } satisfies Table<EachJob>;
 
 /** What these hold is checked by a table of its own. */
 const PART = { kind: 'setting' } as const;
+const GLOBS = { ...EACH, keepFolders: { kind: 'switch' }, defaults: PART } as const satisfies Table<BatchGlobs>;
 
 function checkPart<Part extends object>(table: Table, part: Part, place: string): Part {
   if (typeof part !== 'object' || part === null || Array.isArray(part))
@@ -45,10 +46,8 @@ function checkConfig(config: Config): (PackJob | EachJob)[] {
   const { defaults = {}, jobs } = checkPart({ $schema: PART, defaults: PART, jobs: PART }, config, '');
   if (!Array.isArray(jobs)) throw usageError('"jobs" must be an array');
   const shared = checkPart(PACK_OPTIONS, defaults, 'defaults');
-  return Array.from(jobs, (job, at) => ({
-    ...shared,
-    ...checkPart(job?.each ? EACH_JOB : PACK_JOB, job, `jobs[${at}]`),
-  }));
+  const checked = Array.from(jobs, (job, at) => checkPart(job?.each ? EACH_JOB : PACK_JOB, job, `jobs[${at}]`));
+  return checked.map((job) => ({ ...shared, ...job }));
 }
 
 async function expandEach({ each, outDir, ...options }: EachJob, folder: string, keepsFolders: boolean) {
@@ -76,10 +75,7 @@ async function expand(jobs: (PackJob | EachJob)[], folder: string, keepsFolders 
 }
 
 function readConfig(file: string): (PackJob | EachJob)[] {
-  const config = jsonOf(
-    withFiles((files) => files.text(file, file)),
-    'bad-config',
-  );
+  const config = withFiles((files) => jsonOf(files.text(file, file), 'bad-config'));
   try {
     return checkConfig(config as Config);
   } catch (error) {
@@ -94,13 +90,7 @@ export async function readJobs(given: JobSource): Promise<JobList> {
     return { jobs: await expand(readConfig(source), here(folder)), folder, cacheParent: folder, configFile: source };
   }
   if (!source?.each) return { jobs: await expand(checkConfig(source), here('.')), folder: '.', cacheParent: '.' };
-  const globs = {
-    each: EACH_JOB.each,
-    outDir: EACH_JOB.outDir,
-    keepFolders: { kind: 'switch' },
-    defaults: PART,
-  } as const;
-  const { each, outDir, keepFolders, defaults } = checkOptions(globs, source);
+  const { each, outDir, keepFolders, defaults } = checkOptions(GLOBS, source);
   const jobs = await expand(checkConfig({ defaults, jobs: [{ each, outDir }] }), here('.'), keepFolders);
   return { jobs, folder: '.', cacheParent: outDir };
 }

@@ -76,7 +76,7 @@ function failureOf(error: unknown) {
 /** Runs the jobs in a lane for each worker. If one throws, the rest is stopped. */
 async function inLanes(
   jobs: readonly PlannedJob[],
-  { workers, signal, cwd }: { workers: number; signal?: AbortSignal; cwd?: string },
+  { workers = availableParallelism(), signal, cwd }: { workers?: number; signal?: AbortSignal; cwd?: string },
   work: (job: PlannedJob, run: <Result>(call: Call<Result>) => Promise<Result>) => Promise<void>,
 ): Promise<void> {
   if (jobs.length === 0) return;
@@ -103,14 +103,7 @@ async function inLanes(
 
 export async function runBatch(source: JobSource, given: BatchOptions & { readonly dryRun?: boolean }, cwd?: string) {
   const { signal, onProgress, rest } = splitOptions(given);
-  const {
-    dryRun,
-    force,
-    failFast,
-    prune,
-    jobs: workers = availableParallelism(),
-    ...options
-  } = checkOptions(BATCH_OPTIONS, rest);
+  const { dryRun, force, failFast, prune, ...options } = checkOptions(BATCH_OPTIONS, rest);
   const isMine = shardFilter(options.shard);
   const list = await inFolder(cwd, () => readJobs(source));
   const { cache, all } = inFolder(cwd, () => plan(list, options.cacheDir));
@@ -131,7 +124,7 @@ export async function runBatch(source: JobSource, given: BatchOptions & { readon
     else if (force && dryRun) finish(planned, { status: 'stale', reason: 'it is forced' });
   }
   const left = mine.filter((planned) => !results.has(planned));
-  await inLanes(left, { workers, signal, cwd }, async (planned, run) => {
+  await inLanes(left, { workers: options.jobs, signal, cwd }, async (planned, run) => {
     if (dryRun) {
       const reason = await run(callOf('staleness', planned));
       finish(planned, reason ? { status: 'stale', reason } : { status: 'skipped' });

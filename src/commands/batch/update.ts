@@ -7,13 +7,11 @@ import { digestOfContent, fingerprintOf, isSettled, stampOf } from '../../files/
 import { here } from '../../files/locate.js';
 import { withFile } from '../../files/system-error.js';
 import { type OutputFile, versionOf } from '../../files/write.js';
-import { type PackReport, packToFilesWith } from '../pack.js';
+import { packToFilesWith } from '../pack.js';
 import { examine, type PlannedJob, readsOf, writeEntry } from './cache.js';
 
-type OnSection = (done: number, total: number) => void;
-
 /** Writes only the outputs that differ, so that nothing downstream of the others recompiles. */
-function repack(files: Files, { job, listFolder, writes: paths }: PlannedJob, onSection: OnSection) {
+function repack(files: Files, { job, listFolder, writes: paths }: PlannedJob) {
   for (const path of paths) withFile('write', path, () => mkdirSync(dirname(here(path)), { recursive: true }));
   const placed = new Map<string, { version: string; digest: string }>();
   const review = (output: OutputFile): OutputFile => {
@@ -24,7 +22,7 @@ function repack(files: Files, { job, listFolder, writes: paths }: PlannedJob, on
       onVersion: (version) => placed.set(output.path, { version, digest }),
     };
   };
-  const report = packToFilesWith(files, job, { listFolder, review, onSection });
+  const report = packToFilesWith(files, job, { listFolder, review });
   // Another run may have replaced an output already, so its version is checked after its stamp is taken.
   const writes = paths.map((path) => {
     const [stamp, own] = [stampOf(path), placed.get(path)];
@@ -33,15 +31,10 @@ function repack(files: Files, { job, listFolder, writes: paths }: PlannedJob, on
   return { writes, report };
 }
 
-export function update(
-  files: Files,
-  planned: PlannedJob,
-  force: boolean,
-  onSection: OnSection,
-): PackReport & { status: 'packed' | 'skipped' } {
+export function update(files: Files, planned: PlannedJob, force: boolean) {
   const settled = planned.reads.map(isSettled);
   const { reads, entry } = examine(planned);
-  const made = entry && !force ? entry : repack(files, planned, onSection);
+  const made = entry && !force ? entry : repack(files, planned);
   const outcome = { status: made === entry ? 'skipped' : 'packed', ...made.report } as const;
   // If an input or a list changed meanwhile, nobody knows which version was packed.
   const stampsNow = readsOf(planned.job, planned.listFolder).map(stampOf);

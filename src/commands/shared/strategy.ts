@@ -11,7 +11,6 @@ import type { Choice, StrategyChoice, Workload } from '../../strategy/choice.js'
 import { type Plan, planOf, type Strategy } from '../../strategy/custom.js';
 
 function loadStrategy(files: Files, path: string): Strategy {
-  files.bytes(path, path);
   const require = process.getBuiltinModule('node:module').createRequire(resolve(here(path)));
   let exported: Strategy | { default?: Strategy };
   try {
@@ -19,6 +18,8 @@ function loadStrategy(files: Files, path: string): Strategy {
   } catch (error) {
     throw fileError('strategy-failed', path, `cannot load the strategy: ${String(error).split('\n', 1)[0]}`);
   }
+  // So that it counts among the inputs.
+  files.bytes(path, path);
   const strategy = typeof exported === 'function' ? exported : exported.default;
   if (typeof strategy !== 'function') throw fileError('strategy-failed', path, 'its default export is not a function');
   return strategy;
