@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { GlobalKind, Linkage } from '#internal/abi/bitcode.js';
+import { ClangSince } from '#internal/abi/releases.js';
 import * as symbols from '#internal/abi/symbols.js';
 import { TAGS } from '#internal/formats/index-file.js';
 import * as clang from '#internal/rules/clang.js';
@@ -66,7 +67,7 @@ function clangRules() {
     texts('DenormalModes', clang.DENORMAL_MODES),
     constants('uint64_t', { NotFinite: clang.NOT_FINITE }),
     namespace('names', constants('llvm::StringLiteral', clang.NAMES, quote)),
-    namespace('since', constants('unsigned', clang.SINCE)),
+    namespace('since', constants('unsigned', Object.fromEntries(membersOf(ClangSince)))),
   ];
 }
 

@@ -98,6 +98,22 @@ export const enum Since {
   AmdgpuRpcClient = 23,
 }
 
+/** The first release of clang that treats builtins so. The C++ loader gets these too. */
+export const enum ClangSince {
+  OpenClCannotThrow = 16,
+  /** Before, the default version of the code object had no module flag. */
+  CodeObjectFlag = 16,
+  /** A builtin's fixed denormal mode stays, and it gets the processor. */
+  MergedModes = 17,
+  MergedFeatures = 18,
+  /** A square root that need not be correctly rounded has `!fpmath`. */
+  BoundedSqrt = 18,
+  /** Before, the driver heeded only the -cl- options for OpenCL. */
+  OpenClHeedsFastMath = 22,
+  /** `denormal_fpenv` replaces two strings, and a builtin's general mode then holds for its floats too. */
+  DenormalEnvironment = 23,
+}
+
 export class Additions {
   release!: number;
   /**

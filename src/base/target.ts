@@ -20,7 +20,7 @@ export function viewOf(pointerSize: PointerSize): View {
 /** 64-bit architectures' ABIs with 32-bit pointers come first. */
 const WIDTHS_BY_TRIPLE: readonly (readonly [RegExp, number])[] = [
   [/^\w+_32-|-\w*(x32|ilp32|abin32)$/, 32],
-  [/^(\w*64\w*|amdgcn|s390x|sparcv9|bpf\w*|ve)(v[\d.]+)?(-|$)/, 64],
+  [/^(\w*64\w*|amdgcn|amdgpu[\w.]*|s390x|sparcv9|bpf\w*|ve)(v[\d.]+)?(-|$)/, 64],
   [
     /^(\w*32\w*|spir|nvptx|r600|dxil|i\d86|arm\w*|thumb\w*|mips\w*|powerpc\w*|ppc\w*|sparc\w*|hexagon)(v[\d.]+)?(-|$)/,
     32,
@@ -40,7 +40,7 @@ export function pointerSizeOf(target: Target): PointerSize {
   return (pointerWidthOf(target) ?? 64) <= 32 ? 32 : 64;
 }
 
-/** A triple's architecture without its width, so that `spir` and `spir64` are one family. */
+/** A triple's architecture without its width, so that `spir` and `spir64` are one family, or its processor. */
 export function familyOf({ triple }: Target): string {
-  return triple.split('-', 1)[0].replace(/(32|64)$/, '');
+  return triple.startsWith('amdgpu') ? 'amdgcn' : triple.split('-', 1)[0].replace(/(32|64)$/, '');
 }

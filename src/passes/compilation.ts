@@ -1,10 +1,11 @@
 // The options that a kernel was compiled with, read back from its functions, and given to imports as clang's
 // -mlink-builtin-bitcode gives them. compilation.hpp does the same for the C++ loader.
+import { ClangSince } from '../abi/releases.js';
 import type { AttributeRule, FunctionAttributes } from '../core/function-attributes.js';
 import { ATTRIBUTE_KINDS } from '../ir/attribute-kinds.js';
 import type { Attribute, Attributes } from '../ir/attributes.js';
 import type { Module } from '../ir/module.js';
-import { INHERITED_KINDS, INHERITED_STRINGS, NAMES, PROCESSOR_STRINGS, SINCE, SIZE_KINDS } from '../rules/clang.js';
+import { INHERITED_KINDS, INHERITED_STRINGS, NAMES, PROCESSOR_STRINGS, SIZE_KINDS } from '../rules/clang.js';
 import { type Denormals, denormalsOfEnvironment, environmentOf, mergeDenormals } from './denormals.js';
 
 const kindOf = (name: string) => ATTRIBUTE_KINDS.findIndex((kind) => kind.name === name) + 1;
@@ -67,11 +68,12 @@ export class Compilation implements AttributeRule {
     this.release = Number(/clang version (\d+)\./.exec(ident)?.[1] ?? kernel.llvm);
     this.isOpenCl = lists.has('opencl.ocl.version');
     const given =
-      probed?.at('function') ?? sharedBy(modelsIn(kernel), this.isOpenCl && this.release < SINCE.OpenClCannotThrow);
+      probed?.at('function') ??
+      sharedBy(modelsIn(kernel), this.isOpenCl && this.release < ClangSince.OpenClCannotThrow);
     this.#kinds = given.flatMap(({ name, value }) => (value === undefined ? name : []));
     this.#strings = new Map(given.flatMap(({ name, isString, value }) => (isString ? [[name, String(value)]] : [])));
     // These releases know no such mode, so it is the probe's own.
-    if (this.release < SINCE.MergedModes && this.get(NAMES.Denormals)?.includes('dynamic'))
+    if (this.release < ClangSince.MergedModes && this.get(NAMES.Denormals)?.includes('dynamic'))
       this.#strings.delete(NAMES.Denormals);
     const environment = given.find(({ name }) => name === NAMES.DenormalEnvironment);
     this.denormals = takeDenormals(this.#strings, environment && Number(environment.value));
@@ -97,12 +99,14 @@ export class Compilation implements AttributeRule {
     for (const name of this.#kinds) if (!isUnoptimised || !SIZE_KINDS.includes(name)) kinds.add(kindOf(name));
     const features = mergeFeatures(strings.get(NAMES.Features), this.get(NAMES.Features));
     for (const [name, value] of this.#strings) {
-      const isGiven = PROCESSOR_STRINGS.includes(name) ? this.release >= SINCE.MergedModes : name !== NAMES.Features;
+      const isGiven = PROCESSOR_STRINGS.includes(name)
+        ? this.release >= ClangSince.MergedModes
+        : name !== NAMES.Features;
       if (isGiven) strings.set(name, value);
     }
-    if (features && this.release >= SINCE.MergedFeatures) strings.set(NAMES.Features, features);
+    if (features && this.release >= ClangSince.MergedFeatures) strings.set(NAMES.Features, features);
     const merged = mergeDenormals(takeDenormals(strings, attributes.denormalEnvironment), this.denormals, this.release);
-    const isNumber = this.kernel.llvm >= SINCE.DenormalEnvironment;
+    const isNumber = this.kernel.llvm >= ClangSince.DenormalEnvironment;
     attributes.denormalEnvironment = isNumber ? environmentOf(merged) : undefined;
     if (merged.general && !isNumber) strings.set(NAMES.Denormals, merged.general);
     if (merged.floats && !isNumber) strings.set(NAMES.FloatDenormals, merged.floats);

@@ -1,5 +1,6 @@
 // A function's denormal modes, which are two strings up to LLVM 22 and one number since.
-import { DENORMAL_MODES, SINCE } from '../rules/clang.js';
+import { ClangSince } from '../abi/releases.js';
+import { DENORMAL_MODES } from '../rules/clang.js';
 
 /** Each is "output,input", or one word for both, or missing. */
 export interface Denormals {
@@ -35,9 +36,10 @@ export function environmentOf(denormals: Denormals): number | undefined {
 
 /** The modes that this release of clang leaves on a builtin. */
 export function mergeDenormals(own: Denormals, given: Denormals, release: number): Denormals {
-  if (release < SINCE.MergedModes) return { general: given.general ?? own.general, floats: given.floats ?? own.floats };
+  if (release < ClangSince.MergedModes)
+    return { general: given.general ?? own.general, floats: given.floats ?? own.floats };
   const general = resolveMode(own.general, resolveMode(given.general));
-  const ownFloats = own.floats ?? (release < SINCE.DenormalEnvironment ? 'dynamic' : own.general);
+  const ownFloats = own.floats ?? (release < ClangSince.DenormalEnvironment ? 'dynamic' : own.general);
   const floats = resolveMode(ownFloats, floatModeOf(given));
   if (general !== DEFAULT_MODE) return { general, floats };
   return floats === DEFAULT_MODE ? {} : { floats };

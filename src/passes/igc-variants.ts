@@ -1,9 +1,8 @@
 // The accuracy variants of IGC's math builtins (NameToBuiltinDef.hpp, commit 98fff716). Some keys match no real function
 // and some targets are in no library; they stay, so that a call gets the name that IGC would give it.
-import type { AccuracyTable } from './accuracy-table.js';
 
 // prettier-ignore
-export const IGC_VARIANTS: AccuracyTable['builtins'] = {
+export const IGC_VARIANTS = {
   _Z15__spirv_ocl_sinf: { high: '__ocl_svml_sinf_ha', low: '__ocl_svml_sinf', ep: '__ocl_svml_sinf_ep' },
   _spirv_ocl_sincosf: { high: '__ocl_svml_sincosf_ha', low: '__ocl_svml_sincosf', ep: '__ocl_svml_sincosf_ep' },
   _spirv_ocl_sinpif: { high: '__ocl_svml_sinpif_ha', low: '__ocl_svml_sinpif', ep: '__ocl_svml_sinpif_ep' },

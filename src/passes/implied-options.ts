@@ -1,8 +1,9 @@
 // What a kernel shows of the options from which clang's driver picks a library's constants. Several command lines give
 // the same kernel and other constants, and then the more accurate value is taken. implied-options.hpp does the same.
+import { ClangSince } from '../abi/releases.js';
 import { CallInstruction } from '../ir/call.js';
 import type { Instruction } from '../ir/instruction.js';
-import { NOT_FINITE, SINCE } from '../rules/clang.js';
+import { NOT_FINITE } from '../rules/clang.js';
 import { CODE_OBJECT_DEFAULTS, CODE_OBJECT_FLAGS, FIRST_NARROW_WAVES } from '../rules/rocm.js';
 import type { CompilerOption } from '../rules/vendor.js';
 import type { Compilation } from './compilation.js';
@@ -58,7 +59,7 @@ function relaxation(compilation: Compilation, isShown: boolean): Implied {
   if (!isShown) return { value: false };
   if (!isOpenCl || !hasUnsafeMath(compilation)) return accurate(false);
   if (compilation.isOn('less-precise-fpmad')) return { value: true };
-  return release < SINCE.OpenClHeedsFastMath ? { value: false } : accurate(false);
+  return release < ClangSince.OpenClHeedsFastMath ? { value: false } : accurate(false);
 }
 
 /** The options that the driver heeds flush floats alone. -fdenormal-fp-math flushes every type, and hides them. */
@@ -77,7 +78,7 @@ const codeObjectVersion: Reader = ({ kernel, release }) => {
   const flag = CODE_OBJECT_FLAGS.map((name) => kernel.getModuleFlag(name)).find(Boolean);
   if (typeof flag?.value === 'number') return { value: flag.value };
   const [, value] = CODE_OBJECT_DEFAULTS.find(([since]) => release >= since) ?? [];
-  return { value, fallback: release >= SINCE.CodeObjectFlag ? "clang's default" : undefined };
+  return { value, fallback: release >= ClangSince.CodeObjectFlag ? "clang's default" : undefined };
 };
 
 /** Unless they must be correctly rounded, clang gives a float's division and square root an error bound. */
@@ -88,7 +89,7 @@ const hasExactSqrt: Reader = (compilation) => {
     const isSqrt = instruction instanceof CallInstruction && /^(_Z4sqrt|llvm\.sqrt\.)/.test(instruction.callee.name);
     if (instruction.opcode !== 'fdiv' && !isSqrt) continue;
     if (instruction.metadata.get('fpmath')) return { value: false };
-    if (!isSqrt || compilation.release >= SINCE.BoundedSqrt) found = { value: true };
+    if (!isSqrt || compilation.release >= ClangSince.BoundedSqrt) found = { value: true };
   }
   return found;
 };

@@ -1,4 +1,4 @@
-// What clang's -mlink-builtin-bitcode gives to builtins, and how that has changed between releases.
+// What clang's -mlink-builtin-bitcode gives to builtins. `ClangSince` has what changed between releases.
 
 const words = (text: string) => text.trim().split(/\s+/);
 
@@ -31,20 +31,4 @@ export const NAMES = {
   ProbePrefix: 'bifpack.stub.',
   /** A plugin of this name takes its packages from the stubs, and from its own folder. */
   DropinPlugin: 'bifpack-dropin.so',
-} as const;
-
-/** The first release of clang in which each holds. */
-export const SINCE = {
-  OpenClCannotThrow: 16,
-  /** Before, the default version of the code object had no module flag. */
-  CodeObjectFlag: 16,
-  /** A builtin's fixed denormal mode stays, and it gets the processor. */
-  MergedModes: 17,
-  MergedFeatures: 18,
-  /** A square root that need not be correctly rounded has `!fpmath`. */
-  BoundedSqrt: 18,
-  /** Before, the driver heeded only the -cl- options for OpenCL. */
-  OpenClHeedsFastMath: 22,
-  /** `denormal_fpenv` replaces two strings, and a builtin's general mode then holds for its floats too. */
-  DenormalEnvironment: 23,
 } as const;

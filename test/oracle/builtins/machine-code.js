@@ -3,20 +3,9 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import t from 'tap';
 import { link } from '../../../dist/index.js';
-import { corpus, libdevice, needsLibdevice, rocmLibraries, run } from '../../support/llvm.js';
+import { corpus, libdevice, needsLibdevice, NEWEST_RELEASE, rocmLibraries, run, vendor } from '../../support/llvm.js';
 import { save, savePackage } from '../loader/harness.js';
-import { clang, pluginFor, sourcePath } from './support.js';
-
-const FUNCTION = /,@function$[^]*?^\.Lfunc_end|^\{$[^]*?^\}$/gm;
-
-/** The lines of each function, for AMDGPU or in PTX. Linkers order functions as they like, and labels count them. */
-function instructionsOf(assembly) {
-  const plain = assembly.replace(/[ \t]*(; |\/\/).*/g, '').replace(/(BB|depot|Ltmp)\d+/g, '$1');
-  const bodies = (plain.match(FUNCTION) ?? []).sort();
-  return bodies.flatMap((body) => body.split('\n')).filter((line) => line.trim());
-}
-
-const builtinBitcode = (path) => ['-Xclang', '-mlink-builtin-bitcode', '-Xclang', path];
+import { builtinBitcode, clang, instructionsOf, pluginFor, sourcePath } from './support.js';
 
 /** `own` makes clang link the libraries itself. `finish` compiles linked bitcode, where `target` does not suit that. */
 function assertSameCode(t, llvm, { source, target, finish, own, library }, options) {
@@ -24,10 +13,13 @@ function assertSameCode(t, llvm, { source, target, finish, own, library }, optio
   const expected = instructionsOf(clang(llvm, [...common, ...own, '-S']).stdout);
   t.ok(expected.length > 200, 'the builtins are in the assembly');
 
-  const plugged = clang(llvm, [...common, '-nogpulib', `-fpass-plugin=${pluginFor(llvm)}`, '-S'], {
-    BIFPACK_LIBRARY: library,
-  });
-  t.strictSame(instructionsOf(plugged.stdout), expected, 'with the plugin');
+  // There are no headers to build a plugin against.
+  if (llvm !== NEWEST_RELEASE) {
+    const plugged = clang(llvm, [...common, '-nogpulib', `-fpass-plugin=${pluginFor(llvm)}`, '-S'], {
+      BIFPACK_LIBRARY: library,
+    });
+    t.strictSame(instructionsOf(plugged.stdout), expected, 'with the plugin');
+  }
 
   const kernel = clang(llvm, [...common, '-nogpulib', '-Xclang', '-disable-llvm-passes', '-c', '-emit-llvm']).stdout;
   const linked = link(Buffer.from(kernel, 'latin1'), {
@@ -36,6 +28,10 @@ function assertSameCode(t, llvm, { source, target, finish, own, library }, optio
     noUndefined: true,
     allowUndefined: ['__nvvm_reflect*'],
   });
+  t.strictSame(
+    linked.warnings.filter(({ code }) => code !== 'flag-default'),
+    [],
+  );
   const path = save(linked.bitcode);
   const compiled = finish?.(path, options) ?? clang(llvm, [...target, ...options, '-nogpulib', '-S', path]);
   t.strictSame(instructionsOf(compiled.stdout), expected, 'with asBuiltins');
@@ -54,6 +50,7 @@ const OPENCL_FAST_MATH = ['-cl-fast-relaxed-math', '-cl-denorms-are-zero'];
 for (const [llvm, folder, newest] of [
   [15, corpus('rocm'), 'gfx1010'],
   [22, rocmLibraries(), 'gfx11-generic'],
+  [23, vendor('rocm'), 'gfx12-generic'],
 ]) {
   const packOf = (language) => savePackage([language, 'ocml', 'ockl'].map((name) => join(folder, `${name}.bc`)));
   const [library, own] = [packOf('opencl'), [`--rocm-device-lib-path=${folder}`]];
@@ -61,12 +58,19 @@ for (const [llvm, folder, newest] of [
     const target = ['-target', 'amdgcn-amd-amdhsa', ...`-mcpu=${processor}`.split(' '), '-cl-std=CL2.0', '-DWAVES'];
     testTarget(`ROCm for ${processor}`, llvm, { source: 'controls.cl', target, own, library }, OPENCL_FAST_MATH);
   }
+  for (const [version, processor] of Object.entries(llvm === 23 ? { '9.0a': 'gfx90a', 10.3: 'gfx10-3-generic' } : {})) {
+    const target = ['-target', `amdgpu${version}-amd-amdhsa`, '-cl-std=CL2.0', '-DWAVES'];
+    // The driver finds no library from the triple alone.
+    const setup = { source: 'controls.cl', target, own: [...own, `-mcpu=${processor}`], library };
+    testTarget(`ROCm for amdgpu${version}`, llvm, setup, OPENCL_FAST_MATH);
+  }
   const hip = {
     source: 'controls.hip',
     target: ['--cuda-device-only', '--offload-arch=gfx90a', '-nogpuinc', '--no-gpu-bundle-output'],
     finish: (path, options) =>
       clang(llvm, ['-target', 'amdgcn-amd-amdhsa', '-mcpu=gfx90a', '-nogpulib', ...options, '-S', path]),
-    own,
+    // clang 23 has dropped a constant that ROCm 6.4 still reads, and its own link leaves that undefined.
+    own: llvm === 23 ? [...own, ...builtinBitcode(join(folder, 'oclc_correctly_rounded_sqrt_on.bc'))] : own,
     library: packOf('hip'),
   };
   testTarget('HIP', llvm, hip, ['-fgpu-flush-denormals-to-zero']);

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { bifpack, execute, PLAIN_ENV, ROOT } from '../../support/cli.js';
-import { run } from '../../support/llvm.js';
+import { NEWEST_RELEASE, run, TOOLS } from '../../support/llvm.js';
 import { cachedBuild } from '../../support/native-cache.js';
 
 export const sourcePath = (name) => fileURLToPath(new URL(name, import.meta.url));
@@ -18,7 +18,8 @@ export const BUILD_ENV = {
 
 /** Runs clang to its end, whatever its status. Its output comes as latin1. */
 export function tryClang(llvm, args, env = {}) {
-  return execute(`clang-${llvm}`, [...args, '-o', '-'], { env: { ...PLAIN_ENV, ...env }, encoding: 'latin1' });
+  const program = llvm === NEWEST_RELEASE ? join(TOOLS, 'bin', `clang-${llvm}`) : `clang-${llvm}`;
+  return execute(program, [...args, '-o', '-'], { env: { ...PLAIN_ENV, ...env }, encoding: 'latin1' });
 }
 
 export function clang(llvm, args, env) {
@@ -26,6 +27,17 @@ export function clang(llvm, args, env) {
   if (result.status !== 0) throw new Error(`clang-${llvm} ${args.join(' ')}: ${result.stderr}`);
   return result;
 }
+
+const FUNCTION = /,@function$[^]*?^\.Lfunc_end|^\{$[^]*?^\}$/gm;
+
+/** The lines of each function, for AMDGPU or in PTX. Linkers order functions as they like, and labels count them. */
+export function instructionsOf(assembly) {
+  const plain = assembly.replace(/[ \t]*(; |\/\/).*/g, '').replace(/(BB|depot|Ltmp)\d+/g, '$1');
+  const bodies = (plain.match(FUNCTION) ?? []).sort();
+  return bodies.flatMap((body) => body.split('\n')).filter((line) => line.trim());
+}
+
+export const builtinBitcode = (path) => ['-Xclang', '-mlink-builtin-bitcode', '-Xclang', path];
 
 function buildWithCommand(llvm, path) {
   const { status, stderr } = bifpack(['plugin', '--llvm-config', `llvm-config-${llvm}`, '-o', path], {
@@ -56,6 +68,6 @@ function buildWithCMake(llvm, path) {
 
 /** Between them, the releases cover both ways to build it. */
 export function pluginFor(llvm) {
-  const build = llvm === 22 ? buildWithCommand : buildWithCMake;
+  const build = llvm === 14 ? buildWithCMake : buildWithCommand;
   return cachedBuild('plugin', llvm, ['cmake/Bifpack.cmake'], (path) => build(llvm, path));
 }
