@@ -20,6 +20,8 @@ export class Call {
   /** The types of its variadic arguments. It takes no inference to know a constant's or a parameter's; the rest are NONE. */
   readonly moreTypes: Ints = ints();
   hasLocation: bool = false;
+  /** A `musttail` call, which hands on its caller's variadic arguments without naming them. */
+  isForwarding: bool = false;
 
   constructor(
     readonly callee: Global,
@@ -129,6 +131,7 @@ export class CallFinder {
     for (let at = this.module.types.parts.size(calledType); at < values.length; at++) {
       call.moreTypes.push(this.typeOf(values[at]));
     }
+    call.isForwarding = record.code == FunctionCode.Call && (record.field(CallOperand.Flags) & CallFlag.MustTail) != 0;
     this.calls.push(call);
     return call;
   }

@@ -2,7 +2,7 @@
 import { ComdatKind, ConstantCode, GlobalKind, Linkage } from '../../src/abi/bitcode';
 import { VariableRecord } from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
-import { Span, spells, startsWith } from '../base/span';
+import { sameBytes, Span, spells, startsWith } from '../base/span';
 import { Record } from '../bitstream/record';
 import { readShare } from '../bitcode/copy/appending';
 import { objectBehind } from '../bitcode/copy/globals';
@@ -13,6 +13,10 @@ import { References } from '../bitcode/references';
 import { isForAix } from './target';
 
 const DLL_EXPORT = 2;
+// prettier-ignore
+const LLVM_ARRAYS: string[] = [
+  'llvm.used', 'llvm.compiler.used', 'llvm.global_ctors', 'llvm.global_dtors', 'llvm.global.annotations',
+];
 const record = new Record();
 
 /** Whether something outside the module reaches the definition by its name, whoever brought it. */
@@ -93,5 +97,22 @@ export function internalize(output: Output, hideable: Set<Slot>): void {
     } else if (!hideable.has(slot) || slot.global.kind == GlobalKind.IFunc || used.has(slot)) continue;
     else if (isReachedFromOutside(slot) || isImplied(slot.name, output.triple, release)) continue;
     if (!isLocal(slot.linkage)) slot.linkage = Linkage.Internal;
+  }
+}
+
+function isLlvmArray(name: Span): bool {
+  for (let at = 0; at < LLVM_ARRAYS.length; at++) if (spells(name, LLVM_ARRAYS[at])) return true;
+  return false;
+}
+
+/** The appending globals that a library has added to. They have slots only once the copy is prepared. */
+export function internalizeArrays(output: Output): void {
+  for (let at = 0; at < output.slots.length; at++) {
+    const slot = output.slots[at];
+    if (slot.linkage != Linkage.Appending || isLlvmArray(slot.name) || isReachedFromOutside(slot)) continue;
+    for (let next = 0; next < output.shares.length; next++) {
+      const share = output.shares[next];
+      if (!share.source.isWhole && sameBytes(share.global.name, slot.name)) slot.linkage = Linkage.Internal;
+    }
   }
 }

@@ -12,7 +12,7 @@ import { Source } from '../bitcode/copy/source';
 import { Global, isLocal } from '../bitcode/global';
 import { withAlignment } from '../graph/precedence';
 import { checkShares } from './arrays';
-import { internalize } from './internalize';
+import { internalize, internalizeArrays } from './internalize';
 import { Intrinsics } from './intrinsics';
 import { Library } from './library';
 import { Import, isIntrinsic, Promises } from './names';
@@ -74,6 +74,7 @@ export class Linker extends Output {
       if (name.slot && !name.isDefinedByKernel) name.limit(name.slot!);
     }
     this.makeNamesUnique();
+    if (this.internalizes) internalizeArrays(this);
     return copier;
   }
 

@@ -135,14 +135,15 @@ class Inspector {
     const given = user.module.types.parts;
     const taken = taker.module.types.parts;
     if (user.shapeOf(given.item(call.type, 0)) != taker.shapeOf(taken.item(owner.type, 0))) return Misfit.Result;
-    // C calls a function without a prototype as if it were variadic.
-    const surplus = given.size(call.type) + call.moreTypes.length - taken.size(owner.type);
-    if (taker.isVariadic(owner.type) ? surplus < 0 || !user.isVariadic(call.type) : surplus != 0) {
-      return Misfit.ArgumentCount;
-    }
+    const count = given.size(call.type) + call.moreTypes.length;
+    const surplus = count - taken.size(owner.type);
+    const isVariadic = user.isVariadic(call.type);
+    // C calls a function without a prototype as if it were variadic, so only the definition's being so makes a demand.
+    if (taker.isVariadic(owner.type) ? !isVariadic : surplus > 0) return Misfit.ArgumentCount;
+    if (surplus < 0 && !(isVariadic && call.isForwarding)) return Misfit.ArgumentCount;
     const declared = user.attributesOf(call.callee);
     const defined = taker.attributesOf(owner);
-    for (let at = 1; at < taken.size(owner.type); at++) {
+    for (let at = 1; at < min(count, taken.size(owner.type)); at++) {
       const type = at < given.size(call.type) ? given.item(call.type, at) : call.moreTypes[at - given.size(call.type)];
       const parameter = taken.item(owner.type, at);
       mismatch.argument = at;

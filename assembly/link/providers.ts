@@ -26,7 +26,9 @@ export class Providers {
       name.provider = place;
       name.symbol = symbol;
     }
-    if (name.provider != NONE && this.libraries.length > 1) this.findRivals(name);
+    if (name.provider == NONE) return NONE;
+    if (this.libraries[name.provider].catalog.linkageOf(name.symbol) != Linkage.Common) name.alignment = 0;
+    if (this.libraries.length > 1) this.findRivals(name);
     return name.provider;
   }
 
@@ -40,7 +42,7 @@ export class Providers {
     const other = this.definitionAt(name.provider, name.symbol);
     name.tentative = null;
     if (own.linkage != Linkage.Common && other.linkage != Linkage.Common) return false;
-    name.needsAlignment(own.commonAlignment);
+    if (other.linkage == Linkage.Common) name.needsAlignment(own.commonAlignment);
     if (other.global.kind != GlobalKind.Variable || !other.beats(own)) return false;
     name.add(own.global);
     name.wasKernels = true;

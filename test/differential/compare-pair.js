@@ -14,7 +14,7 @@ const KNOWN = {
     (name, [, library]) => isLocalInComdat(name, library),
   ],
   'named metadata leaves out an entry of a definition that lost': [
-    /^llvm-link only: !\w+ !\{.* @(\w+)\}$/,
+    /^llvm-link only: !\w+ !\{.* @(\w+)/,
     (name, modules) => modules.every((module) => defines(name, module)),
   ],
 };

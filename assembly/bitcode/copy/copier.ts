@@ -182,7 +182,7 @@ export class Copier {
     const slots = this.output.slots;
     for (let at = 0; at < slots.length; at++) {
       const slot = slots[at];
-      if (slot.isStub || slot.linkage == Linkage.Appending) continue;
+      if (slot.isStub || slot.global.linkage == Linkage.Appending) continue;
       const hasOwn = readAttachments(slot.source.module, slot.global, record);
       if (hasOwn) new Remap(slot.source).apply(attachmentPattern(record), record);
       else record.start(MetadataCode.GlobalAttachment).add(0);
