@@ -5,9 +5,9 @@
 
 #define PAGE_BYTES (1ull << 16)
 #define MOST_PAGES (1ull << 16)
-#define HUGE_PAGE_BYTES (1ull << 21)
-/// Any 32-bit address, plus an offset that the build has found to be less than a huge page.
-#define REACHABLE_BYTES (MOST_PAGES * PAGE_BYTES + HUGE_PAGE_BYTES)
+#define PAGES_OF_LARGE_CORE 256
+/// Any 32-bit address, plus an offset that the build has found to be less than 2 MiB.
+#define REACHABLE_BYTES (MOST_PAGES * PAGE_BYTES + (1 << 21))
 /// As much as V8 allows WASM.
 #define STACK_BYTES (984 << 10)
 
@@ -28,22 +28,25 @@ Instance *reserveInstance(void) {
   // A host's core dump would otherwise hold all 4 GiB.
   madvise(start, size, MADV_DONTDUMP);
 #endif
-#ifdef MADV_HUGEPAGE
-  // Large pages are several times cheaper to fault in, but a small core would waste most of one.
-  uintptr_t skipped = 2 * HUGE_PAGE_BYTES - (uintptr_t)start % HUGE_PAGE_BYTES;
-  madvise((char *)start + skipped, size - skipped, MADV_HUGEPAGE);
-#endif
   wasm_rt_grow_memory(MEMORY_OF(start), 1);
   return start;
 }
 
 void freeInstance(Instance *instance) { munmap(instance, INSTANCE_BYTES + REACHABLE_BYTES); }
 
+/// They are several times cheaper to fault in, but a link touches a little of each table and would waste them.
+static void preferHugePages(wasm_rt_memory_t *memory) {
+#ifdef MADV_HUGEPAGE
+  madvise(memory->data, REACHABLE_BYTES, MADV_HUGEPAGE);
+#endif
+}
+
 uint64_t wasm_rt_grow_memory(wasm_rt_memory_t *memory, uint64_t pages) {
   uint64_t before = memory->pages;
   if (pages > MOST_PAGES - before) return (uint64_t)-1;
   memory->pages += pages;
   memory->size = memory->pages * PAGE_BYTES;
+  if (before < PAGES_OF_LARGE_CORE && memory->pages >= PAGES_OF_LARGE_CORE) preferHugePages(memory);
   return before;
 }
 
@@ -74,6 +77,7 @@ void callImport(const Import *function, Value *values) {
 
 bool faultIn(Instance *instance, int part) {
 #ifdef MADV_POPULATE_WRITE
+  if (part == 0) preferHugePages(MEMORY_OF(instance));
   return madvise(MEMORY_OF(instance)->data + part * PART_BYTES, PART_BYTES, MADV_POPULATE_WRITE) == 0;
 #else
   return false;

@@ -40,7 +40,7 @@ typedef struct {
 
 // An instance lies at a fixed distance before its memory. So one register reaches both, and no store can seem to move
 // the memory.
-#define INSTANCE_BYTES (1 << 14)
+#define INSTANCE_BYTES (1 << 16)
 #define MEMORY_OF(instance) ((wasm_rt_memory_t *)((char *)(instance) + INSTANCE_BYTES - sizeof(wasm_rt_memory_t)))
 
 typedef const char *wasm_rt_func_type_t;
