@@ -59,7 +59,7 @@ function withBuilt(contents) {
 }
 
 /** These take milliseconds to load, and most runs call nothing of theirs. Only their plain functions can be imported. */
-const LOADED_WHEN_CALLED = ['node:zlib', 'node:child_process', 'node:crypto'];
+const LOADED_WHEN_CALLED = ['node:zlib', 'node:child_process', 'node:crypto', 'node:os'];
 
 function builtinModule(name) {
   const module = `process.getBuiltinModule('${name}')`;

@@ -1,5 +1,5 @@
-import { availableParallelism } from 'node:os';
 import type { ViewOptions } from '../base/target.js';
+import { threadBudget } from '../core/threads.js';
 import type { ForKernel } from '../commands/deps.js';
 import type { ExtractOptions } from '../commands/extract.js';
 import type { ListingOptions, MapOptions } from '../commands/inspect.js';
@@ -80,7 +80,7 @@ export async function openPackageAsync(source: Input, options: AsyncPackageOptio
   const {
     llvmAs,
     maxQueue,
-    workers = Math.min(availableParallelism(), MOST_WORKERS_UNASKED),
+    workers = Math.min(threadBudget(), MOST_WORKERS_UNASKED),
   } = checkOptions(POOL_OPTIONS, rest);
   const sharing = callOf('share', source, { llvmAs });
   const pool = new (await import('../workers/pool.js')).Pool({ workers, maxQueue });

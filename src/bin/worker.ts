@@ -4,6 +4,7 @@ import { step, workFor } from '../base/steps.js';
 import { openPackageWith, type Package } from '../commands/package.js';
 import { TASKS } from '../commands/tasks.js';
 import { adoptCompiledCore } from '../core/compiled.js';
+import { adoptShare } from '../core/threads.js';
 import { type Files, withFiles } from '../files/files.js';
 import { inFolder } from '../files/locate.js';
 import { failureOf, mapArguments } from '../workers/messages.js';
@@ -47,6 +48,7 @@ function run({ name, values: given, packages: named, gate: gateMemory, reports }
 }
 
 adoptCompiledCore((workerData as WorkerData).compiled);
+adoptShare((workerData as WorkerData).threads);
 parentPort?.on('message', (request: Request) => {
   try {
     send({ bifpack: 'result', result: inFolder(request.cwd, () => run(request)) });

@@ -45,9 +45,6 @@ interface FileContext {
   readonly review?: (output: OutputFile) => OutputFile;
 }
 
-/** The deflated sections stay in memory as well, so fewer of the plain ones may. */
-const SPOOLED_BESIDE_STREAMS = 8 << 20;
-
 export function openModules(files: Files, mains: readonly Input[], options: Shared): LibraryFiles {
   return {
     mains: mains.map((main, at) => files.open(main, `input ${at + 1}`, options)),
@@ -73,7 +70,6 @@ function packPieces(files: Files, mains: readonly Input[], options: Options, con
     ...options,
     ...context,
     onSection: progress,
-    compresses: options.compress,
     header: headerOf(options, output),
     strategy:
       plan === undefined ? choiceOf(files, strategy ?? usual, workload !== undefined) : choiceOfPlan(files, plan),
@@ -102,7 +98,7 @@ export function packToFilesWith(
   files.willWrite(output, 'binary');
   for (const path of [header, depfile, emitPlan]) if (path !== undefined) files.willWrite(path, 'text');
   const mains = files.expand(inputs, listFolder);
-  const store = new Spool(options.compress ? SPOOLED_BESIDE_STREAMS : undefined);
+  const store = new Spool();
   try {
     // A build that names no format expects IGC's header in its file, and must not get another by compressing.
     const headerFormat = options.headerFormat ?? (header === undefined ? undefined : 'igc');

@@ -7,7 +7,7 @@ import type { Handle } from './heap.js';
 export interface SectionOptions {
   /** Called before each few sections, and once more at the end. It may throw to stop the work. */
   readonly onSection?: ((done: number, total: number) => void) | undefined;
-  readonly compresses?: boolean;
+  readonly compress?: boolean;
 }
 
 /** A few sections, end to end. */
@@ -38,15 +38,15 @@ export function writeSections(
   take: (batch: SectionBatch) => void,
   options: SectionOptions & { readonly keepsValueNames: boolean; readonly loader: Loader },
 ): WrittenSections {
-  const { keepsValueNames, loader, compresses = false, onSection: report } = options;
-  const packing = core.call.startPacking(placement, keepsValueNames, compresses, loader);
+  const { keepsValueNames, loader, compress = false, onSection: report } = options;
+  const packing = core.call.startPacking(placement, keepsValueNames, compress, loader);
   const { batches, batchCount, sectionCount, catalog } = packing;
   let preset;
   let done = 0;
   core.keep(batches);
   try {
     report?.(done, sectionCount);
-    if (compresses) preset = core.call.compressBatches(batches);
+    if (compress) preset = core.call.compressBatches(batches);
     if (core.wouldSpread(batchCount)) core.call.settleUnits(batches);
     core.collect();
     for (const result of core.runTasks('writeBatch', batches, batchCount)) {

@@ -1,5 +1,5 @@
-// Raw deflate against a preset dictionary, and the checksum that goes with it.
-import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
+// Inflates raw deflate against a preset dictionary, and has the checksum that goes with it. The core deflates.
+import { crc32, inflateRawSync } from 'node:zlib';
 import { Limit } from '../abi/limits.js';
 import { step } from '../base/steps.js';
 
@@ -10,12 +10,6 @@ export const WINDOW_BYTES = 1 << 15;
 /** No deflate stream grows by more. */
 export const GREATEST_GROWTH = 1032;
 const [SMALLEST_CHUNK, LARGEST_CHUNK] = [64, 1 << 24];
-
-export function deflate(bytes: Uint8Array, dictionary: Uint8Array): Buffer {
-  // Node's result holds on to whole chunks, and by default those are several times a section's size.
-  const chunkSize = Math.min(SMALLEST_CHUNK + (bytes.length >> 1), LARGEST_CHUNK);
-  return deflateRawSync(bytes, { dictionary, chunkSize, level: 9 });
-}
 
 function mayInflateTo(storedSize: number, size: number): boolean {
   return size > 0 && size <= Math.min(storedSize * GREATEST_GROWTH, Limit.ModuleBytes);

@@ -87,10 +87,8 @@ function sizeWarnings(library: ScannedLibrary, size: number, { strategy, split, 
   ];
 }
 
-/** @internal */
-export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed {
+function packScanned(library: ScannedLibrary, settings: PackSettings): Packed {
   const { header } = settings;
-  const library = new ScannedLibrary(files, settings.stripDebug, LOADERS[header.format]);
   const planner = new Planner(library, !settings.discardValueNames, LOADERS[header.format]);
   const workload = resolveWorkload(library, settings.workload);
   const written = splitAndWrite(planner, settings, workload, (split) => writePackage(planner, split, settings));
@@ -115,4 +113,15 @@ export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed
       ...(isForIgc ? igcLoaderWarnings(library) : []),
     ],
   };
+}
+
+/** @internal */
+export function packLibrary(files: LibraryFiles, settings: PackSettings): Packed {
+  const library = new ScannedLibrary(files, settings.stripDebug, LOADERS[settings.header.format]);
+  try {
+    return packScanned(library, settings);
+  } catch (error) {
+    library.close();
+    throw error;
+  }
 }

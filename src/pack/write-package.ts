@@ -23,9 +23,6 @@ export interface WrittenPackage extends HeaderSubject, Split {
   /** The file, in pieces. */
   readonly pieces: Iterable<Uint8Array>;
   readonly size: number;
-  /** The sections alone, in pieces that may end anywhere. */
-  readonly sections: Iterable<Uint8Array>;
-  readonly index: IndexContent;
 }
 
 /** Puts the table before the sections, and the index after them. */
@@ -45,7 +42,7 @@ function assemble(sections: Iterable<Uint8Array>, sizes: readonly number[], inde
     sizes: index.compression.sizes,
     presetExtent: { offset: indexStart + presetOffset, size: index.compression.preset.length },
   };
-  return { extents, id, pieces, size: indexStart + size, sections, index, compression };
+  return { extents, id, pieces, size: indexStart + size, compression };
 }
 
 /** Inflating a page costs a reader more than this share of its bytes would. */

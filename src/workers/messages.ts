@@ -1,10 +1,12 @@
 // What a pool and its workers send each other.
 import { BifpackError } from '../base/diagnostics.js';
+import type { ThreadShare } from '../core/threads.js';
 import { AccuracyError } from '../passes/accuracy-report.js';
 import type { Progress } from './task-options.js';
 
 export interface WorkerData {
   readonly compiled: WebAssembly.Module;
+  readonly threads: ThreadShare;
   /** Stands for `import.meta.url` in the worker's script, which has no file. */
   readonly moduleUrl: string | undefined;
 }

@@ -1,6 +1,7 @@
 import { SHARE_ENV, Worker } from 'node:worker_threads';
 import { BifpackError } from '../base/diagnostics.js';
 import { compiledCore } from '../core/compiled.js';
+import { countWorkerCall, shareForWorkers } from '../core/threads.js';
 import { WORKER_SOURCE } from './bundled.js';
 import type { Call } from './call.js';
 import { type Reply, type Request, reviveError, type WorkerData } from './messages.js';
@@ -54,6 +55,7 @@ export class Pool {
     const unguard = WRITING_TASKS.has(call.name) ? guardFromSignals(gate) : undefined;
     const result = new Promise((resolve, reject) => this.#queue.add({ ...options, call, gate, resolve, reject }));
     this.#unsettled.add(result);
+    countWorkerCall(1);
     this.#watch(signal, 1);
     try {
       this.#dispatch();
@@ -61,6 +63,7 @@ export class Pool {
     } finally {
       unguard?.();
       this.#unsettled.delete(result);
+      countWorkerCall(-1);
       this.#watch(signal, -1);
     }
   }
@@ -94,7 +97,11 @@ export class Pool {
   #freeWorker(): Worker | undefined {
     for (const [worker, task] of this.#tasksOf) if (!task) return worker;
     if (this.#tasksOf.size >= this.limits.workers) return undefined;
-    const workerData: WorkerData = { compiled: compiledCore(), moduleUrl: import.meta.url };
+    const workerData: WorkerData = {
+      compiled: compiledCore(),
+      threads: shareForWorkers(this.limits.workers),
+      moduleUrl: import.meta.url,
+    };
     // The caller's own flags, such as --input-type, are not meant for this script.
     const worker = new Worker(WORKER_SOURCE, { eval: true, execArgv: [], env: SHARE_ENV, workerData });
     worker.on('message', (reply: Reply) => this.#receive(worker, reply));

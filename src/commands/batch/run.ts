@@ -1,6 +1,6 @@
-import { availableParallelism } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { BifpackError, fileError, usageError } from '../../base/diagnostics.js';
+import { threadBudget } from '../../core/threads.js';
 import { sizeOf } from '../../files/fingerprint.js';
 import { here, inFolder, locate } from '../../files/locate.js';
 import { checkOptions } from '../../options/check.js';
@@ -76,7 +76,7 @@ function failureOf(error: unknown) {
 /** Runs the jobs in a lane for each worker. If one throws, the rest is stopped. */
 async function inLanes(
   jobs: readonly PlannedJob[],
-  { workers = availableParallelism(), signal, cwd }: { workers?: number; signal?: AbortSignal; cwd?: string },
+  { workers = threadBudget(), signal, cwd }: { workers?: number; signal?: AbortSignal; cwd?: string },
   work: (job: PlannedJob, run: <Result>(call: Call<Result>) => Promise<Result>) => Promise<void>,
 ): Promise<void> {
   if (jobs.length === 0) return;
