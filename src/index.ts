@@ -12,7 +12,7 @@ export {
   resolveFlags,
 } from './api/sync.js';
 export type { PackReport, PackResult } from './commands/pack.js';
-export type { PackJob, PackOptions } from './commands/shared/pack-options.js';
+export type { LibraryOptions, PackJob, PackOptions } from './commands/shared/pack-options.js';
 export type { PayloadOptions } from './commands/payload.js';
 export type { CallSite, PayloadReport } from './payload/report.js';
 export { type Abortable, type AsyncPackage, type AsyncPackageOptions, openPackageAsync } from './api/async-package.js';
@@ -20,7 +20,7 @@ export { compareAsync, linkAsync, packAsync, packToFilesAsync } from './api/asyn
 export { batch } from './api/batch.js';
 export type * from './commands/batch/types.js';
 export type { Progress, TaskOptions } from './workers/task-options.js';
-export { BifpackError, type Diagnostic, type Place } from './base/diagnostics.js';
+export { BifpackError, type Diagnostic, type DiagnosticCode, type Place } from './base/diagnostics.js';
 export type { Input, ReadOptions } from './files/files.js';
 export type { HeaderFormat } from './header/header.js';
 export type { PackSummary } from './pack/pack.js';

@@ -4,23 +4,25 @@ import { PACK_JOB } from './shared/pack-options.js';
 import { printJson, warn } from './shared/terminal.js';
 
 const PATHS = {
-  inputs: argument('The main module'),
+  main: argument('The main module'),
   size32: argument('The module for programs with 32-bit pointers'),
   size64: argument('The module for programs with 64-bit pointers'),
   output: { ...argument('The package to write'), kind: 'output' },
   header: { ...argument('The header to write'), kind: 'output' },
 } as const;
 
+// eslint-disable-next-line @typescript-eslint/no-unused-vars
+const { inputs, size32, size64, output, header, ...FLAGS } = PACK_JOB;
+
 export default defineCommand({
   describe: "Pack a library, taking the arguments of IGC's BiFManager",
-  // A row keeps its first place, and takes its last value.
-  options: { ...(PATHS as object), ...PACK_JOB, ...PATHS, ...JSON_OPTION },
+  options: { ...PATHS, ...FLAGS, ...JSON_OPTION },
   examples: [
     ['main.bc size32.bc size64.bc OCLBiFImpl.bifbc OCLBiFImpl.h', "As IGC's build calls it"],
     ['main.bc size32.bc size64.bc OCLBiFImpl.bifbc OCLBiFImpl.h --discard-value-names', 'A smaller package'],
   ],
-  run({ inputs, json, ...job }, files) {
-    const { summary, warnings } = packToFilesWith(files, { ...job, inputs: [inputs] });
+  run({ main, json, ...job }, files) {
+    const { summary, warnings } = packToFilesWith(files, { ...job, inputs: [main] });
     warn(warnings);
     if (json) printJson({ ...summary, warnings });
   },

@@ -42,7 +42,9 @@ export function parseWords(table: Table, words: string[]): Record<string, unknow
   let last: ((typeof rows)[number] & { rawName: string }) | undefined;
   for (const token of tokensOf(flags, words)) {
     if (token.kind === 'option') {
-      const { rawName, value, inlineValue } = token;
+      const { rawName, inlineValue } = token;
+      // LLVM's tools take `-o=out`.
+      const value = inlineValue && rawName.length === 2 ? token.value.replace(/^=/, '') : token.value;
       const flag = flags.get(token.name);
       if (!flag) throw usageError(`there is no flag ${rawName}`);
       const { kind, many, mayBeEmpty } = flag.row;

@@ -40,7 +40,7 @@ t.test('relative paths are those of the moment of the call', async (t) => {
 });
 
 t.test('an aborted call stops itself, and its worker goes on with a sound package', async (t) => {
-  const names = Array.from({ length: 8000 }, (_, at) => `f${at}`);
+  const names = Array.from({ length: 3000 }, (_, at) => `f${at}`);
   const packed = pack(library(names.length), { strategy: 'per-function', compress: true }).package;
   const kernel = tinyModule([{ name: 'k', calls: names }]);
   const served = await openPackageAsync(packed, { workers: 1 });

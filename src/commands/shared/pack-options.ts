@@ -9,8 +9,8 @@ import type { StrategyChoice } from '../../strategy/choice.js';
 import type { Plan } from '../../strategy/custom.js';
 import { argument, output, READ_OPTIONS } from './command.js';
 
-/** The flags of the `pack` command, but for its outputs. */
-export interface PackOptions extends ReadOptions, SplitOptions {
+/** The modules of a library beside its main ones, and how to read them all. */
+export interface LibraryOptions extends ReadOptions {
   /** The builtins that only programs with 32-bit pointers get. */
   readonly size32?: Input | readonly Input[];
   /** The builtins that only programs with 64-bit pointers get. */
@@ -19,6 +19,10 @@ export interface PackOptions extends ReadOptions, SplitOptions {
   readonly stripDebug?: boolean;
   /** Leave out the names of arguments, instructions and blocks. */
   readonly discardValueNames?: boolean;
+}
+
+/** The flags of the `pack` command, but for its outputs. */
+export interface PackOptions extends LibraryOptions, SplitOptions {
   /** Deflate each section and the index. IGC's loaders cannot read such a package. */
   readonly compress?: boolean;
   /** Default: `igc`, or `c` with `compress`. */
@@ -73,7 +77,13 @@ export const PACK_JOB = {
   output: output('The package to write'),
   header: { kind: 'output', help: 'The header to write' },
   depfile: { kind: 'output', help: 'Write a Make or Ninja rule that lists every file read' },
-  depfileFormat: { kind: 'choice', choices: DEPFILE_FORMATS, default: 'make', needs: 'depfile', help: 'Who reads it' },
+  depfileFormat: {
+    kind: 'choice',
+    choices: DEPFILE_FORMATS,
+    default: 'make',
+    needs: 'depfile',
+    help: 'Who reads the depfile',
+  },
   emitPlan: { kind: 'output', help: 'Write the plan too' },
   ...PACK_OPTIONS,
 } as const satisfies Table<PackJob>;
