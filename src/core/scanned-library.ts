@@ -17,6 +17,8 @@ export interface LibraryFiles {
   readonly size64?: readonly ByteSource[];
 }
 
+/** By the time that its sections are written. */
+const CORE_BYTES_PER_INPUT_BYTE = 3;
 /** Main modules come first, and so win their names. */
 const ORDER_OF_VIEWS = [View.Both, View.Narrow, View.Wide];
 
@@ -61,6 +63,8 @@ export class ScannedLibrary {
       ...modulesIn(size32, View.Narrow),
       ...modulesIn(size64, View.Wide),
     ];
+    this.inputBytes = modules.reduce((sum, { bitcode }) => sum + bitcode.size, 0);
+    core.expect(this.inputBytes * CORE_BYTES_PER_INPUT_BYTE);
     const inputs = ORDER_OF_VIEWS.flatMap((views) => modules.filter((module) => module.views === views)).map(
       (module) => {
         return { ...module, source: core.scan(module.bitcode, { stripsDebug, dropsMarks: true }) };
@@ -74,7 +78,6 @@ export class ScannedLibrary {
     const fileOf = (input: number) => inputs[input].bitcode.name;
     this.constraints = core.keep(constraints);
     this.facts = factsOf(sources.map(core.call.factsOf), views);
-    this.inputBytes = inputs.reduce((sum, { bitcode }) => sum + bitcode.size, 0);
     this.symbolCount = symbolCount;
     this.clashes = clashes.map(({ name, winner, loser }) => ({ name, winner: fileOf(winner), loser: fileOf(loser) }));
     this.indirectlyReached = indirectlyReached === NONE ? undefined : this.#nameOf(indirectlyReached);
