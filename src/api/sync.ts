@@ -22,6 +22,7 @@ import { type Module, moduleOf } from '../ir/module.js';
 import type { LinkResult } from '../link/result.js';
 import { checkOptions } from '../options/check.js';
 import type { AccuracyResult } from '../passes/accuracy-report.js';
+import { linkPasses } from '../passes/link-passes.js';
 import { type PayloadReport, reportsOf } from '../payload/report.js';
 
 /**
@@ -42,7 +43,7 @@ export function packToFiles(job: PackJob<string | URL>): PackReport {
  * repeated until nothing changes. To link many kernels, open each library once with `openPackage`.
  */
 export function link(kernel: Input, options: LinkOptions): LinkResult {
-  return withFiles((files) => linkWith(files, kernel, options));
+  return withFiles((files) => linkWith(files, kernel, options, linkPasses));
 }
 
 /**

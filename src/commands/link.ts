@@ -6,13 +6,13 @@ import type { OpenLibrary } from '../core/open-library.js';
 import type { Files, Input, ReadOptions } from '../files/files.js';
 import { withFile } from '../files/system-error.js';
 import { areSame } from '../formats/contents.js';
-import type { LinkSettings } from '../link/link.js';
+import { linkKernel, type LinkSettings } from '../link/link.js';
 import type { LinkResult } from '../link/result.js';
 import { checkOptions } from '../options/check.js';
 import type { Table } from '../options/table.js';
 import type { AccuracyTable } from '../passes/accuracy-table.js';
 import type { FlagPreset } from '../passes/flag-values.js';
-import { linkWithPasses } from '../passes/link-passes.js';
+import type { linkPasses } from '../passes/link-passes.js';
 import { FLAG_PRESETS } from '../rules/vendors.js';
 import type { FlagSettings } from './flags.js';
 import {
@@ -59,8 +59,11 @@ export const LINK_OPTIONS = {
   ...READ_OPTIONS,
 } as const satisfies Table<LinkOptionsWith<object>>;
 
+/** The passes bring the whole IR model, so the command loads them only if an option asks for one. */
+type Passes = typeof linkPasses | undefined;
+
 /** Opens the libraries once, for any number of kernels. It adds to `opened` those that need closing. */
-function linkerOf(files: Files, given: LinkOptionsWith<object>, opened: OpenLibrary[] = []) {
+function linkerOf(files: Files, given: LinkOptionsWith<object>, passesFor: Passes, opened: OpenLibrary[] = []) {
   const options = checkOptions(LINK_OPTIONS, given);
   if (options.libraries.length === 0) throw usageError('a link needs at least one library');
   const [table, values] = [files.settings(options.table, 'table'), files.settings(options.values, 'values')];
@@ -69,14 +72,15 @@ function linkerOf(files: Files, given: LinkOptionsWith<object>, opened: OpenLibr
     return known ?? opened[opened.push(openLibrary(files, library as Input, options, `library ${at + 1}`)) - 1];
   });
   const libraries = all.filter((one) => all.find(({ contents }) => areSame(contents, one.contents)) === one);
+  const passes = passesFor?.({ ...options, table, values }) ?? [];
   return (kernel: Input): LinkResult =>
-    files.withNotes(linkWithPasses(files.open(kernel, 'kernel', options), libraries, { ...options, table, values }));
+    files.withNotes(linkKernel(files.open(kernel, 'kernel', options), libraries, options, passes));
 }
 
-export function linkWith(files: Files, kernel: Input, options: LinkOptionsWith<object>): LinkResult {
+export function linkWith(files: Files, kernel: Input, options: LinkOptionsWith<object>, passes: Passes): LinkResult {
   const opened: OpenLibrary[] = [];
   try {
-    return linkerOf(files, options, opened)(kernel);
+    return linkerOf(files, options, passes, opened)(kernel);
   } finally {
     for (const library of opened) library.close();
   }
@@ -99,12 +103,12 @@ async function linkEach(
   kernels: string[],
   outDir: string,
   options: LinkOptionsWith<object>,
-  { json, llvmDis }: { json?: boolean; llvmDis?: string },
+  { json, llvmDis, passes }: { json?: boolean; llvmDis?: string; passes: Passes },
 ) {
   checkNames(kernels);
   // An output may be a later kernel under another name. One that cannot be read fails in its turn.
   for (const kernel of kernels) if (existsSync(kernel)) files.count(kernel);
-  const linkOne = linkerOf(files, options);
+  const linkOne = linkerOf(files, options, passes);
   withFile('write', outDir, () => mkdirSync(outDir, { recursive: true }));
   const outcomes: object[] = [];
   for (const kernel of kernels) {
@@ -147,15 +151,19 @@ export default defineCommand({
     ['a.bc b.bc --library opencl.bifbc --out-dir linked', 'Link many kernels in one process'],
     ['kernel.bc -l opencl.bc -l ocml.bc -l ockl.bc -o linked.bc --as-builtins', "Link ROCm for the kernel's GPU"],
   ],
-  run({ kernels, libraries, output, outDir, json, llvmDis, ...flags }, files) {
+  async run({ kernels, libraries, output, outDir, json, llvmDis, ...flags }, files) {
     if (output !== undefined && outDir !== undefined) throw usageError('give --output or --out-dir, not both');
     expectShortRun();
     const options = { ...flags, libraries: files.expand(libraries) };
-    if (outDir !== undefined) return linkEach(files, files.expand(kernels), outDir, options, { json, llvmDis });
+    const needsPasses = flags.asBuiltins || flags.accuracy || (flags.flags ?? flags.set ?? flags.values) !== undefined;
+    const passes = needsPasses ? (await import('../passes/link-passes.js')).linkPasses : undefined;
+    if (outDir !== undefined) return linkEach(files, files.expand(kernels), outDir, options, { json, llvmDis, passes });
     if (output === undefined) throw usageError('a link needs --output, or --out-dir');
     if (kernels.length > 1)
       throw usageError(`there are ${kernels.length} kernels; --output takes one, and each library needs its own -l`);
-    const report = writeModule(files, { ...flags, output, llvmDis }, () => linkWith(files, kernels[0], options));
+    const report = writeModule(files, { ...flags, output, llvmDis }, () =>
+      linkWith(files, kernels[0], options, passes),
+    );
     return printLinked(output, report, json);
   },
 });

@@ -7,6 +7,7 @@ import { type Files, type Input, type ReadOptions, withFiles } from '../files/fi
 import { checkSection, readContents, readSection } from '../formats/contents.js';
 import type { LinkResult } from '../link/result.js';
 import { checkOptions } from '../options/check.js';
+import { linkPasses } from '../passes/link-passes.js';
 import { chainOf, type Dependencies, dependenciesOf } from '../query/dependencies.js';
 import { type Difference, differenceOf } from '../query/diff.js';
 import { inspect, type Inspection } from '../query/inspect.js';
@@ -100,7 +101,7 @@ export function openPackageWith(files: Files, input: Input, options: ReadOptions
     link(kernel, options = {}) {
       checkOptions(LINK_OPTIONS, options);
       const libraries = [opened, ...listOf(options.libraries ?? [])];
-      return withFiles((files) => linkWith(files, kernel, { ...options, libraries }));
+      return withFiles((files) => linkWith(files, kernel, { ...options, libraries }, linkPasses));
     },
     close: () => library.close(),
     [Symbol.dispose]: () => library.close(),

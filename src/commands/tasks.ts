@@ -1,6 +1,7 @@
 // What a worker can be asked to do.
 import { progress } from '../base/steps.js';
 import type { Files, Input, ReadOptions } from '../files/files.js';
+import { linkPasses } from '../passes/link-passes.js';
 import type { Call } from '../workers/call.js';
 import { examine, type PlannedJob } from './batch/cache.js';
 import { update } from './batch/update.js';
@@ -18,7 +19,7 @@ export const TASKS = {
 
   link(files: Files, kernel: Input, options: LinkOptions) {
     progress(0, 1);
-    const result = linkWith(files, kernel, options);
+    const result = linkWith(files, kernel, options, linkPasses);
     progress(1, 1);
     return result;
   },

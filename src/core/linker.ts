@@ -91,12 +91,12 @@ export class Linker {
     return this.libraries.map(({ facts }) => facts);
   }
 
-  /** Lets `edit` change the program before anything is selected, and say whether it did. */
-  editProgram(edit: (program: Editor) => boolean): boolean {
-    const editor = this.program && new Editor(this.core, this.program);
-    if (!editor || !edit(editor)) return false;
-    this.program = editor.toSource();
-    return true;
+  /** Lets `edit` change the program, which there must be, before anything is selected, and say whether it did. */
+  editProgram<T extends { readonly hasEditedKernel: boolean }>(edit: (program: Editor) => T): T {
+    const editor = new Editor(this.core, this.program as Source);
+    const result = edit(editor);
+    if (result.hasEditedKernel) this.program = editor.toSource();
+    return result;
   }
 
   /** Chooses the names and what the program needs. The program is part of the result only in a `link`. */

@@ -4,13 +4,12 @@ import { BifpackError, rivalWarning } from '../base/diagnostics.js';
 import { printable, someOf } from '../base/names.js';
 import { globExpression } from '../base/patterns.js';
 import { pointerSizeOf, pointerWidthOf, viewOf } from '../base/target.js';
-import type { Editor } from '../core/editing.js';
-import type { AttributeRule } from '../core/function-attributes.js';
-import { Linker, type PreparedLink, type Selection } from '../core/linker.js';
+import { Linker, type Selection } from '../core/linker.js';
 import type { OpenLibrary } from '../core/open-library.js';
 import { hintFor } from '../query/hints.js';
 import { conflictsOf, judge, targetConflicts } from './conflicts.js';
-import { type LinkResult, namesOf, type UndefinedSymbol } from './result.js';
+import type { LinkPass } from './pass.js';
+import { describeUndefined, type LinkResult, namesOf, type UndefinedSymbol } from './result.js';
 
 export interface LinkSettings {
   /** Give what is imported internal linkage, but for what `require` names. */
@@ -23,12 +22,6 @@ export interface LinkSettings {
   readonly allowUndefined?: readonly string[];
   /** Link references of another function type, calling convention or pointer width as LLVM does, with a warning. */
   readonly allowMismatch?: boolean;
-}
-
-/** @internal */
-export function describeUndefined({ name, neededBy, hint }: UndefinedSymbol): string {
-  const users = neededBy.map((user) => user || 'an unnamed definition');
-  return `${printable(name)} (needed by ${someOf(users, ', ', 5)}${hint ? `; ${hint}` : ''})`;
 }
 
 /** A hint takes a search of each library's whole index, which a link otherwise does not read. */
@@ -51,8 +44,7 @@ function withHints(names: ReturnType<typeof namesOf>, libraries: readonly OpenLi
   return { ...names, undefined: names.undefined.map(hinted) };
 }
 
-/** @internal */
-export function checkUndefined(file: string, left: readonly UndefinedSymbol[], settings: LinkSettings): void {
+function checkUndefined(file: string, left: readonly UndefinedSymbol[], settings: LinkSettings): void {
   const allowed = (settings.allowUndefined ?? []).map(globExpression);
   const missing = left.filter(({ name }) => settings.noUndefined && !allowed.some((pattern) => pattern.test(name)));
   if (missing.length === 0) return;
@@ -68,24 +60,16 @@ function checkNothingLost(file: string, { lostVariable: symbol }: Selection): vo
   throw new BifpackError('static-optimized-away', message, { file, symbol });
 }
 
-/** @internal What passes do inside a link, so that no module is written and scanned again. Each says if it changed anything. */
-export interface LinkHooks {
-  readonly editKernel?: (kernel: Editor) => boolean;
-  /** Asked for after `editKernel`. */
-  readonly attributeRule?: () => AttributeRule | undefined;
-  readonly finishLink?: (link: PreparedLink) => boolean;
-}
-
 /** @internal */
 export function linkKernel(
   file: ByteSource,
   libraries: readonly OpenLibrary[],
   settings: LinkSettings,
-  { editKernel, attributeRule, finishLink }: LinkHooks = {},
+  passes: readonly LinkPass[],
 ): LinkResult {
   const allowsMismatch = settings.allowMismatch ?? false;
   return Linker.run(libraries, file, (linker) => {
-    const isEdited = editKernel && linker.editProgram(editKernel);
+    const begun = passes.map((pass) => linker.editProgram((kernel) => pass({ file, kernel, libraries })));
     const target = { ...linker.target, file: file.name };
     // A kernel that states no target takes that of its first library.
     const size = pointerSizeOf(pointerWidthOf(target) === undefined ? linker.facts[0].targets[64] : target);
@@ -100,15 +84,21 @@ export function linkKernel(
       throw new BifpackError('unknown-symbol', message, { symbol });
     }
     checkNothingLost(file.name, selection);
-    const names = withHints(namesOf(selection), libraries, viewOf(size));
+    const internalizes = settings.internalize || begun.some((pass) => pass.internalizes);
+    const link = selection.prepare(internalizes, begun.find((pass) => pass.attributeRule)?.attributeRule);
+    const selected = namesOf(selection);
+    const outcomes = begun.map((pass) => pass.finish(link, selected.undefined));
+    const initialized = new Set(outcomes.flatMap((outcome) => outcome.initialized));
+    const left = selected.undefined.filter(({ name }) => !initialized.has(name));
+    const names = withHints({ ...selected, undefined: left }, libraries, viewOf(size));
     checkUndefined(file.name, names.undefined, settings);
-    const link = selection.prepare(settings.internalize ?? false, attributeRule?.());
     warnings.push(...judge(conflictsOf(link), allowsMismatch, warnings));
     for (const { name, libraries: places, isUndefined } of link.rivalries) {
       const files = Array.from(places, (at) => libraries[at].name);
-      warnings.push(rivalWarning(name, files, isUndefined));
+      if (!initialized.has(name)) warnings.push(rivalWarning(name, files, isUndefined));
     }
-    const isUnchanged = !finishLink?.(link) && !isEdited && link.changesNothing;
+    warnings.push(...outcomes.flatMap((outcome) => outcome.warnings));
+    const isUnchanged = initialized.size === 0 && !begun.some((pass) => pass.hasEditedKernel) && link.changesNothing;
     return { bitcode: isUnchanged ? read(file) : link.write(), ...names, warnings };
   });
 }

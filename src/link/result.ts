@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../base/diagnostics.js';
+import { printable, someOf } from '../base/names.js';
 import type { Selection } from '../core/linker.js';
 
 /** A name that is used, and that neither the kernel nor a library defines. LLVM's intrinsics are not counted. */
@@ -24,4 +25,10 @@ export function namesOf({ imported, undefinedUses }: Selection): Pick<LinkResult
     if (!name.startsWith('llvm.')) users.set(name, (users.get(name) ?? new Set<string>()).add(user));
   }
   return { imported, undefined: Array.from(users, ([name, neededBy]) => ({ name, neededBy: [...neededBy] })) };
+}
+
+/** @internal */
+export function describeUndefined({ name, neededBy, hint }: UndefinedSymbol): string {
+  const users = neededBy.map((user) => user || 'an unnamed definition');
+  return `${printable(name)} (needed by ${someOf(users, ', ', 5)}${hint ? `; ${hint}` : ''})`;
 }

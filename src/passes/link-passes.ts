@@ -1,13 +1,9 @@
-// A compiler's one step: pick the accuracy variants, link what is then needed, as builtins or not, and resolve the flags.
-import { type Diagnostic, usageError } from '../base/diagnostics.js';
-import type { ByteSource } from '../base/byte-source.js';
-import type { Editor } from '../core/editing.js';
-import type { PreparedLink } from '../core/linker.js';
-import { Module, moduleOf } from '../ir/module.js';
-import type { LinkResult } from '../link/result.js';
-import { checkUndefined, describeUndefined, linkKernel, type LinkSettings } from '../link/link.js';
-import type { OpenLibrary } from '../core/open-library.js';
-import { type AccuracyResult, distinctWarnings } from './accuracy-report.js';
+// The passes of a link: pick the accuracy variants before it, link as builtins, and resolve the flags after it.
+import type { Diagnostic } from '../base/diagnostics.js';
+import { Module } from '../ir/module.js';
+import type { BegunPass, LinkPass, PassInputs } from '../link/pass.js';
+import { describeUndefined } from '../link/result.js';
+import { distinctWarnings } from './accuracy-report.js';
 import { rulesOf } from './accuracy-table.js';
 import { rewriteCalls } from './accuracy.js';
 import { Compilation } from './compilation.js';
@@ -15,71 +11,75 @@ import { deriveFlags } from './derived-flags.js';
 import { flagsReadBy } from './flag-readers.js';
 import { type FlagPreset, type FlagValue, flagValuesOf, type GivenFlags } from './flag-values.js';
 import { otherFlagsAmong, setLinkedFlags } from './flags.js';
-import { type Probed, takeStubs } from './stubs.js';
+import { takeStubs } from './stubs.js';
 
-interface Settings extends LinkSettings, GivenFlags {
+export interface PassSettings extends GivenFlags {
   readonly asBuiltins?: boolean;
   readonly accuracy?: boolean;
   readonly table?: unknown;
   readonly flags?: FlagPreset;
 }
 
-type Rewritten = Omit<AccuracyResult, 'bitcode'>;
-
-function withAccuracy(file: string, linked: LinkResult, { rewrites, warnings }: Rewritten): LinkResult {
-  const variants = new Set(rewrites.map(({ to }) => to));
-  const missing = linked.undefined
-    .filter(({ name }) => variants.has(name))
-    .map((variant): Diagnostic => {
-      const message = `${file}: no library has the accuracy variant ${describeUndefined(variant)}`;
-      return { code: 'accuracy-missing-variant', message, file, symbol: variant.name };
-    });
-  return { ...linked, warnings: [...distinctWarnings(warnings), ...missing, ...linked.warnings] };
+function accuracyPass(table: unknown): LinkPass {
+  const rules = rulesOf(table);
+  return ({ file, kernel }) => {
+    const module = new Module(kernel);
+    const { rewrites, warnings } = rewriteCalls(module, file, rules);
+    module.store.globals.save();
+    const variants = new Set(rewrites.map(({ to }) => to));
+    return {
+      hasEditedKernel: rewrites.length > 0,
+      finish(_, left) {
+        const missing = left
+          .filter(({ name }) => variants.has(name))
+          .map((variant): Diagnostic => {
+            const message = `${file.name}: no library has the accuracy variant ${describeUndefined(variant)}`;
+            return { code: 'accuracy-missing-variant', message, file: file.name, symbol: variant.name };
+          });
+        return { initialized: [], warnings: [...distinctWarnings(warnings), ...missing] };
+      },
+    };
+  };
 }
 
-export function linkWithPasses(file: ByteSource, libraries: readonly OpenLibrary[], settings: Settings): LinkResult {
-  const { asBuiltins = false, accuracy, table, flags, set, values } = settings;
-  if (table !== undefined && !accuracy) throw usageError('--table needs --accuracy');
-  const setsFlags = (flags ?? set ?? values) !== undefined;
-  if (!asBuiltins && !accuracy && !setsFlags) return linkKernel(file, libraries, settings);
+const setsFlags = ({ flags, set, values }: PassSettings) => (flags ?? set ?? values) !== undefined;
 
+function givenValues(settings: PassSettings, { kernel, libraries }: PassInputs): Map<string, FlagValue> {
+  if (!setsFlags(settings)) return new Map();
   // A setting is right if any library has the flag, whether or not this kernel reaches it.
-  const otherFlags = (name: string) => {
+  return flagValuesOf(settings.flags, settings, (name) => {
     const read = libraries.flatMap((library) => flagsReadBy(library, name)).map(({ variable }) => variable);
-    return otherFlagsAmong([...moduleOf(file).variables, ...read], name);
+    return otherFlagsAmong([...new Module(kernel).variables, ...read], name);
+  });
+}
+
+function beginFlags(given: ReadonlyMap<string, FlagValue>, { file }: PassInputs): BegunPass {
+  return {
+    hasEditedKernel: false,
+    finish: (link) => ({ initialized: setLinkedFlags(link, given, file.name, false), warnings: [] }),
   };
-  const given = setsFlags ? flagValuesOf(flags, settings, otherFlags) : new Map<string, FlagValue>();
-  let compilation: Compilation | undefined;
-  let probed: Probed | undefined;
-  let rewritten: Rewritten | undefined;
-  let resolved: string[] = [];
-  let notes: Diagnostic[] = [];
-  const editKernel = (editor: Editor) => {
-    const kernel = new Module(editor);
-    if (asBuiltins) probed = takeStubs(kernel);
-    if (asBuiltins) compilation = new Compilation(kernel, probed?.attributes);
-    if (accuracy) rewritten = rewriteCalls(kernel, file, rulesOf(table));
-    kernel.store.globals.save();
-    return Boolean(probed ?? rewritten?.rewrites.length);
+}
+
+function beginBuiltins(given: ReadonlyMap<string, FlagValue>, { file, kernel }: PassInputs): BegunPass {
+  const module = new Module(kernel);
+  const probed = takeStubs(module);
+  const compilation = new Compilation(module, probed?.attributes);
+  module.store.globals.save();
+  return {
+    hasEditedKernel: probed !== undefined,
+    internalizes: true,
+    attributeRule: compilation,
+    finish(link) {
+      const { values, notes } = probed ? { ...probed, notes: [] } : deriveFlags(compilation, link.variables(), given);
+      return { initialized: setLinkedFlags(link, new Map([...values, ...given]), file.name, true), warnings: notes };
+    },
   };
-  const finishLink = (link: PreparedLink) => {
-    const derived = compilation && !probed ? deriveFlags(compilation, link.variables(), given) : undefined;
-    notes = derived?.notes ?? [];
-    resolved = setLinkedFlags(link, new Map([...((derived ?? probed)?.values ?? []), ...given]), file.name, asBuiltins);
-    return resolved.length > 0;
-  };
-  // The flags are undefined until they are resolved.
-  let linked = linkKernel(
-    file,
-    libraries,
-    { ...settings, internalize: asBuiltins || settings.internalize, noUndefined: false },
-    { editKernel: accuracy || asBuiltins ? editKernel : undefined, attributeRule: () => compilation, finishLink },
-  );
-  if (rewritten) linked = withAccuracy(file.name, linked, rewritten);
-  const warnings = [...linked.warnings, ...notes].filter(
-    ({ code, symbol = '' }) => code !== 'duplicate-definition' || !resolved.includes(symbol),
-  );
-  linked = { ...linked, warnings, undefined: linked.undefined.filter(({ name }) => !resolved.includes(name)) };
-  checkUndefined(file.name, linked.undefined, settings);
-  return linked;
+}
+
+/** Those that the settings ask for, in order. */
+export function linkPasses(settings: PassSettings): LinkPass[] {
+  const passes = settings.accuracy ? [accuracyPass(settings.table)] : [];
+  const begin = settings.asBuiltins ? beginBuiltins : beginFlags;
+  if (settings.asBuiltins || setsFlags(settings)) passes.push((inputs) => begin(givenValues(settings, inputs), inputs));
+  return passes;
 }

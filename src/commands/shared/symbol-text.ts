@@ -1,5 +1,4 @@
-import { describeUndefined } from '../../link/link.js';
-import type { LinkResult } from '../../link/result.js';
+import { describeUndefined, type LinkResult } from '../../link/result.js';
 import { note, print, printJson, someLines, warn } from './terminal.js';
 
 export function printLinked(output: string, report: Omit<LinkResult, 'bitcode'>, json: boolean | undefined): void {
