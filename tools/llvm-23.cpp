@@ -1,6 +1,6 @@
 // conda-forge has LLVM 23's library, but neither its tools nor its headers. This program stands in for llvm-as, llvm-dis,
 // opt, llvm-link, llvm-nm and lli, by the name that it is called under, with the flags that the tests use.
-// It is compiled with LLVM 22's headers, so it keeps to the C interface and to calls that need no class's layout.
+// It is compiled with LLVM 22's headers, so it keeps to the C interface and to a few classes that 23 has left alone.
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
@@ -12,6 +12,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Transforms/IPO/Internalize.h>
 
 #include <cstdio>
 #include <set>
@@ -28,7 +29,7 @@ LLVMContextRef context;
 const std::set<std::string> KNOWN_FLAGS = {
     // opt and llvm-link
     "S", "disable-output", "disable-verify", "strip-debug", "discard-value-names", "disable-debug-info-type-map",
-    "only-needed",
+    "only-needed", "internalize",
     // llvm-nm and lli
     "j", "g", "extern-only", "undefined-only", "defined-only", "format=just-symbols", "jit-kind=mcjit"};
 
@@ -78,6 +79,10 @@ void write(LLVMModuleRef module) {
   } else if (LLVMWriteBitcodeToFile(module, output.c_str())) fail("cannot write " + output);
 }
 
+void internalize(llvm::Module &module, const llvm::StringSet<> &imported) {
+  llvm::internalizeModule(module, [&](const llvm::GlobalValue &global) { return !imported.count(global.getName()); });
+}
+
 LLVMModuleRef link() {
   LLVMModuleRef whole = LLVMModuleCreateWithNameInContext("llvm-link", context);
   // The library may want more room for a linker than these headers say.
@@ -86,7 +91,8 @@ LLVMModuleRef link() {
     LLVMModuleRef part = read(inputs[at]);
     const bool takesAll = at == 0 || !flags.count("only-needed");
     const auto how = takesAll ? llvm::Linker::None : llvm::Linker::LinkOnlyNeeded;
-    if (linker.linkInModule(std::unique_ptr<llvm::Module>(llvm::unwrap(part)), how)) std::exit(1);
+    const auto after = at > 0 && flags.count("internalize") ? internalize : nullptr;
+    if (linker.linkInModule(std::unique_ptr<llvm::Module>(llvm::unwrap(part)), how, after)) std::exit(1);
   }
   return whole;
 }

@@ -44,7 +44,20 @@ function timePacks(name, [main, size32, size64]) {
   return { manager, compress };
 }
 
+/** pocl's library is one module, without size modules. */
+function timePocl() {
+  const library = vendor('pocl/kernel-x86_64-conda-linux-gnu-avx2.bc');
+  const words = bench.bifpack('pack', library, '-o', output);
+  const again = bench.bifpack('pack', output, '-o', bench.scratch('again.bifbc'));
+  checkSameBytes(words);
+  const [release, ours, repacked] = bench.bestTimes(7, inRelease(words), words, again);
+  const times = `${bench.ms(ours)} and ${bench.ms(release)}`;
+  bench.target("vendors' pocl: pack, times faster than the release", release / ours, { atLeast: 1 }, times);
+  bench.note("vendors' pocl: pack with that package as the input", bench.ms(repacked));
+}
+
 export default function () {
+  timePocl();
   const vendored = ['main', 'size32', 'size64'].map((name) => vendor(`igc/${name}.bc`));
   timePacks("vendors' IGC", vendored);
   const { manager, compress } = timePacks('IGC', bench.igcModules());

@@ -1,5 +1,5 @@
 import { cpus } from 'node:os';
-import { type ByteSource, read, sourceOfBytes } from '../base/byte-source.js';
+import { type ByteSource, read } from '../base/byte-source.js';
 import { usageError } from '../base/diagnostics.js';
 import { jsonOf } from '../base/json.js';
 import { listOf } from '../base/options.js';
@@ -8,19 +8,17 @@ import type { PointerSize, ViewOptions } from '../base/target.js';
 import { VERSION } from '../built.js';
 import { baselineOf, holdAgainst } from '../compare/baseline.js';
 import { compareStrategies } from '../compare/compare.js';
-import { type Entrant, openGivenPackage } from '../compare/contest.js';
+import { type Entrant } from '../compare/contest.js';
 import { renderCsv } from '../compare/csv.js';
 import { entrantsOf } from '../compare/entrants.js';
 import { renderHtml } from '../compare/html/page.js';
 import { withoutFolders } from '../compare/paths.js';
 import type { Comparison, Provenance } from '../compare/report.js';
 import { renderText } from '../compare/text.js';
-import type { LibraryFiles } from '../core/scanned-library.js';
 import { type Files, type Input, isInput } from '../files/files.js';
 import { digestOfContent } from '../files/fingerprint.js';
 import { here } from '../files/locate.js';
 import type { Program } from '../formats/workload.js';
-import { extractFrom } from '../link/extract.js';
 import { loadMeasurer } from '../measure/measurer.js';
 import { type Checked, checkOptions } from '../options/check.js';
 import { mapPaths, type Table } from '../options/table.js';
@@ -103,12 +101,6 @@ function readBaseline(files: Files, given: Comparison | Input) {
   return baselineOf(file ? jsonOf(file, 'bad-baseline') : given, file?.name ?? 'baseline');
 }
 
-/** All the builtins of one of a package's views, as one module. */
-function libraryIn(file: ByteSource, pointerSize: PointerSize): LibraryFiles {
-  const extraction = { names: [], patterns: [/^/], program: undefined, pointerSize };
-  return { mains: [sourceOfBytes(file.name, extractFrom(openGivenPackage(file), extraction).bitcode)] };
-}
-
 function fingerprintsOf(sources: readonly ByteSource[]): Provenance['inputs'] {
   const all = sources.map((file) => ({ name: file.name, bytes: file.size, sha256: digestOfContent(read(file)) }));
   return [...new Map(all.map((input) => [`${input.sha256} ${input.name}`, input])).values()];
@@ -132,8 +124,7 @@ export function compareWith(files: Files, inputs: Input | readonly Input[], give
   const hasModules = mains.length + options.size32.length + options.size64.length > 0;
   const first = settings.entrants.find((entrant) => entrant.kind === 'package');
   if (!hasModules && !first) throw usageError('a comparison needs at least one main module, or a --package');
-  const library =
-    first && !hasModules ? libraryIn(first.file, options.pointerSize) : openModules(files, mains, options);
+  const library = first && !hasModules ? { mains: [first.file] } : openModules(files, mains, options);
   const measuring = options.measure
     ? { measurer: loadMeasurer(mapPaths(COMPARE_OPTIONS, options, here)), seconds: options.measureTime }
     : undefined;

@@ -11,6 +11,7 @@ const PAIRS = [
   [14, 14],
   [14, 22],
   [22, 22],
+  [23, 23],
 ];
 const SAMPLES = [0, -0, 1, NaN, 2 ** -149, -Infinity];
 

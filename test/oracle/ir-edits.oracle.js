@@ -158,7 +158,7 @@ const SWEEPS = {
 
 t.test('every edit that is not refused leaves every kind of record sound', async (t) => {
   const made = Object.fromEntries(Object.keys(SWEEPS).map((title) => [title, 0]));
-  for (const file of readdirSync(fixturePath('records')).filter((name) => /\.(14|22)\.bc$/.test(name))) {
+  for (const file of readdirSync(fixturePath('records')).filter((name) => /\.(14|23)\.bc$/.test(name))) {
     const release = Number(file.split('.').at(-2));
     for (const [title, editsOf] of Object.entries(SWEEPS)) {
       const module = readModule(fixture(`records/${file}`));
@@ -240,4 +240,22 @@ t.test('what console.log shows of a function is what LLVM prints', async (t) => 
     const withoutParts = (text) => text.replace(/expression \(.*/, 'expression');
     t.equal(withoutParts(inspect(readModule(bitcode).getFunction('kernel'))), withoutParts(plain));
   }
+});
+
+t.test("LLVM 23's byte types and attributes", async (t) => {
+  const module = readModule(fixture('records/llvm-23.23.bc'));
+  const { types, constants } = module;
+  const move = module.getFunction('move');
+  t.equal(move.returnType, types.byte(64));
+  t.equal(module.getVariable('wide').initializer.unsigned, 2n ** 64n + 1n);
+  t.equal(module.getVariable('several').initializer.element(1).signed, -2n);
+  t.equal(move.attributes.get(0, 'dead_on_return').value, 8n);
+  move.attributes = move.attributes.with(1, 'dead_on_return', 4).without('function', 'flatten');
+  module.getVariable('narrow').initializer = constants.integer(types.byte(8), 9);
+  module.getVariable('wide').initializer = constants.integer(types.byte(128), 2n ** 100n);
+  const text = disassemble(module.write(), 23);
+  t.match(text, `@narrow = global b8 9\n@wide = global b128 ${2n ** 100n}`);
+  t.match(text, 'ptr dead_on_return(4) %to');
+  t.match(text, /attributes #0 = { noipa nooutline denormal_fpenv/);
+  t.throws(() => readModule(fixture('records/types.22.bc')).types.byte(8), { message: /needs LLVM 23/ });
 });
