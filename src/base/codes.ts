@@ -105,7 +105,7 @@ export const CODES = {
     'worker-stopped': 'A worker thread ended without a result.',
     internal: 'A bug in bifpack.',
   },
-} as const;
+};
 
 type Topics = typeof CODES;
 
