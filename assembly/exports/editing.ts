@@ -8,6 +8,7 @@ import { Editor } from '../edit/editor';
 import { loseNodes } from '../edit/entries';
 import { findUsers } from '../edit/users';
 import { copyWhole } from '../edit/whole';
+import { openSource } from './modules';
 
 export function emptySource(id: i32, release: i32): Source {
   const module = new Module(id, false, false);
@@ -32,7 +33,12 @@ export function editSource(source: Source): Edited {
 
 /** A source knows its module as that was when it was made, so an edited one needs a new source. */
 export function sourceOfEdited(editor: Editor): Source {
-  return new Source(editor.module);
+  if (editor.erased.length == 0) return new Source(editor.module);
+  // Only a copy leaves out what was erased, and the link's own copy would overwrite its bytes.
+  const written = copyWhole(editor.module, editor.erased);
+  const file = new List<u8>();
+  file.append(written, 0, written.length);
+  return openSource(file, editor.module.id, false, false, false);
 }
 
 export function countOf(editor: Editor, space: Space): i32 {

@@ -1,37 +1,36 @@
-// Whole compilations by clang 22, with its own link of a device library and with the plugin; and many links in one process.
+// Whole compilations by clang 22, with its own link of a device library and with `dropin`; and many links in one process.
 import { libdevice, rocmLibraries } from '../../test/support/llvm.js';
 import * as bench from '../support.js';
 
 const kernelSource = (name) => bench.repository(`test/fixtures/kernels/${name}.cl`);
 const builtinBitcode = (path) => ['-nogpulib', '-Xclang', '-mlink-builtin-bitcode', '-Xclang', path];
 
-function compareCompiles(plugin, libraries, options, ownLink) {
-  const library = bench.scratch('compile.bifbc');
-  bench.run(bench.bifpack('pack', ...libraries, '-o', library));
-  const clang = ['clang-22', '-w', '-O2', ...options, '-S', '-o', bench.scratch('kernel.s')];
-  const [own, plugged] = bench.bestTimes(
-    20,
-    ['env', ...clang, ...ownLink],
-    ['env', `BIFPACK_LIBRARY=${library}`, ...clang, '-nogpulib', `-fpass-plugin=${plugin}`],
-  );
-  return [plugged / own, `${bench.ms(plugged)} and ${bench.ms(own)}`];
+/** Returns a function that times one compilation with the library's drop-in folder and with `ownLink`. */
+function dropinFor(name, library, ownLink) {
+  const folder = bench.scratch(`dropin-${name}`);
+  bench.run(bench.bifpack('dropin', library, '--llvm-config', 'llvm-config-22', '-o', folder));
+  return (options) => {
+    const clang = ['clang-22', '-w', '-O2', ...options, '-S', '-o', bench.scratch('kernel.s')];
+    const [own, ours] = bench.bestTimes(20, [...clang, ...ownLink], [...clang, `--config=${folder}/clang.cfg`]);
+    return [ours / own, `${bench.ms(ours)} and ${bench.ms(own)}`];
+  };
 }
 
 function compiles() {
-  const plugin = bench.scratch('bifpack.so');
-  bench.run(bench.bifpack('plugin', '--llvm-config', 'llvm-config-22', '-o', plugin));
-  const amd = ['-target', 'amdgcn-amd-amdhsa', '-mcpu=gfx90a', kernelSource('waves')];
-  const libclc = bench.corpus('libclc-22/amdgcn-amd-amdhsa.bc');
-  const [ratio, times] = compareCompiles(plugin, [libclc], amd, builtinBitcode(libclc));
-  bench.target("libclc: the plugin against clang's own link", ratio, { atMost: 0.8 }, times);
-
+  const target = (name, [ratio, times]) =>
+    bench.target(`${name}: dropin against clang's own link`, ratio, { atMost: 0.65 }, times);
   const note = (name, [ratio, times]) => bench.note(`${name}: the same`, `${ratio.toPrecision(2)}; ${times}`);
-  const rocm = ['opencl', 'ocml', 'ockl'].map((name) => rocmLibraries(`${name}.bc`));
-  note('ROCm', compareCompiles(plugin, rocm, amd, [`--rocm-device-lib-path=${rocmLibraries()}`]));
+  const openCl = ['-target', 'amdgcn-amd-amdhsa', '-mcpu=gfx90a', kernelSource('waves')];
+  const gpuOnly = (file) => ['--cuda-device-only', '-nogpuinc', bench.repository(`test/oracle/builtins/${file}`)];
+
+  const libclc = bench.corpus('libclc-22/amdgcn-amd-amdhsa.bc');
+  target('libclc', dropinFor('libclc', libclc, builtinBitcode(libclc))(openCl));
+  const withRocm = dropinFor('rocm', rocmLibraries(), [`--rocm-device-lib-path=${rocmLibraries()}`]);
+  target('ROCm, OpenCL', withRocm(openCl));
+  note('ROCm, HIP', withRocm([...gpuOnly('controls.hip'), '--offload-arch=gfx90a']));
   const nvidia = libdevice();
-  const cuda = ['--cuda-device-only', '-nogpuinc', bench.repository('test/oracle/builtins/controls.cu')];
-  if (nvidia) note('libdevice', compareCompiles(plugin, [nvidia], cuda, builtinBitcode(nvidia)));
-  else bench.note('libdevice', 'skipped, since nvcc is not on PATH');
+  if (!nvidia) return bench.note('libdevice', 'skipped, since nvcc is not on PATH');
+  note('libdevice', dropinFor('libdevice', nvidia, builtinBitcode(nvidia))([...gpuOnly('controls.cu'), '-nogpulib']));
 }
 
 function manyLinks() {

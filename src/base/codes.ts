@@ -65,7 +65,8 @@ export const CODES = {
     'bad-flag-values': 'A file of flag values is not a JSON object, or has a wrong name or value.',
     'flag-missing-value': 'A flag or constant needs a value, and nothing gives one.',
     'flag-type-mismatch': "A flag's value does not fit the type of its global.",
-    'flag-default': 'Warning: the kernel does not settle a constant, so it got the more accurate value.',
+    'flag-default':
+      "Warning: the kernel does not settle a constant, so it got the more accurate value or clang's default.",
     'bad-accuracy-table': 'A table of accuracy variants is malformed.',
     'accuracy-below-one': 'A call asks for more accuracy than any variant has.',
     'accuracy-type-clash': "A variant's name belongs to something of another type.",
@@ -85,6 +86,7 @@ export const CODES = {
     'noisy-machine': 'Warning: the measured times varied too much to be trusted.',
     'missing-tool': 'Building against LLVM needs a compiler, headers or sources that were not found.',
     'addon-build': 'The addon that measures load times did not compile or load.',
+    'not-a-library-folder': '`dropin` was given a folder that is not one of device libraries, or one of its own stubs.',
     'plugin-build': 'The pass plugin did not compile.',
   },
   'The IR API and payloads': {

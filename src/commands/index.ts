@@ -5,6 +5,7 @@ export const COMMANDS: CommandLoaders = {
   pack: () => import('./pack.js'),
   batch: () => import('./batch.js'),
   link: () => import('./link.js'),
+  dropin: () => import('./dropin.js'),
   plugin: () => import('./plugin.js'),
   flags: () => import('./flags.js'),
   accuracy: () => import('./accuracy.js'),

@@ -165,7 +165,7 @@ export class Editor {
     return this;
   }
 
-  /** @internal For the linker of the same core. Nothing may have been erased. */
+  /** @internal For the linker of the same core. No metadata may name what has been erased. */
   toSource(): Source {
     return this.#core.call.sourceOfEdited(this.#edited);
   }

@@ -12,9 +12,10 @@ import { emptyModule, type Module } from '../ir/module.js';
 import { NAMES } from '../rules/clang.js';
 import type { FlagValue } from './flag-values.js';
 
+/** The oldest release that the plugin is built for. */
+const STUB_RELEASE = 14;
+
 export interface StubModel {
-  /** The release whose bitcode to write. */
-  readonly llvm: number;
   readonly triple: string;
   readonly dataLayout: string;
   /** The file name of the library's package. */
@@ -23,8 +24,8 @@ export interface StubModel {
   readonly constants: readonly GlobalVariable[];
 }
 
-export function writeStub({ llvm, triple, dataLayout, constants, package: file }: StubModel): Uint8Array {
-  const stub = emptyModule(llvm, triple, dataLayout, '');
+export function writeStub({ triple, dataLayout, constants, package: file }: StubModel): Uint8Array {
+  const stub = emptyModule(STUB_RELEASE, triple, dataLayout, '');
   const { types } = stub;
   const probe = stub.addFunction(NAMES.ProbePrefix + file, types.function(types.void, []));
   probe.attributes = probe.attributes.withString('function', NAMES.Denormals, 'dynamic,dynamic');

@@ -2,4 +2,5 @@
 import './builtins/rules.js';
 import './builtins/machine-code.js';
 import './builtins/plugin.js';
+import './builtins/dropin.js';
 import './builtins/pages.js';

@@ -4,7 +4,7 @@ import { Limit } from '../../../src/abi/limits';
 import { ArrayType, IntegerType } from '../../../src/abi/operands.generated';
 import { checkLimit, fail, NONE, FaultSite } from '../../base/fault';
 import { Ints, ints } from '../../base/list';
-import { sameBytes, Span } from '../../base/span';
+import { lengthOf, sameBytes, Span } from '../../base/span';
 import { encodeSigned, Record } from '../../bitstream/record';
 import { isBits } from '../module';
 import { Constants } from './constants';
@@ -52,11 +52,14 @@ export class AppendingGlobals {
       const global = share.global;
       const isArray = !global.isIndirect && module.types.codes[global.type] == TypeCode.Array;
       if (!isArray || module.valueGlobals[global.target] != NONE) refuseShare(share);
-      if (this.find(global.name) == NONE) {
+      // One without a name is joined with no other.
+      let list = lengthOf(global.name) == 0 ? NONE : this.find(global.name);
+      if (list == NONE) {
+        list = this.slots.length;
         this.slots.push(output.addGlobal(share.source, global));
         this.shares.push([]);
       }
-      this.shares[this.find(global.name)].push(share);
+      this.shares[list].push(share);
     }
   }
 
