@@ -1,4 +1,5 @@
 import { View } from '../abi/symbols.js';
+import { BifpackError } from './diagnostics.js';
 
 export type PointerSize = 32 | 64;
 
@@ -33,6 +34,16 @@ export function pointerWidthOf({ dataLayout, triple }: Target): number | undefin
   // `G1` alone is what LLVM's reader gives some modules that have no layout.
   if (dataLayout !== '' && dataLayout !== 'G1') return Number(/(?:^|-)p0?:(\d+)/.exec(dataLayout)?.[1] ?? 64);
   return WIDTHS_BY_TRIPLE.find(([pattern]) => pattern.test(triple))?.[1];
+}
+
+/** A library states one target for each view, so a link could not tell that some of its code is for another. @internal */
+export function checkWidths(mains: readonly (Target & { readonly file: string })[]): void {
+  const [first, ...others] = mains.filter((main) => pointerWidthOf(main) !== undefined);
+  const other = others.find((main) => pointerWidthOf(main) !== pointerWidthOf(first));
+  if (other === undefined) return;
+  const [expected, found] = [first, other].map((main) => `${main.file} has ${pointerWidthOf(main)}-bit pointers`);
+  const message = `${expected}, but ${found}; pack the modules that serve one width with --size32 and --size64`;
+  throw new BifpackError('pointer-width-mismatch', message, { file: other.file });
 }
 
 /** The view that serves a program. */

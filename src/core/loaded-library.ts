@@ -1,6 +1,6 @@
 import { View } from '../abi/symbols.js';
 import { type ByteSource, read } from '../base/byte-source.js';
-import { type PointerSize, pointerSizeOf } from '../base/target.js';
+import { checkWidths, type PointerSize, pointerSizeOf } from '../base/target.js';
 import { bitcodeOf } from '../formats/bitcode-file.js';
 import { checkedSection, type Contents, sectionIds } from '../formats/contents.js';
 import { type Facts, factsOf } from '../formats/facts.js';
@@ -39,6 +39,7 @@ export class LoadedLibrary {
     });
     const sources = index ? [] : sectionIds(contents).map((id) => this.#scan(contents.section(id)));
     const modules = sources.map((source) => core.factsOf(source));
+    if (kind === 'bitcode') checkWidths(modules);
     const views = kind === 'bitcode' ? modules.map(() => View.Both) : guessViews(modules.map(pointerSizeOf));
     if (stored && 'page' in stored) this.#paged = core.call.openPages(stored.lengths, this.#id, sectionCount);
     else {

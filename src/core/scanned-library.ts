@@ -1,7 +1,7 @@
 import { Loader, NONE, View } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
-import { BifpackError, usageError } from '../base/diagnostics.js';
-import { pointerWidthOf, type Target } from '../base/target.js';
+import { usageError } from '../base/diagnostics.js';
+import { checkWidths } from '../base/target.js';
 import { modulesOf } from '../formats/archive.js';
 import { formatOf } from '../formats/bitcode-file.js';
 import { readContents } from '../formats/contents.js';
@@ -28,16 +28,6 @@ function modulesIn(files: readonly ByteSource[], views: View): ViewedModule[] {
     if (formatOf(file) !== 'a package') return modulesOf(file).map((bitcode) => ({ bitcode, views }));
     return new OpenLibrary(readContents(file)).modules().map((module) => ({ ...module, views: module.views & views }));
   });
-}
-
-/** A package states one target for each view, so a link could not tell that some of its code is for another. */
-function checkWidths(mains: readonly (Target & { readonly file: string })[]): void {
-  const [first, ...others] = mains.filter((main) => pointerWidthOf(main) !== undefined);
-  const other = others.find((main) => pointerWidthOf(main) !== pointerWidthOf(first));
-  if (other === undefined) return;
-  const [expected, found] = [first, other].map((main) => `${main.file} has ${pointerWidthOf(main)}-bit pointers`);
-  const message = `${expected}, but ${found}; give the modules that serve one width with --size32 and --size64`;
-  throw new BifpackError('pointer-width-mismatch', message, { file: other.file });
 }
 
 /** A library's inputs, scanned once into a core of their own, for any number of strategies to split. */

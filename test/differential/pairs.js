@@ -322,9 +322,7 @@ class ModuleText {
 
 export function generatePair(seed, newest = RELEASES.at(-1)) {
   const random = new Random(seed);
-  const internalize = seed % 3 === 0;
-  // Our llvm-link-23 cannot internalize.
-  const current = internalize || RELEASES.includes(newest) ? RELEASES : [...RELEASES, newest];
+  const current = RELEASES.includes(newest) ? RELEASES : [...RELEASES, newest];
   const first = random.pick(current);
   const second = random.oneIn(3) ? first : random.pick(random.oneIn(5) ? OLDER_RELEASES : current);
   const releases = random.oneIn(3) ? [second, first] : [first, second];
@@ -340,5 +338,5 @@ export function generatePair(seed, newest = RELEASES.at(-1)) {
     release,
     text: new ModuleText(random, release, at === 0, shared).write().replace(/\bv2\b/g, lastVariable),
   }));
-  return { name: `seed ${seed}`, modules, options: { internalize }, random };
+  return { name: `seed ${seed}`, modules, options: { internalize: seed % 3 === 0 }, random };
 }

@@ -1,6 +1,8 @@
 // Which definition a pack and a link take, and what they say about the others, on what clang really writes.
+import { join } from 'node:path';
 import t from 'tap';
 import { link, pack } from '../../dist/index.js';
+import { scratch } from '../support/cli.js';
 import { assemble, disassemble, run } from '../support/llvm.js';
 
 const compile = (name, source, clang, ...flags) => ({
@@ -93,6 +95,11 @@ t.test('pointer widths', async (t) => {
   t.throws(() => pack([size64, module('any.bc', ''), size32]), {
     code: 'pointer-width-mismatch',
     message: /^64.bc has 64-bit pointers, but 32.bc has 32-bit pointers/,
+  });
+  const folder = scratch(t, { '32.bc': size32.bytes, '64.bc': size64.bytes });
+  run('llvm-ar', 22, ['rc', 'both.a', '32.bc', '64.bc'], { cwd: folder });
+  t.throws(() => link(module('kernel', ''), { libraries: [join(folder, 'both.a')] }), {
+    code: 'pointer-width-mismatch',
   });
   const libraries = [pack(module('main.bc', ''), { size32, size64 }).package];
   const triples = {
