@@ -5,6 +5,7 @@ import { PACK_JOB, PACK_OPTIONS } from '#internal/commands/shared/pack-options.j
 const TYPES = {
   switch: { type: 'boolean' },
   count: { type: 'integer', minimum: 1 },
+  setting: { type: ['string', 'object'] },
   amount: { type: 'number', exclusiveMinimum: 0 },
 };
 

@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 import { licencesOf, MODULES } from './bundles.js';
 
 /** For each folder of src/ that has a built.d.ts: the script's entry point. */
-const PAGES = { 'query/map': 'browser/main.ts' };
+const PAGES = { 'query/map': 'browser/main.ts', 'compare/html': 'browser.ts' };
 
 export async function bundlePages() {
   for (const [folder, entry] of Object.entries(PAGES)) {

@@ -17,6 +17,7 @@ export type { PayloadOptions } from './commands/payload.js';
 export type { CallSite, PayloadReport } from './payload/report.js';
 export { type Abortable, type AsyncPackage, type AsyncPackageOptions, openPackageAsync } from './api/async-package.js';
 export { compareAsync, linkAsync, packAsync, packToFilesAsync } from './api/async.js';
+export { comparisonCsv, comparisonPage, comparisonPlots, readWorkload } from './api/reports.js';
 export { batch } from './api/batch.js';
 export type * from './commands/batch/types.js';
 export type { Progress, TaskOptions } from './workers/task-options.js';
@@ -47,10 +48,13 @@ export type {
   CostlySection,
   FailedCandidate,
   Interval,
+  LoadedSection,
   LoadFigures,
   Measurement,
+  ProgramScore,
   Provenance,
   Regression,
+  ScoredSection,
   Spread,
   StrategyResult,
 } from './compare/report.js';

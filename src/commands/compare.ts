@@ -1,22 +1,26 @@
+import { mkdirSync } from 'node:fs';
 import { cpus } from 'node:os';
+import { join } from 'node:path';
 import { type ByteSource, read } from '../base/byte-source.js';
 import { usageError } from '../base/diagnostics.js';
 import { jsonOf } from '../base/json.js';
 import { listOf } from '../base/options.js';
 import { progress } from '../base/steps.js';
-import type { PointerSize, ViewOptions } from '../base/target.js';
+import type { ViewOptions } from '../base/target.js';
 import { VERSION } from '../built.js';
 import { baselineOf, holdAgainst } from '../compare/baseline.js';
 import { compareStrategies } from '../compare/compare.js';
 import { type Entrant } from '../compare/contest.js';
-import { renderCsv } from '../compare/csv.js';
+import { renderCsv, renderProgramCsv } from '../compare/csv.js';
 import { entrantsOf } from '../compare/entrants.js';
 import { renderHtml } from '../compare/html/page.js';
+import { renderPlots } from '../compare/html/plots.js';
 import { withoutFolders } from '../compare/paths.js';
 import type { Comparison, Provenance } from '../compare/report.js';
 import { renderText } from '../compare/text.js';
 import { type Files, type Input, isInput } from '../files/files.js';
 import { digestOfContent } from '../files/fingerprint.js';
+import { withFile } from '../files/system-error.js';
 import { here } from '../files/locate.js';
 import type { Program } from '../formats/workload.js';
 import { loadMeasurer } from '../measure/measurer.js';
@@ -24,8 +28,9 @@ import { type Checked, checkOptions } from '../options/check.js';
 import { mapPaths, type Table } from '../options/table.js';
 import { STRATEGIES } from '../strategy/built-in.js';
 import type { StrategyChoice } from '../strategy/choice.js';
-import type { Plan } from '../strategy/custom.js';
+import type { ParamValue, Plan } from '../strategy/custom.js';
 import { WEIGHTS } from '../strategy/load-cost.js';
+import { type ParamSweep, ParamWatch, sweepOf } from '../strategy/params.js';
 import { headerOf, openModules } from './pack.js';
 import { defineCommand, JSON_OPTION, VIEW_OPTIONS } from './shared/command.js';
 import { PACK_JOB, PACK_OPTIONS, type PackOptions } from './shared/pack-options.js';
@@ -34,10 +39,14 @@ import { note, print, printJson, printRaw, warn } from './shared/terminal.js';
 
 export interface CompareOptions
   extends
-    Omit<PackOptions, 'emitPlan' | 'strategy' | 'plan' | 'sectionSize' | 'sectionBytes' | 'sizeLimit'>,
+    Omit<PackOptions, 'emitPlan' | 'strategy' | 'param' | 'plan' | 'sectionSize' | 'sectionBytes' | 'sizeLimit'>,
     ViewOptions {
   /** Default: every built-in one, or none if there are no main modules. */
   readonly strategy?: StrategyChoice | readonly StrategyChoice[];
+  /** Each strategy of your own is tried with every combination of these. Each may also be written `NAME=V1,V2`. */
+  readonly param?: Readonly<Record<string, ParamValue | readonly ParamValue[]>> | string | readonly string[];
+  /** Do not try `auto` at each candidate's size. */
+  readonly noSizeMatch?: boolean;
   /** Finished plans, or their JSON, to score beside the strategies. */
   readonly plan?: Plan | Input | readonly (Plan | Input)[];
   /** Finished packages of the library, from any tool. Without main modules, the first stands for the library. */
@@ -67,6 +76,8 @@ export interface CompareOptions
 const COMPARE_OPTIONS = {
   ...PACK_OPTIONS,
   strategy: { kind: 'strategy', many: 'list', help: 'Built-in strategies or .mjs files [default: all built-in]' },
+  param: { ...PACK_OPTIONS.param, help: 'NAME=V1,V2: try a strategy of your own with each of these values' },
+  noSizeMatch: { kind: 'switch', help: "Do not also try auto at each candidate's size" },
   sectionSize: { kind: 'count', many: 'list', help: 'Try each strategy at these section sizes' },
   sectionBytes: { kind: 'count', many: 'list', help: 'Try the strategy size at these bytes in a section' },
   sizeLimit: { kind: 'amount', many: 'list', help: 'Try each strategy at these size limits [default: 1.5]' },
@@ -82,7 +93,13 @@ const COMPARE_OPTIONS = {
   ...VIEW_OPTIONS,
 } as const satisfies Table<CompareOptions>;
 
-function candidatesOf(files: Files, options: Checked<CompareOptions, typeof COMPARE_OPTIONS>, hasMains: boolean) {
+function candidatesOf(
+  files: Files,
+  options: Checked<CompareOptions, typeof COMPARE_OPTIONS>,
+  hasMains: boolean,
+  sweep: ParamSweep,
+  watch: ParamWatch,
+) {
   const hasWorkload = options.workload !== undefined;
   const usual = STRATEGIES.filter((name) => hasMains && (hasWorkload || name !== 'profile'));
   const named = new Set(options.strategy.length > 0 ? options.strategy : usual);
@@ -90,7 +107,7 @@ function candidatesOf(files: Files, options: Checked<CompareOptions, typeof COMP
   const plans = Array.from(new Set(options.plan), (plan) => choiceOfPlan(files, plan));
   const packages = Array.from(new Set(options.package), (given) => files.open(given, 'package', options));
   return [
-    ...strategies.flatMap((strategy) => entrantsOf(strategy, options)),
+    ...entrantsOf(strategies, options, sweep, watch),
     ...plans.map((strategy): Entrant => ({ kind: 'plan', strategy, split: {} })),
     ...packages.map((file): Entrant => ({ kind: 'package', file })),
   ];
@@ -112,10 +129,15 @@ export function compareWith(files: Files, inputs: Input | readonly Input[], give
   const sources: ByteSource[] = [];
   files.onRead = (source) => sources.push(source);
   const mains = command ? files.expand(inputs as string[]) : listOf(inputs);
+  const sweep = sweepOf(options.param);
+  const watch = new ParamWatch([...sweep.keys()]);
   const settings = {
     ...options,
     header: headerOf(options),
-    entrants: candidatesOf(files, options, mains.length > 0),
+    entrants: candidatesOf(files, options, mains.length > 0, sweep, watch),
+    // A library that is taken from a package has only one view, so its sizes are not the package's.
+    matchesSizes: !options.noSizeMatch && mains.length > 0,
+    onEntered: () => watch.checkAllWereRead(),
     workload: workloadOf(files, options.workload),
     testWorkload: workloadOf(files, options.testWorkload),
     onStrategy: progress,
@@ -150,26 +172,39 @@ export default defineCommand({
     inputs: { ...PACK_JOB.inputs, required: false },
     ...COMPARE_OPTIONS,
     csv: { kind: 'output', mayBeEmpty: true, help: 'Print the result as CSV, or write it to this file' },
-    html: { kind: 'output', help: 'Write a page with plots to this file' },
+    programCsv: { kind: 'output', mayBeEmpty: true, help: 'The same, with a row for each program and candidate' },
+    html: { kind: 'output', help: 'Write a page with plots and explanations to this file' },
+    svg: { kind: 'folder', help: 'Write each plot into this folder, as a file of its own' },
     ...JSON_OPTION,
   },
   examples: [
     ['main.bc --size32 size32.bc --size64 size64.bc --workload kernels.jsonl', 'Every strategy, on your own programs'],
     ['libclc.bc --measure --html report.html', 'Times from your own LLVM, with plots'],
     ['libclc.bc --strategy sequential family --section-size 10 100 1000 --csv', 'Two strategies at three sizes'],
+    ['libclc.bc --strategy mine.mjs --param most=8,32,128 --svg plots', 'Your own strategy at three settings'],
     ['libclc.bc --workload ours.jsonl --test-workload theirs.jsonl', 'How splits hold on other programs'],
     ['--package old.bifbc new.bifbc --workload kernels.jsonl', 'Two finished packages'],
     ['libclc.bc --strategy auto --baseline report.json --max-regression 5', 'A gate for CI'],
   ],
-  run({ inputs = [], json, csv, html, ...options }, files) {
-    if (json && csv === '') throw usageError('--json and --csv cannot both print; give --csv a file');
+  run({ inputs = [], json, csv, programCsv, html, svg, ...options }, files) {
+    const [printer, other] = [json && '--json', csv === '' && '--csv', programCsv === '' && '--program-csv'].filter(
+      Boolean,
+    );
+    if (other) throw usageError(`${printer} and ${other} cannot both print; give ${other} a file`);
     const reports = [
       ...(csv ? [{ path: csv, render: renderCsv }] : []),
+      ...(programCsv ? [{ path: programCsv, render: renderProgramCsv }] : []),
       ...(html ? [{ path: html, render: renderHtml }] : []),
     ];
     for (const { path } of reports) files.willWrite(path, 'text');
     const report = compareWith(files, inputs, options, ['bifpack', ...process.argv.slice(2)]);
-    files.write(reports.map(({ path, render }) => ({ path, content: render(report) })));
+    const plots = Object.entries(svg ? renderPlots(report) : {}).map(([name, content]) => ({
+      path: join(svg ?? '', name),
+      content,
+    }));
+    if (svg) withFile('write', svg, () => mkdirSync(svg, { recursive: true }));
+    for (const { path } of plots) files.willWrite(path, 'text');
+    files.write([...reports.map(({ path, render }) => ({ path, content: render(report) })), ...plots]);
     const { failures, regressions = [] } = report;
     // A built-in strategy that nobody named may well not suit a library. Any other was asked for.
     const isAskedFor = ({ label }: { label: string }) =>
@@ -179,6 +214,7 @@ export default defineCommand({
       note('note: no --workload was given, so every builtin alone stands for a program');
     if (json) printJson(report);
     else if (csv === '') printRaw(renderCsv(report));
+    else if (programCsv === '') printRaw(renderProgramCsv(report));
     else print(renderText(report));
     for (const failure of failures) {
       const { label, message, code, file } = failure;

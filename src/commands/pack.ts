@@ -13,6 +13,7 @@ import { type Checked, checkOptions } from '../options/check.js';
 import { isModulePath } from '../options/table.js';
 import { packLibrary, type PackSettings, type PackSummary } from '../pack/pack.js';
 import { formatPlan, type Plan } from '../strategy/custom.js';
+import { withParams } from '../strategy/params.js';
 import { defineCommand, JSON_OPTION } from './shared/command.js';
 import { PACK_JOB, PACK_OPTIONS, type PackJob, type PackOptions } from './shared/pack-options.js';
 import { choiceOf, choiceOfPlan, workloadOf } from './shared/strategy.js';
@@ -71,8 +72,10 @@ function packPieces(files: Files, mains: readonly Input[], options: Options, con
     ...context,
     onSection: progress,
     header: headerOf(options, output),
-    strategy:
+    strategy: withParams(
       plan === undefined ? choiceOf(files, strategy ?? usual, workload !== undefined) : choiceOfPlan(files, plan),
+      options.param,
+    ),
     split: options,
     workload: workloadOf(files, workload),
   };

@@ -10,6 +10,7 @@ import { Contest, type Entrant, type Entry, labelOf } from './contest.js';
 import { costOf, figuresOf, isOnFrontier } from './figures.js';
 import { measureEntries, type Measuring } from './measure.js';
 import type { Comparison, FailedCandidate } from './report.js';
+import { matchSizes } from './size-matches.js';
 import { Trial } from './trial.js';
 
 export interface CompareSettings {
@@ -18,9 +19,13 @@ export interface CompareSettings {
   readonly testWorkload: Workload | undefined;
   readonly pointerSize: PointerSize;
   readonly header: HeaderStyle;
+  readonly compress: boolean;
+  readonly matchesSizes: boolean;
   readonly stripDebug: boolean;
   readonly discardValueNames: boolean;
   readonly measuring: Measuring | undefined;
+  /** Called once every candidate has been split. It may throw too. */
+  readonly onEntered?: () => void;
   /** Called before each candidate, and once more at the end. It may throw to stop the work. */
   readonly onStrategy?: ((done: number, total: number) => void) | undefined;
 }
@@ -47,6 +52,17 @@ class Field {
     } catch (error) {
       if (!(error instanceof BifpackError)) throw error;
       return this.fail(this.#unique(labelOf(entrant)), error);
+    }
+  }
+
+  /** For one that nobody asked for, and that is therefore no failure if it cannot be made. */
+  enterAside(contest: Contest, entrant: Entrant, nameOf: (made: Entry) => string): Entry | undefined {
+    try {
+      const entry = contest.enter(entrant);
+      return { ...entry, result: { ...entry.result, label: this.#unique(nameOf(entry)) } };
+    } catch (error) {
+      if (error instanceof BifpackError) return undefined;
+      throw error;
     }
   }
 
@@ -78,19 +94,31 @@ export function compareStrategies(files: LibraryFiles, settings: CompareSettings
   const workload = resolveWorkload(library, settings.workload, view);
   const scanMs = performance.now() - start;
   const tested = testWorkload && resolveWorkload(library, testWorkload, view);
-  const calls = tested?.calls ?? (settings.workload ? workload.calls : eachBuiltinAlone(planner, view).calls);
-  const trial = new Trial(planner, calls, pointerSize, measuring !== undefined);
-  const contest = new Contest(planner, trial, workload, tested !== undefined, header, scanMs);
+  const given = tested ?? (settings.workload && workload);
+  const programs = given
+    ? { ...given, names: given.programs.map(({ name }) => name) }
+    : eachBuiltinAlone(planner, view);
+  const trial = new Trial(planner, programs, pointerSize, measuring !== undefined);
+  const contest = new Contest(planner, trial, workload, tested !== undefined, settings, scanMs);
 
   const field = new Field();
-  const entries = entrants.flatMap((entrant, done) => {
+  const asked = entrants.flatMap((entrant, done) => {
     onStrategy?.(done, entrants.length);
     return field.enter(contest, entrant);
   });
-  field.checkSomeAreLeft(entries.length);
+  field.checkSomeAreLeft(asked.length);
+  // A strategy that failed may not have come to its params.
+  if (field.failures.length === 0) settings.onEntered?.();
+  const enterAuto = (entrant: Entrant, nameOf: (made: Entry) => string) => {
+    onStrategy?.(entrants.length - 1, entrants.length);
+    return field.enterAside(contest, entrant, nameOf);
+  };
+  const { entries, matches } = settings.matchesSizes
+    ? matchSizes(asked, library.inputBytes, enterAuto)
+    : { entries: asked, matches: [] };
   const { unsplit, floors } = contest.references();
   const floorImports = floors.flatMap(({ timed }) => timed ?? []);
-  entries.push(unsplit);
+  entries.push(...matches, unsplit);
   const measured = measuring && measureEntries(measuring, entries, figuresOf(floors), floorImports);
   const scored = entries.flatMap((entry, at) => {
     const outcome = measured?.outcomes[at] ?? entry.result;
@@ -99,7 +127,8 @@ export function compareStrategies(files: LibraryFiles, settings: CompareSettings
     return field.fail(entry.result.label, outcome);
   });
   const results = scored.map((result) => ({ ...result, isOnFrontier: isOnFrontier(result, scored) }));
-  const strategies = results.slice(0, -1);
+  const isMatch = ({ label }: { label: string }) => matches.some(({ result }) => result.label === label);
+  const strategies = results.slice(0, -1).filter((result) => !isMatch(result));
   field.checkSomeAreLeft(strategies.length);
   onStrategy?.(entrants.length, entrants.length);
   return {
@@ -110,11 +139,12 @@ export function compareStrategies(files: LibraryFiles, settings: CompareSettings
     headerFormat: header.format,
     workload: settings.workload?.name ?? null,
     testWorkload: testWorkload?.name ?? null,
-    programs: calls.length,
+    programs: programs.calls.length,
     ...(measured && { measurement: measured.measurement }),
     strategies,
+    sizeMatched: results.filter(isMatch),
     failures: field.failures,
-    unsplit: results[strategies.length],
+    unsplit: results[results.length - 1],
     floor: measured?.floor ?? figuresOf(floors),
     best: strategies.reduce((best, next) => (costOf(next.load) < costOf(best.load) ? next : best)).label,
     warnings: [

@@ -1,16 +1,17 @@
 // Makes each candidate's package, and scores it by the estimate.
 import type { ByteSource } from '../base/byte-source.js';
 import { fileError } from '../base/diagnostics.js';
-import type { Catalog } from '../core/catalog.js';
 import { OpenLibrary } from '../core/open-library.js';
-import type { LoadCounts, Planner } from '../core/planner.js';
-import { type Contents, readContents, readSection } from '../formats/contents.js';
+import type { Planner } from '../core/planner.js';
+import { type Contents, readContents } from '../formats/contents.js';
 import { type HeaderStyle, writeHeader } from '../header/header.js';
-import { splitAndWrite } from '../pack/write-package.js';
+import { splitAndWrite, writePackage } from '../pack/write-package.js';
 import { type Budget, splitBy, type SplitOptions } from '../strategy/built-in.js';
 import { type Choice, partOf, type ResolvedWorkload, splitByCustom } from '../strategy/choice.js';
-import { costliestSections, figuresOf, type Score } from './figures.js';
+import type { Params } from '../strategy/custom.js';
+import { figuresOf, type Score } from './figures.js';
 import type { StrategyResult } from './report.js';
+import { costliestSections, rowOf, type Scored } from './scored-sections.js';
 import type { TimedImport } from './timing.js';
 import { contentsOf, ONE_SECTION, type Trial } from './trial.js';
 
@@ -18,6 +19,7 @@ interface SplitEntrant {
   readonly kind: 'strategy' | 'plan';
   readonly strategy: Choice;
   readonly split: SplitOptions;
+  readonly params?: Params;
   /** What tells it from the same strategy at other settings, such as `100` or `limit 1.2`. */
   readonly setting?: string | undefined;
 }
@@ -27,6 +29,10 @@ export type Entrant = SplitEntrant | { readonly kind: 'package'; readonly file: 
 /** A candidate before it is held against the others. */
 export interface Entry {
   readonly result: Omit<StrategyResult, 'isOnFrontier'>;
+  /** The program of each row of `perProgram`. */
+  readonly listed: readonly number[];
+  /** Whether it is `auto`, and a higher size limit would have changed nothing. */
+  readonly isUnhindered?: boolean | undefined;
   /** Those of the programs that will be timed, in their order. */
   readonly imports: readonly TimedImport[];
   /** If anything will be timed: the bitcode of each of the costliest sections. */
@@ -34,6 +40,8 @@ export interface Entry {
 }
 
 const FOLDS = 4;
+/** `auto` takes `sequential` because nothing else fits, whatever it has learnt. */
+const LEARNERS = /^(profile|auto: (?!sequential))/;
 
 function nameOf(entrant: Entrant): string {
   if (entrant.kind === 'package') return entrant.file.name;
@@ -51,7 +59,7 @@ export class Contest {
     private readonly trial: Trial,
     private readonly workload: ResolvedWorkload,
     private readonly isHeldOut: boolean,
-    private readonly header: HeaderStyle,
+    private readonly settings: { readonly header: HeaderStyle; readonly compress: boolean },
     private readonly scanMs: number,
   ) {}
 
@@ -70,13 +78,15 @@ export class Contest {
     const { planner, trial, workload } = this;
     const { kind, strategy, split } = entrant;
     const start = performance.now();
-    const written = splitAndWrite(planner, entrant, workload);
-    const headerBytes = writeHeader(written, this.header).length;
+    const written = splitAndWrite(planner, entrant, workload, (chosen) =>
+      writePackage(planner, chosen, { compress: this.settings.compress }),
+    );
+    const headerBytes = writeHeader(written, this.settings.header).length;
     const packMs = this.scanMs + performance.now() - start;
 
-    const [contents, loads] = [contentsOf(written), trial.loadsOf(written)];
+    const contents = contentsOf(written);
     // A user's strategy is handed the workload, so it may well learn from it.
-    const learns = typeof strategy === 'string' ? strategy === 'profile' || strategy === 'auto' : kind === 'strategy';
+    const learns = typeof strategy === 'string' ? LEARNERS.test(written.label) : kind === 'strategy';
     const isCrossValidated = learns && workload.calls.length > 0 && !this.isHeldOut;
     const facts = {
       label: labelOf(entrant, typeof strategy === 'string' ? written.label : undefined),
@@ -85,18 +95,20 @@ export class Contest {
       sectionSize: split.sectionSize ?? null,
       sectionBytes: split.sectionBytes ?? null,
       sizeLimit: split.sizeLimit ?? null,
+      params: entrant.params ?? {},
       headerBytes,
       packMs,
       isCrossValidated,
     };
-    const scores = isCrossValidated ? this.#crossValidate(entrant, written.budget) : trial.score(contents, loads);
-    return { entry: this.#entryOf(facts, contents, written.catalog, loads, scores), contents };
+    const scores = isCrossValidated
+      ? this.#crossValidate(entrant, written.budget)
+      : trial.scoreSplit(written, contents);
+    return { entry: { ...this.#entryOf(facts, contents, scores), isUnhindered: written.isUnhindered }, contents };
   }
 
   #enterPackage(file: ByteSource): Entry {
     const library = openGivenPackage(file);
-    const { contents, catalog } = library;
-    const loads = this.trial.loadsOfPackage(library, this.header.format === 'igc-graph');
+    const scores = this.trial.scorePackage(library, this.settings.header.format === 'igc-graph');
     const facts = {
       label: file.name,
       strategy: file.name,
@@ -104,36 +116,40 @@ export class Contest {
       sectionSize: null,
       sectionBytes: null,
       sizeLimit: null,
+      params: {},
       headerBytes: 0,
       packMs: 0,
       isCrossValidated: false,
     };
-    return this.#entryOf(facts, contents, catalog, loads, this.trial.score(contents, loads));
+    return this.#entryOf(facts, library.contents, scores);
   }
 
   #entryOf(
-    facts: Omit<Entry['result'], 'sections' | 'packageBytes' | 'load' | 'costliestSections'>,
+    facts: Omit<Entry['result'], 'sections' | 'packageBytes' | 'load' | 'perProgram' | 'costliestSections'>,
     contents: Contents,
-    catalog: Catalog,
-    loads: readonly LoadCounts[],
-    scores: readonly Score[],
+    scored: readonly Scored[],
   ): Entry {
-    const costliest = costliestSections(catalog, (id) => contents.section(id).size, loads);
+    const { trial } = this;
+    const costliest = costliestSections(scored);
+    const rowAt = (program: number) =>
+      rowOf(trial.nameOf(program), scored[program], trial.needsOf(program, scored[program].from.symbols));
     return {
       result: {
         ...facts,
         sections: contents.sectionCount,
         packageBytes: contents.file.size,
-        load: figuresOf(scores),
-        costliestSections: costliest,
+        load: figuresOf(scored.map(({ score }) => score)),
+        costliestSections: costliest.map(({ section }) => section),
+        perProgram: trial.listed.map(rowAt),
       },
-      imports: scores.flatMap(({ timed }) => timed ?? []),
-      costliest: this.trial.timed.size > 0 ? costliest.map(({ id }) => readSection(contents, id)) : [],
+      listed: trial.listed,
+      imports: scored.flatMap(({ score }) => score.timed ?? []),
+      costliest: trial.timed.size > 0 ? costliest.map(({ section, from }) => from.bitcodeOf(section.id)) : [],
     };
   }
 
   /** The folds get the bytes that the package was left with, or they would be scored past its size limit. */
-  #crossValidate({ strategy, split: options }: SplitEntrant, budget: Budget | undefined): Score[] {
+  #crossValidate({ strategy, split: options }: SplitEntrant, budget: Budget | undefined): Scored[] {
     const { planner, trial, workload } = this;
     const folds = Array.from({ length: Math.min(FOLDS, trial.all.length) }, (_, fold) => {
       const learnt = partOf(workload, (program) => program % FOLDS !== fold);
@@ -141,10 +157,8 @@ export class Contest {
         typeof strategy === 'string'
           ? splitBy(planner, strategy, options, learnt, budget)
           : splitByCustom(planner, strategy, learnt);
-      return trial.scoreUnwritten(
-        split,
-        trial.all.filter((program) => program % FOLDS === fold),
-      );
+      const heldOut = trial.all.filter((program) => program % FOLDS === fold);
+      return trial.scoreSplit(split, undefined, heldOut, fold + 1);
     });
     return trial.all.map((program) => folds[program % FOLDS][Math.floor(program / FOLDS)]);
   }

@@ -1,4 +1,5 @@
-import type { Comparison, FailedCandidate, StrategyResult } from './report.js';
+import type { Comparison, FailedCandidate, LoadedSection, StrategyResult } from './report.js';
+import { autoAtSizeOf, paramsText, resultsOf } from './verdict.js';
 
 const FIGURES = ['sections', 'symbols', 'bytes', 'estimatedMs', 'measuredMs'] as const;
 const STATISTICS = ['mean', 'median', 'p95'] as const;
@@ -27,7 +28,7 @@ function cell(value: string | number | boolean | null | undefined): string {
   return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-type Row = Partial<StrategyResult> & Partial<FailedCandidate>;
+type Row = Partial<StrategyResult> & Partial<FailedCandidate> & { readonly auto?: StrategyResult | undefined };
 
 /** Later columns go last, since a script may count the earlier ones. */
 const COLUMNS: (readonly [string, (row: Row) => Parameters<typeof cell>[0]])[] = [
@@ -40,11 +41,46 @@ const COLUMNS: (readonly [string, (row: Row) => Parameters<typeof cell>[0]])[] =
   ...LATER_COLUMNS.map((column) => [column, (row: Row) => row[column]] as const),
   ['tiedWith', ({ tiedWith }) => tiedWith?.join('; ')],
   ['failure', ({ message }) => message],
+  ['params', ({ params }) => params && paramsText(params)],
+  ['autoAtSize.packageBytes', ({ auto }) => auto?.packageBytes],
+  ['autoAtSize.estimatedMs', ({ auto }) => auto?.load.estimatedMs.mean],
+  ['autoAtSize.measuredMs', ({ auto }) => auto?.load.measuredMs?.mean],
 ];
 
-export function renderCsv({ strategies, failures, unsplit, floor }: Comparison): string {
-  const rows: Row[] = [...strategies, ...failures, unsplit, { label: 'floor', load: floor }];
-  return [COLUMNS.map(([name]) => name), ...rows.map((row) => COLUMNS.map(([, valueOf]) => valueOf(row)))]
-    .map((cells) => `${cells.map(cell).join(',')}\n`)
-    .join('');
+const PROGRAM_COLUMNS = ['weight', 'sections', 'symbols', 'bytes', 'estimatedMs', 'openingMs', 'measuredMs'] as const;
+const SECTION_COLUMNS: readonly (keyof LoadedSection)[] = [
+  'id',
+  'fold',
+  'bytes',
+  'estimatedMs',
+  'definitions',
+  'neededDefinitions',
+  'loadedFor',
+];
+
+const csvOf = (rows: readonly Parameters<typeof cell>[0][][]) =>
+  rows.map((cells) => `${cells.map(cell).join(',')}\n`).join('');
+
+/** A row for each candidate. */
+export function renderCsv(report: Comparison): string {
+  const { strategies, failures, unsplit, floor } = report;
+  const scored = strategies.map((result) => ({ ...result, auto: autoAtSizeOf(report, result) }));
+  const rows: Row[] = [...scored, ...failures, unsplit, { label: 'floor', load: floor }];
+  return csvOf([COLUMNS.map(([name]) => name), ...rows.map((row) => COLUMNS.map(([, valueOf]) => valueOf(row)))]);
+}
+
+/** A row for each program and candidate, with the section that costs it most. */
+export function renderProgramCsv(report: Comparison): string {
+  const rows = resultsOf(report).flatMap(({ label, perProgram }) =>
+    perProgram.map((row) => [
+      row.program,
+      label,
+      ...PROGRAM_COLUMNS.map((column) => row[column]),
+      ...SECTION_COLUMNS.map((column) => row.costliest[0][column]),
+    ]),
+  );
+  return csvOf([
+    ['program', 'strategy', ...PROGRAM_COLUMNS, ...SECTION_COLUMNS.map((it) => `costliest.${it}`)],
+    ...rows,
+  ]);
 }

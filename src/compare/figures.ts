@@ -1,47 +1,57 @@
-import type { Catalog } from '../core/catalog.js';
 import type { LoadCounts } from '../core/planner.js';
-import type { CostlySection, LoadFigures, Spread, StrategyResult } from './report.js';
-import { intervalOf, meanOf, ratioOf } from './statistics.js';
+import type { LoadFigures, Spread, StrategyResult } from './report.js';
+import { intervalOf, ratioOf, sumOf, weightedMeanOf } from './statistics.js';
 import type { Series, TimedImport } from './timing.js';
-
-const COSTLIEST_SECTIONS = 8;
-const LARGEST_DEFINITIONS = 5;
 
 /** One program's load. */
 export interface Score extends LoadCounts {
+  readonly weight: number;
   readonly estimatedMs: number;
   readonly bytes: number;
   /** Only for a program that will be timed. */
   readonly timed?: TimedImport | undefined;
 }
 
-function percentilesOf(values: readonly number[]): number[] {
-  const sorted = Float64Array.from(values).sort();
-  return Array.from({ length: 21 }, (_, step) => sorted[Math.max(0, Math.ceil((step * sorted.length) / 20) - 1)]);
+const PERCENTILE_STEPS = 20;
+/** Sums of weights are rounded. */
+const SLACK = 1 - 1e-12;
+
+function percentilesOf(values: readonly number[], weights: readonly number[]): number[] {
+  const totals = new Map<number, number>();
+  values.forEach((value, at) => totals.set(value, (totals.get(value) ?? 0) + weights[at]));
+  const [sorted, total] = [Float64Array.from(totals.keys()).sort(), sumOf(weights)];
+  let [taken, reached] = [0, 0];
+  return Array.from({ length: PERCENTILE_STEPS + 1 }, (_, step) => {
+    const wanted = (step / PERCENTILE_STEPS) * total * SLACK;
+    while (taken < sorted.length && reached < wanted) reached += totals.get(sorted[taken++]) ?? 0;
+    return sorted[Math.max(0, taken - 1)];
+  });
 }
 
-function spreadOf(values: readonly number[]): Spread {
-  const percentiles = percentilesOf(values);
-  return { mean: meanOf(values), median: percentiles[10], p95: percentiles[19] };
+function spreadOf(values: readonly number[], weights: readonly number[]): Spread {
+  const percentiles = percentilesOf(values, weights);
+  return { mean: weightedMeanOf(values, weights), median: percentiles[10], p95: percentiles[19] };
 }
 
 export function figuresOf(scores: readonly Score[]): LoadFigures {
-  const estimates = scores.map(({ estimatedMs }) => estimatedMs);
+  const [estimates, weights] = [scores.map(({ estimatedMs }) => estimatedMs), scores.map(({ weight }) => weight)];
+  const spreadIn = (valueOf: (score: Score) => number) => spreadOf(scores.map(valueOf), weights);
   return {
-    sections: spreadOf(scores.map(({ sections }) => Math.max(1, sections.length))),
-    symbols: spreadOf(scores.map(({ definitions }) => definitions)),
-    bytes: spreadOf(scores.map(({ bytes }) => bytes)),
-    estimatedMs: spreadOf(estimates),
-    percentilesMs: percentilesOf(estimates),
+    sections: spreadIn(({ sections }) => Math.max(1, sections.length)),
+    symbols: spreadIn(({ definitions }) => definitions),
+    bytes: spreadIn(({ bytes }) => bytes),
+    estimatedMs: spreadOf(estimates, weights),
+    percentilesMs: percentilesOf(estimates, weights),
   };
 }
 
-export function withMeasurements(load: LoadFigures, { rounds, programMs }: Series, floor: Series): LoadFigures {
+export function withMeasurements(load: LoadFigures, { rounds, times }: Series, floor: Series): LoadFigures {
+  const [programMs, weights] = [times.map(({ ms }) => ms), times.map(({ weight }) => weight)];
   return {
     ...load,
-    measuredMs: { ...spreadOf(programMs), ...intervalOf(rounds) },
+    measuredMs: { ...spreadOf(programMs, weights), ...intervalOf(rounds) },
     measuredOverFloor: ratioOf(rounds, floor.rounds),
-    measuredPercentilesMs: percentilesOf(programMs),
+    measuredPercentilesMs: percentilesOf(programMs, weights),
   };
 }
 
@@ -57,26 +67,4 @@ export function isOnFrontier(one: Trade, all: readonly Trade[]): boolean {
     const [bytes, time] = [one.packageBytes - packageBytes, costOf(one.load) - costOf(load)];
     return bytes >= 0 && time >= 0 && (bytes > 0 || (time > 0 && !one.tiedWith?.includes(label)));
   });
-}
-
-export function costliestSections(
-  catalog: Catalog,
-  sizeOf: (section: number) => number,
-  loads: readonly LoadCounts[],
-): CostlySection[] {
-  const counts = new Int32Array(catalog.sectionCount);
-  for (const { sections } of loads) for (const id of sections) counts[id]++;
-  return Array.from(counts.keys())
-    .flatMap((id) => (counts[id] > 0 ? { id, bytes: sizeOf(id), loadedBy: counts[id] / loads.length } : []))
-    .sort((a, b) => b.loadedBy * b.bytes - a.loadedBy * a.bytes)
-    .slice(0, COSTLIEST_SECTIONS)
-    .map((section) => {
-      const defined = Array.from(catalog.definitionsIn(section.id));
-      const largest = defined.sort((a, b) => catalog.bytes(b) - catalog.bytes(a)).slice(0, LARGEST_DEFINITIONS);
-      return {
-        ...section,
-        definitions: defined.length,
-        largest: largest.map((symbol) => ({ name: catalog.name(symbol), bytes: catalog.bytes(symbol) })),
-      };
-    });
 }

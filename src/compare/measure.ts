@@ -2,7 +2,7 @@
 import type { BifpackError, Diagnostic } from '../base/diagnostics.js';
 import type { Entry } from './contest.js';
 import { withMeasurements } from './figures.js';
-import type { CostlySection, LoadFigures, Measurement } from './report.js';
+import type { CostlySection, LoadFigures, Measurement, ProgramScore } from './report.js';
 import { areTied, intervalOf, widthOf } from './statistics.js';
 import { type Measurer, Series, timeByTurns, type TimedImport } from './timing.js';
 
@@ -24,6 +24,11 @@ function timeSections(measurer: Measurer, { result, costliest }: Entry): CostlyS
   return result.costliestSections
     .map((section, at) => ({ ...section, measuredMs: measurer.measure({ sections: [costliest[at]], builtins: [] }) }))
     .sort((a, b) => b.loadedBy * b.measuredMs - a.loadedBy * a.measuredMs);
+}
+
+function timeRows({ times }: Series, { result, listed }: Entry): ProgramScore[] {
+  const byProgram = new Map(times.map(({ program, ms }) => [program, { measuredMs: ms }]));
+  return result.perProgram.map((row, at) => ({ ...row, ...byProgram.get(listed[at]) }));
 }
 
 function noiseWarning(all: readonly Series[]): Diagnostic {
@@ -51,6 +56,7 @@ export function measureEntries(
         ...entry.result,
         tiedWith: entries.flatMap(({ result }, other) => (isTied(all[other]) ? result.label : [])),
         load: withMeasurements(entry.result.load, series, floor),
+        perProgram: timeRows(series, entry),
         costliestSections: timeSections(measurer, entry),
       }
     );

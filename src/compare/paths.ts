@@ -21,10 +21,13 @@ export function withoutFolders(report: Comparison, paths: readonly string[]): Co
   // Outputs and tools are shortened apart from these, so that they cannot change a label.
   const words = (report.provenance.command ?? []).map((word) => word.replace(/^(--[\w-]+=)?@?/, ''));
   const names = new Map([...shortNamesOf(words), ...read]);
-  if (names.size === 0) return report;
+  const programs = new Map(shortNamesOf(report.unsplit.perProgram.map(({ program }) => program)));
+  if (names.size + programs.size === 0) return report;
   const longestFirst = [...names.keys()].sort((a, b) => b.length - a.length);
   const pattern = new RegExp(longestFirst.map((path) => path.replace(/[^\w/]/g, '\\$&')).join('|'), 'g');
   const shorten = (_: string, value: unknown) =>
-    typeof value === 'string' ? value.replace(pattern, (path) => names.get(path) ?? path) : value;
+    typeof value === 'string'
+      ? (programs.get(value) ?? value.replace(pattern, (path) => names.get(path) ?? path))
+      : value;
   return JSON.parse(JSON.stringify(report), shorten) as Comparison;
 }

@@ -1,6 +1,7 @@
 import type { PointerSize } from '../base/target.js';
 import type { Diagnostic } from '../base/diagnostics.js';
 import type { HeaderFormat } from '../header/header.js';
+import type { Params } from '../strategy/custom.js';
 
 /** A figure over all programs. */
 export interface Spread {
@@ -33,17 +34,53 @@ export interface LoadFigures {
   readonly measuredPercentilesMs?: readonly number[];
 }
 
-/** A section that programs spend much on. */
-export interface CostlySection {
+/** A section of the package on which programs were scored. */
+export interface ScoredSection {
   readonly id: number;
+  /**
+   * Under cross-validation, which of the packages it is in, from 1. Those learnt from part of the workload, so their ids
+   * are not those of the package that `pack` writes. Otherwise null.
+   */
+  readonly fold: number | null;
   readonly bytes: number;
   readonly definitions: number;
-  /** The share of programs that load it. */
+  /** The time to open and link it, with none of its bodies. */
+  readonly estimatedMs: number;
+}
+
+/** A section that programs spend much on. Equal sections of several folds count as one. */
+export interface CostlySection extends ScoredSection {
+  /** The share of programs that load it, by their weights. */
   readonly loadedBy: number;
-  /** Only when it was measured: the time to open and link it, with none of its bodies. */
+  /** Only when it was measured. */
   readonly measuredMs?: number;
   /** Its largest definitions. */
   readonly largest: readonly { readonly name: string; readonly bytes: number }[];
+}
+
+/** A section as one program loads it. */
+export interface LoadedSection extends ScoredSection {
+  readonly neededDefinitions: number;
+  /** The needed definition nearest to the program's calls, or null if it needs none. */
+  readonly loadedFor: string | null;
+  /** The largest definition that the program does not need, or null if it needs all. */
+  readonly largestUnneeded: string | null;
+}
+
+/** What one program loads from one candidate. */
+export interface ProgramScore {
+  readonly program: string;
+  readonly weight: number;
+  readonly sections: number;
+  readonly symbols: number;
+  readonly bytes: number;
+  readonly estimatedMs: number;
+  /** The part of that which goes to opening sections. The rest is the bodies that it needs, which no split changes. */
+  readonly openingMs: number;
+  /** Only when this program was timed. */
+  readonly measuredMs?: number;
+  /** The three sections that take longest to open. */
+  readonly costliest: readonly LoadedSection[];
 }
 
 /** How one candidate did: a strategy at one setting, a plan or a package. */
@@ -56,6 +93,8 @@ export interface StrategyResult {
   readonly sectionSize: number | null;
   readonly sectionBytes: number | null;
   readonly sizeLimit: number | null;
+  /** What `--param` gave it. */
+  readonly params: Params;
   readonly sections: number;
   readonly packageBytes: number;
   /** 0 for a given package. */
@@ -69,7 +108,11 @@ export interface StrategyResult {
   /** Only when it was measured: the labels of those that the measurements cannot tell from it. */
   readonly tiedWith?: readonly string[];
   readonly load: LoadFigures;
-  /** By the share of programs that load them times their size, or times their time if that was measured. */
+  /** The label of `auto` at this candidate's size, in `strategies` or `sizeMatched`. */
+  readonly autoAtSize?: string;
+  /** A row for each program, in one order for all candidates. Without a workload, an even sample of 200 builtins. */
+  readonly perProgram: readonly ProgramScore[];
+  /** By the share of programs that load them times their time: measured if it was, and otherwise estimated. */
   readonly costliestSections: readonly CostlySection[];
 }
 
@@ -126,6 +169,8 @@ export interface Comparison {
   readonly measurement?: Measurement;
   /** Every candidate that could be scored. */
   readonly strategies: readonly StrategyResult[];
+  /** `auto` with each candidate's size as its limit. They count for the frontier, and not for `best` or a baseline. */
+  readonly sizeMatched: readonly StrategyResult[];
   readonly failures: readonly FailedCandidate[];
   /** The main modules as one section. */
   readonly unsplit: StrategyResult;

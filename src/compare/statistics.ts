@@ -9,6 +9,9 @@ const LEAST_DIFFERENCE = 1.02;
 export const sumOf = (values: readonly number[]) => values.reduce((sum, value) => sum + value, 0);
 export const meanOf = (values: readonly number[]) => sumOf(values) / values.length;
 
+export const weightedMeanOf = (values: readonly number[], weights: readonly number[]) =>
+  sumOf(values.map((value, at) => value * weights[at])) / sumOf(weights);
+
 /** Student's bound from the normal one, by Fisher's series. From four degrees on it is right to 0.3%. */
 function studentBound(z: number, degrees: number): number {
   const terms = [

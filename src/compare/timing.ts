@@ -1,6 +1,6 @@
 // Times candidates by turns, program by program, so that whatever else the machine does hits them alike.
 import { BifpackError } from '../base/diagnostics.js';
-import { intervalOf, meanOf, ratioOf, sumOf, widthOf } from './statistics.js';
+import { intervalOf, meanOf, ratioOf, sumOf, weightedMeanOf, widthOf } from './statistics.js';
 
 /** One program's import. */
 export interface Import {
@@ -17,6 +17,9 @@ export interface Measurer {
 
 export interface TimedImport extends Import {
   readonly estimatedMs: number;
+  /** The program's place among all, and its weight. */
+  readonly program: number;
+  readonly weight: number;
 }
 
 /** Fewer say too little about their own spread. */
@@ -47,8 +50,10 @@ export class Series {
   }
 
   /** For each program that was timed. */
-  get programMs(): number[] {
-    return this.#times.filter(({ length }) => length > 0).map((times) => Math.exp(meanOf(times.map(Math.log))));
+  get times(): { program: number; weight: number; ms: number }[] {
+    return this.imports.flatMap(({ program, weight }, at) =>
+      this.#times[at].length > 0 ? { program, weight, ms: Math.exp(meanOf(this.#times[at].map(Math.log))) } : [],
+    );
   }
 
   take(measurer: Measurer, program: number): void {
@@ -57,8 +62,8 @@ export class Series {
       // A coarse clock may not have moved.
       const time = Math.max(1e-6, measurer.measure(this.imports[program]));
       this.#times[program].push(time);
-      this.#sample.measured += time;
-      this.#sample.estimated += this.#estimates[program];
+      this.#sample.measured += time * this.imports[program].weight;
+      this.#sample.estimated += this.#estimates[program] * this.imports[program].weight;
     } catch (error) {
       if (!(error instanceof BifpackError)) throw error;
       this.failure = error;
@@ -67,7 +72,8 @@ export class Series {
 
   /** The estimates say only how a sample's programs weigh against all. Without sampling they cancel out. */
   endRound(): void {
-    this.rounds.push((this.#sample.measured / this.#sample.estimated) * meanOf(this.#estimates));
+    const weights = this.imports.map(({ weight }) => weight);
+    this.rounds.push((this.#sample.measured / this.#sample.estimated) * weightedMeanOf(this.#estimates, weights));
     this.#sample = { measured: 0, estimated: 0 };
   }
 

@@ -5,7 +5,7 @@ import { checkedSection, sectionIds } from '../formats/contents.js';
 import { Core } from './core.js';
 import type { Handle } from './heap.js';
 import type { OpenLibrary } from './open-library.js';
-import { type LoadCounts, loadsIn } from './planner.js';
+import { type LoadCounts, loadsIn, type SectionContent } from './planner.js';
 
 /** A finished package of any tool, with every section scanned, to count what programs load from it. */
 export class ScannedPackage {
@@ -21,6 +21,13 @@ export class ScannedPackage {
     const views = ids.map((id) => catalog.viewsOf(id));
     this.#graph = this.#core.keep(this.#core.call.graphOf(sources, views, false));
     this.#counts = this.#core.call.countsOfInputs(this.#graph);
+  }
+
+  contentsOf(sections: readonly number[]): SectionContent[] {
+    return sections.map((id) => ({
+      definitions: this.library.catalog.definitionsIn(id).sort(),
+      counts: this.#counts.subarray(id * Count.Length, (id + 1) * Count.Length),
+    }));
   }
 
   /** @param programs for each, the builtins that it calls, which the package must define, and the sections it loads */

@@ -46,6 +46,8 @@ const PLANNED_SHARE = 0.9;
 /** The strategies that are blind to who calls whom gain little from sections smaller than this. */
 const SMALLEST_BLIND_SECTION = 12;
 const PROGRAMS_TO_CHOOSE_BY = 16;
+/** A closer race on those is decided on all programs. */
+const CLEAR_LEAD = 1.25;
 const SYMBOLS_TO_CHOOSE_BY = 100_000;
 const PROBES = 2;
 /** The last correction gives up every section that can be given up. */
@@ -94,13 +96,19 @@ function cheapest(planner: Planner, options: SplitOptions, usage: Usage, budget:
   // Splits by name or size have a chance only where bytes are short.
   const rivals = [...(isUnhindered ? [] : (['family', 'size'] as const)), ...budget.fitting];
   if (rivals.length === 0) return chosen(byDemand);
-  // A sample calls into every part of the library, where a real program may call only one builtin.
-  const guessed = samples.flatMap((sample) => [sample, ...Array.from(sample, (call) => [call])]);
-  const calls = affordable(planner, hasWorkload ? usage.calls : guessed, SYMBOLS_TO_CHOOSE_BY, View.Wide);
-  const weightOf = new Map(usage.calls.map((program, at) => [program, usage.weights[at]]));
-  const weights = calls.map((program) => weightOf.get(program) ?? 1);
   const splits = [byDemand, ...rivals.map((rival) => splitBy(planner, rival, options, usage, budget))];
-  const costs = splits.map(({ plan }) => meanMsOf(planner.loads(plan, calls, View.Wide), weights));
+  const weightOf = new Map(usage.calls.map((program, at) => [program, usage.weights[at]]));
+  const costsOn = (programs: Calls) => {
+    const calls = affordable(planner, programs, SYMBOLS_TO_CHOOSE_BY, View.Wide);
+    const weights = calls.map((program) => weightOf.get(program) ?? 1);
+    return splits.map(({ plan }) => meanMsOf(planner.loads(plan, calls, View.Wide), weights));
+  };
+  const few = hasWorkload ? everyNth(usage.calls, usage.calls.length / PROGRAMS_TO_CHOOSE_BY) : samples;
+  const [own, ...others] = costsOn(few);
+  if (own * CLEAR_LEAD < Math.min(...others) && new Set(usage.weights).size <= 1) return chosen(byDemand);
+  // A sample calls into every part of the library, where a real program may call only one builtin.
+  const alone = samples.flatMap((sample) => Array.from(sample, (call) => [call]));
+  const costs = costsOn(hasWorkload ? usage.calls : [...samples, ...alone]);
   return chosen(splits[costs.indexOf(Math.min(...costs))]);
 }
 
@@ -138,6 +146,9 @@ export function splitBy(
   }
 }
 
+/** What `sequential` came to. A comparison has many limits for one library, and always writes in the same way. */
+const measuredBytes = new WeakMap<Planner, number>();
+
 /**
  * Plans a split and hands it to `write`. If the package then exceeds the size limit, it plans for less and tries again.
  * Only the last result of `write` is used.
@@ -157,9 +168,11 @@ export function splitWithinLimit<T extends { readonly size: number }>(
   const limit = (options.sizeLimit ?? DEFAULT_SIZE_LIMIT) * planner.library.inputBytes;
   let sequentialBytes: number | undefined;
   /** The size as one section, from a package that is really written. */
-  const measureBase = () =>
-    (sequentialBytes ??= write(splitBy(planner, 'sequential', options, usage)).size) -
-    Math.floor(functionCount / IGC_SECTION_SIZE) * sectionBytes;
+  const measureBase = () => {
+    sequentialBytes = measuredBytes.get(planner) ?? write(splitBy(planner, 'sequential', options, usage)).size;
+    measuredBytes.set(planner, sequentialBytes);
+    return sequentialBytes - Math.floor(functionCount / IGC_SECTION_SIZE) * sectionBytes;
+  };
   let triesPerFunction = strategy === 'auto' && baseBytes + functionCount * sectionBytes * LEAN_SECTION <= limit;
   const writeWith = (spareBytes: number): T => {
     const fitting: StrategyName[] = triesPerFunction ? ['per-function'] : [];
@@ -179,6 +192,10 @@ export function splitWithinLimit<T extends { readonly size: number }>(
   for (let correction = 1, spareBytes = (limit - base) * PLANNED_SHARE; ; correction++) {
     const written = writeWith(spareBytes);
     if (written.size <= limit) return written;
+    if (spareBytes < sectionBytes && strategy === 'auto' && (sequentialBytes ?? Infinity) <= limit) {
+      // Its numbers are shorter than those of one large section, so it can be the only split that fits.
+      return write({ ...splitBy(planner, 'sequential', options, usage), label: 'auto: sequential' });
+    }
     if (spareBytes <= 0) return leastBytes > sectionBytes ? writeWith(leastBytes) : written;
     spareBytes = correction === MOST_CORRECTIONS ? 0 : (spareBytes - (written.size - limit)) * PLANNED_SHARE;
     if (spareBytes < error && strategy === 'auto' && functionCount > IGC_SECTION_SIZE) measureBase();

@@ -57,7 +57,12 @@ t.test('each numeric parameter takes several values, and a file may follow them'
 });
 
 t.test('the frontier holds what nothing beats in both size and time', async (t) => {
-  const { strategies, unsplit } = compare(LIBRARY, { workload, strategy: 'sequential', sectionSize: [1, 2, 50] });
+  const { strategies, unsplit } = compare(LIBRARY, {
+    workload,
+    strategy: 'sequential',
+    sectionSize: [1, 2, 50],
+    noSizeMatch: true,
+  });
   t.strictSame(
     [...strategies, unsplit].map(({ isOnFrontier }) => isOnFrontier),
     [false, true, true, true],
@@ -73,7 +78,7 @@ t.test('a candidate that fails is one row', async (t) => {
     w: 'f0',
   });
   const run = (line) => bifpack(line.split(' '), { cwd });
-  t.match(run('compare chain.bc --workload w'), {
+  t.match(run('compare chain.bc --workload w --no-size-match'), {
     status: 0,
     stdout: /\nper-function +failed\n[^]*\nbest: /,
     stderr: /warning: per-function: /,
@@ -135,6 +140,11 @@ t.test('folds are planned within the limit that the package needed', async (t) =
     Array.from({ length: 8 * width }, (_, at) => ({ name: `f${at}`, calls: at < 7 * width ? callsOf(at) : [] })),
   );
   const workload = Array.from({ length: 8 }, (_, at) => ({ name: `k${at}`, calls: [`f${at * 97}`] }));
-  const [{ sections, load }] = compare(library, { strategy: 'profile', workload, sizeLimit: 2.5 }).strategies;
+  const [{ sections, load }] = compare(library, {
+    strategy: 'profile',
+    workload,
+    sizeLimit: 2.5,
+    noSizeMatch: true,
+  }).strategies;
   t.ok(load.sections.mean < 2 * sections, `a program loads ${load.sections.mean} of ${sections} sections`);
 });

@@ -11,7 +11,7 @@ function randomOf(seed) {
 
 /** @param slowdownAt the machine's state at its nth import */
 function race(times, slowdownAt, seconds = 0) {
-  const importsOf = (time) => Array.from({ length: PROGRAMS }, () => ({ estimatedMs: time, time }));
+  const importsOf = (time) => Array.from({ length: PROGRAMS }, () => ({ weight: 1, estimatedMs: time, time }));
   const [floor, ...others] = [1, ...times].map((time) => new Series(importsOf(time)));
   let count = 0;
   const measurer = { measure: ({ time }) => time * slowdownAt(count++) };

@@ -119,7 +119,12 @@ t.test("the size module's builtin that nearly every kernel calls is in the entry
 t.test('rows of thousands of calls are planned too', async (t) => {
   const library = tinyModule(series(8000, (at) => ({ name: wrapper(at) })));
   const workload = series(30, (row) => ({ name: `p${row}`, calls: series(4000, (at) => wrapper(2 * at + (row % 2))) }));
-  const { strategies } = compare(library, { workload, strategy: ['profile', 'call-graph'], sizeLimit: 10 });
+  const { strategies } = compare(library, {
+    workload,
+    strategy: ['profile', 'call-graph'],
+    sizeLimit: 10,
+    noSizeMatch: true,
+  });
   const [profile, blind] = strategies.map(({ load }) => load.estimatedMs.mean);
   t.ok(profile < blind);
 });
@@ -192,7 +197,12 @@ t.test('auto is no worse than another strategy that fits, however tight the limi
   const sequential = sizeOf({ strategy: 'sequential' });
   for (const sizeLimit of [1.0001 * sequential, 1.1 * sequential, 1.2 * sizeOf({ strategy: 'per-function' })]) {
     for (const learnt of [{}, { workload }]) {
-      const [auto, ...others] = compare(library, { ...learnt, testWorkload: workload, sizeLimit }).strategies;
+      const [auto, ...others] = compare(library, {
+        ...learnt,
+        testWorkload: workload,
+        sizeLimit,
+        noSizeMatch: true,
+      }).strategies;
       const fitting = others.filter(({ packageBytes }) => packageBytes <= sizeLimit * library.length);
       const least = Math.min(...fitting.map(({ load }) => load.estimatedMs.mean));
       t.ok(auto.packageBytes <= sizeLimit * library.length, `${auto.label} keeps ${sizeLimit}`);

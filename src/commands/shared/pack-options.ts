@@ -6,7 +6,7 @@ import { HEADER_FORMATS, type HeaderFormat } from '../../header/header.js';
 import type { Table } from '../../options/table.js';
 import { type SplitOptions, STRATEGIES } from '../../strategy/built-in.js';
 import type { StrategyChoice } from '../../strategy/choice.js';
-import type { Plan } from '../../strategy/custom.js';
+import type { Params, Plan } from '../../strategy/custom.js';
 import { argument, output, READ_OPTIONS } from './command.js';
 
 /** The modules of a library beside its main ones, and how to read them all. */
@@ -31,6 +31,8 @@ export interface PackOptions extends LibraryOptions, SplitOptions {
   readonly headerPrefix?: string;
   /** Default: `auto`, or `sequential` if a section size is given. */
   readonly strategy?: StrategyChoice;
+  /** For a strategy of your own, which finds them in `params`. Each may also be written `NAME=VALUE`. */
+  readonly param?: Params | string | readonly string[];
   /** The programs that `profile` and `auto` split for. */
   readonly workload?: Input | readonly Program[];
   /** A finished plan, or its JSON, in place of a strategy. */
@@ -62,6 +64,7 @@ export const PACK_OPTIONS = {
   headerFormat: { kind: 'choice', choices: HEADER_FORMATS, help: 'The kind of header [default: igc]' },
   headerPrefix: { kind: 'text', default: 'bifpack', help: "Starts the names in a c header; [name] is the package's" },
   strategy: { kind: 'strategy', help: `${STRATEGIES.join(', ')}, or a .mjs file [default: auto]` },
+  param: { kind: 'setting', many: 'repeated', help: 'NAME=VALUE, for a strategy of your own' },
   sectionSize: { kind: 'count', help: 'Functions in each section; with no --strategy, it means sequential' },
   sectionBytes: { kind: 'count', help: 'For the strategy size: bytes of definitions in each section' },
   sizeLimit: { kind: 'amount', help: 'The package may be this many times its inputs [default: 1.5]' },

@@ -1,6 +1,7 @@
 import { formatBytes } from '../../base/sizes.js';
+import { costOf } from '../figures.js';
 import type { Comparison, LoadFigures, Spread, StrategyResult } from '../report.js';
-import { marginText } from '../verdict.js';
+import { marginText, resultsOf } from '../verdict.js';
 import { type Markup, markup } from '../../base/markup.js';
 import { numberText } from './plot.js';
 
@@ -33,16 +34,23 @@ function loadCells(load: LoadFigures, floor: LoadFigures): string[] {
   ];
 }
 
-export function table({ strategies, failures, unsplit, floor, best, measurement }: Comparison): Markup {
+const row = (label: string, cells: readonly string[], isBest: boolean) =>
+  markup`<tr${isBest && markup` class="best"`}><th scope="row">${label}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`;
+
+const failedRows = (failures: Comparison['failures'], width: number) =>
+  failures.map(
+    ({ label, message }) =>
+      markup`<tr><th scope="row">${label}</th><td class="failed" colspan="${width}">failed: ${message}</td></tr>\n`,
+  );
+
+export function table({ strategies, sizeMatched, failures, unsplit, floor, best, measurement }: Comparison): Markup {
   const groups = Object.entries({
     Package: PACKAGE_COLUMNS,
     'Mean load': LOAD_COLUMNS,
     ...(measurement ? { Estimate: ['mean'], 'Measured ms': TIME_COLUMNS } : { 'Estimated ms': TIME_COLUMNS }),
   });
-  const row = (label: string, cells: readonly string[], isBest: boolean) =>
-    markup`<tr${isBest && markup` class="best"`}><th scope="row">${label}</th>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`;
   const tied = strategies.find(({ label }) => label === best)?.tiedWith ?? [];
-  const rows = [...strategies, unsplit].map((result) => {
+  const rows = [...strategies, ...sizeMatched, unsplit].map((result) => {
     const label = `${result.label}${result.isCrossValidated ? ' *' : ''}`;
     return row(
       label,
@@ -51,16 +59,26 @@ export function table({ strategies, failures, unsplit, floor, best, measurement 
     );
   });
   const width = groups.flatMap(([, columns]) => columns).length;
-  const failed = failures.map(
-    ({ label, message }) =>
-      markup`<tr><th scope="row">${label}</th><td class="failed" colspan="${width}">failed: ${message}</td></tr>\n`,
-  );
   return markup`<table>
 <thead>
 <tr><th rowspan="2">Candidate</th>${groups.map(([name, columns]) => markup`<th colspan="${columns.length}">${name}</th>`)}</tr>
 <tr>${groups.map(([, columns]) => columns.map((name) => markup`<th scope="col">${name}</th>`))}</tr>
 </thead>
 <tbody>
-${rows.slice(0, -1)}${failed}${rows.slice(-1)}${row('floor', [...PACKAGE_COLUMNS.map(() => ''), ...loadCells(floor, floor)], false)}</tbody>
+${rows.slice(0, strategies.length)}${failedRows(failures, width)}${rows.slice(strategies.length)}${row('floor', [...PACKAGE_COLUMNS.map(() => ''), ...loadCells(floor, floor)], false)}</tbody>
+</table>`;
+}
+
+/** The columns that fit on a phone. */
+export function shortTable(report: Comparison): Markup {
+  const floor = costOf(report.floor);
+  const rows = resultsOf(report).map(({ label, isCrossValidated, packageBytes, load }) => {
+    const cells = [formatBytes(packageBytes), costOf(load).toFixed(2), (costOf(load) / floor).toFixed(1)];
+    return row(`${label}${isCrossValidated ? ' *' : ''}`, cells, label === report.best);
+  });
+  return markup`<table>
+<thead><tr><th scope="row">Candidate</th>${['size', 'mean ms', '× floor'].map((name) => markup`<th scope="col">${name}</th>`)}</tr></thead>
+<tbody>
+${rows}${failedRows(report.failures, 3)}${row('floor', ['', floor.toFixed(2), '1.0'], false)}</tbody>
 </table>`;
 }
