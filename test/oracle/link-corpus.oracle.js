@@ -87,7 +87,8 @@ t.test('IGC', async (t) => {
 
   t.test('no split differs from another', async (t) => {
     const difference = igc.diff(packed(main, { size32, size64, sectionSize: 1000, discardValueNames: true }));
-    t.strictSame(difference, { added: [], removed: [], changed: [], unchanged: 24996 });
+    const { added, removed, changed, incomparable, unchanged } = difference;
+    t.strictSame([added, removed, changed, incomparable, unchanged], [[], [], [], [], 24996]);
   });
 });
 

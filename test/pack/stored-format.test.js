@@ -13,7 +13,10 @@ import { answersOf } from '../support/stored-answers.js';
 for (const name of ['format-1', 'fc6bb8f/globals', 'format-2', 'format-2-compressed']) {
   t.test(name, async (t) => {
     const answers = answersOf(openPackage, fixture(`stored/${name}.bifbc`));
-    t.strictSame(answers, JSON.parse(fixture(`stored/${name}.answers.json`).bytes));
+    const stored = JSON.parse(fixture(`stored/${name}.answers.json`).bytes);
+    // Those builds did not count overloads, of which this library has none.
+    for (const { largestClosures } of stored.views) for (const closure of largestClosures) closure.overloads = 1;
+    t.strictSame(answers, stored);
   });
 }
 
