@@ -68,6 +68,11 @@ const SHAPES = {
       times(count, (at) => `bitcast (i32(i32)* @f${at} to i8*)`),
     )}, section "llvm.metadata"`,
   ],
+  'a struct and an undefined callee for each function': (count) =>
+    times(count, (at) => [
+      `%s${at} = type { i32, [${at} x i8] }\ndeclare i32 @host${at}(i32)`,
+      define(`f${at}`, [`host${at}`]).replace('ret', `alloca %s${at}\nret`),
+    ]).flat(),
   'wide workload rows': leaves,
   'heavy debug information': withDebugInformation,
 };
@@ -78,13 +83,14 @@ export function libraryText(shape, count) {
   return [HEAD, ...SHAPES[shape](count)].join('\n');
 }
 
-/** A program that calls every tenth builtin. */
-export function kernelText(count) {
+/** A program that calls every tenth builtin, and uses the table if there is one. */
+export function kernelText(shape, count) {
   const names = times(count / 10, (at) => `f${at * 10}`);
   return [
     'target triple = "spir64"',
     ...names.map((name) => `declare i32 @${name}(i32)`),
     ...names.map((name) => define(`k_${name}`, [name])),
+    ...(shape === 'a function table' ? ['declare i8* @dispatch()\n@through_table = global i8* ()* @dispatch'] : []),
     'declare i8 @daz()\ndefine i8 @k() { %v = call i8 @daz()  ret i8 %v }',
   ].join('\n');
 }

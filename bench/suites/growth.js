@@ -1,4 +1,4 @@
-// Every command, on libraries of several shapes at one and at ten times the size.
+// Every command and the C++ loader, on libraries of several shapes at one and at ten times the size.
 // GROWTH is a regular expression that picks lines by "SHAPE: COMMAND".
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,7 +12,7 @@ const MOST_GROWTH = 13;
 const MOST_ROUNDS = 2;
 const CHOSEN = new RegExp(process.env.GROWTH ?? '');
 
-/** Each reads `l.bc`, `k.bc`, the workload `w` or the package `p`, and writes to stdout or under `out`. */
+/** Each reads `l.bc`, `k.bc`, the workload `w` or a package, and writes to stdout or under `out`. */
 const LINES = [
   'pack l.bc -o out/p --header out/h --workload w',
   'pack l.bc -o out/p --header out/h --header-format igc-graph --strategy sequential',
@@ -34,15 +34,25 @@ const LINES = [
   'flags p --list',
   'accuracy l.bc -o out/m',
   'payload l.bc --platform dg2',
+  'loader k.bc p out/m',
+  'loader k.bc per-function out/m',
 ];
+
+let loader;
+
+function commandOf(name, words) {
+  if (name === 'loader') return [(loader ??= bench.buildAgainstLlvm('import-builtins')), ...words];
+  return name === 'bif-manager' ? bench.bifManager(...words) : bench.bifpack(name, ...words);
+}
 
 function prepare(shape, size) {
   const cwd = bench.scratch(`${shape} ${size}`);
   mkdirSync(cwd);
   bench.run(['llvm-as-14', '-o', 'l.bc'], { cwd, input: libraryText(shape, size) });
-  bench.run(['llvm-as-14', '-o', 'k.bc'], { cwd, input: kernelText(size) });
+  bench.run(['llvm-as-14', '-o', 'k.bc'], { cwd, input: kernelText(shape, size) });
   writeFileSync(join(cwd, 'w'), workloadText(shape, size));
   bench.run(bench.bifpack('pack', 'l.bc', '-o', 'p', '--header', 'h'), { cwd });
+  bench.run(bench.bifpack('pack', 'l.bc', '-o', 'per-function', '--strategy', 'per-function'), { cwd });
   return cwd;
 }
 
@@ -52,7 +62,7 @@ function costOf(line, cwd) {
   rmSync(out, { recursive: true, force: true });
   mkdirSync(out);
   const [name, ...words] = line.split(' ');
-  const command = name === 'bif-manager' ? bench.bifManager(...words) : bench.bifpack(name, ...words);
+  const command = commandOf(name, words);
   const printed = bench.run(['/usr/bin/time', '-f', '%U %S %M', '-o', 'cost', ...command], { cwd });
   const [user, system, kilobytes] = readFileSync(join(cwd, 'cost'), 'utf8').split(' ').map(Number);
   const bytes = readdirSync(out).reduce((sum, file) => sum + statSync(join(out, file)).size, printed.length);

@@ -31,7 +31,7 @@ typedef struct BifpackImportOptions {
   const char *const *required;
   /* The same, but a name that nothing defines is skipped. */
   const char *const *optional;
-  /* Values for the library's integer constants, each as NAME=VALUE. */
+  /* Values for the library's constants, each as NAME=VALUE. */
   const char *const *set;
   /* Gets each declaration whose calls do not fit the library's definition, before the two are linked. It may rewrite
    * those calls, and rename, replace or erase the declaration. */

@@ -19,7 +19,7 @@ const KNOWN = {
   ],
 };
 
-function excuseFor(problem, modules) {
+export function excuseFor(problem, modules) {
   return Object.keys(KNOWN).find((excuse) => {
     const [form, applies] = KNOWN[excuse];
     const name = form.exec(problem)?.slice(1).join('');

@@ -7,19 +7,8 @@
 #include "options.hpp"
 #include "package.hpp"
 
-#include <llvm/Transforms/IPO/Internalize.h>
-
 namespace bifpack {
 namespace detail {
-
-/// As in `llvm-link --internalize`, LLVM decides which of the imports must stay visible.
-inline void internalize(llvm::Module &program, llvm::ArrayRef<llvm::GlobalValue *> imports,
-                        const ImportOptions &options) {
-  llvm::DenseSet<const llvm::GlobalValue *> hidden(imports.begin(), imports.end());
-  for (const std::string &name : llvm::concat<const std::string>(options.required, options.optional))
-    hidden.erase(program.getNamedValue(name));
-  llvm::internalizeModule(program, [&](const llvm::GlobalValue &global) { return !hidden.contains(&global); });
-}
 
 inline llvm::Expected<ImportResult> importInto(llvm::Module &program, llvm::ArrayRef<Package> packages,
                                                const ImportOptions &options) {
@@ -52,10 +41,9 @@ inline llvm::Expected<ImportResult> importInto(llvm::Module &program, llvm::Arra
   if (llvm::Error error = constants.define(program, result.definitions)) return error;
   if (options.asBuiltins || options.internalize) {
     const llvm::ArrayRef<llvm::GlobalValue *> definitions = result.definitions;
-    internalize(program, options.asBuiltins ? definitions : definitions.take_front(importCount), options);
+    linker.internalize(options.asBuiltins ? definitions : definitions.take_front(importCount));
   }
-  if (importCount > 0)
-    if (llvm::Error error = linker.checkCalls(result.warnings)) return error;
+  if (llvm::Error error = linker.finish(result.warnings)) return error;
   reportUndefined(program, result);
   result.sectionsRead = linker.sectionsRead;
   result.notes = std::move(constants.notes);

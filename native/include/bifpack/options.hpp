@@ -24,7 +24,7 @@ struct ImportOptions {
   /// Does what clang does with device libraries: internalizes, gives the imports the attributes that the program was
   /// compiled with, and defines ROCm's `__oclc_*` constants to match.
   bool asBuiltins = false;
-  /// Values for a library's integer constants, each as NAME=VALUE. They win over all others.
+  /// Values for a library's constants, each as NAME=VALUE. They win over all others.
   std::vector<std::string> set = {};
   /// Like `required`, but a name that nothing defines is skipped.
   std::vector<std::string> optional = {};

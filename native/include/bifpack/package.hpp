@@ -160,7 +160,7 @@ private:
       if (!target || !target->getString("dataLayout")) return detail::failure("the package's index has damaged facts");
       if (const auto triple = target->getString("triple")) triples[view] = triple->str();
       const llvm::StringRef description = *target->getString("dataLayout");
-      if (description.empty()) continue;
+      if (description.empty() || description == "G1") continue;
       llvm::Expected<llvm::DataLayout> layout = llvm::DataLayout::parse(description);
       if (!layout) return detail::failureIn("this LLVM cannot read the package's data layout", layout.takeError());
       builtWidths[view] = layout->getPointerSizeInBits();

@@ -23,22 +23,38 @@ export function savePackage(mains, options) {
   return save(pack(mains, options).package, 'bifbc');
 }
 
-/** Compiles a file of the repository against the loader, once. Between them the two releases cover two compilers. */
+const STRICT = ['-Wall', '-Wextra', '-Werror'];
+const ask = (llvm, ...args) => run('llvm-config', llvm, args).stdout.trim().split(/\s+/);
+const includesOf = (llvm, folder) => ['-I', join(ROOT, folder), '-isystem', ...ask(llvm, '--includedir')];
+
+/** Between them the two releases cover two compilers. */
+function compile(files, program, llvm) {
+  const flags = ['-std=c++17', ...STRICT, '-fno-exceptions', '-D_GLIBCXX_ASSERTIONS'];
+  const args = [...flags, ...includesOf(llvm, 'native/include'), ...files, '-o', program];
+  run(llvm === 14 ? 'g++' : `clang++-${llvm}`, undefined, [...args, ...ask(llvm, '--ldflags', '--libs')]);
+}
+
+/** Compiles a file of the repository against the loader, once. */
 export function build(source, llvm) {
-  return cachedBuild(basename(source, '.cpp'), llvm, [source], (program) => {
-    const ask = (...args) => run('llvm-config', llvm, args).stdout.trim().split(/\s+/);
-    const includes = ['-I', join(ROOT, 'native/include'), '-isystem', ...ask('--includedir')];
-    const flags = [
-      '-std=c++17',
-      '-Wall',
-      '-Wextra',
-      '-Werror',
-      '-fno-exceptions',
-      '-D_GLIBCXX_ASSERTIONS',
-      ...includes,
-    ];
-    const args = [...flags, join(ROOT, source), '-o', program, ...ask('--ldflags', '--libs')];
-    run(llvm === 14 ? 'g++' : `clang++-${llvm}`, undefined, args);
+  return cachedBuild(basename(source, '.cpp'), llvm, [source], (program) =>
+    compile([join(ROOT, source)], program, llvm),
+  );
+}
+
+/** The same for a C file, against the C interface. */
+export function buildWithC(source, llvm) {
+  return cachedBuild(basename(source, '.c'), llvm, [source], (program) => {
+    const object = save('', 'o');
+    run('clang', llvm, [
+      '-std=c99',
+      ...STRICT,
+      ...includesOf(llvm, 'native/c'),
+      '-c',
+      join(ROOT, source),
+      '-o',
+      object,
+    ]);
+    compile([object, join(ROOT, 'native/c/bifpack.cpp')], program, llvm);
   });
 }
 
@@ -82,8 +98,7 @@ export function assertLoadsAsLink(t, llvm, program, packages, options = {}) {
   const [ours, theirs] = [loaded, linked].map(({ bitcode }) => printModule(bitcode, llvm));
   const listsOf = ({ lists }) =>
     Object.entries(lists)
-      // The loader's units also list what the rest of each section uses.
-      .flatMap(([name, entries]) => (name === 'llvm.dbg.cu' ? name : entries.map((entry) => `${name} ${entry}`)))
+      .flatMap(([name, entries]) => entries.map((entry) => `${name} ${entry.replace(/@\d+|(\.\d+)+\b/g, '')}`))
       .sort();
   t.strictSame(comparableDefinitions(ours), comparableDefinitions(theirs), 'definitions');
   t.strictSame(listsOf(ours), listsOf(theirs), 'named metadata');

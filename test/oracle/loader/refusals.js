@@ -1,6 +1,7 @@
 import t from 'tap';
 import { deflateRawSync } from 'node:zlib';
 import { pack } from '../../../dist/index.js';
+import { execute } from '../../support/cli.js';
 import { fixture } from '../../support/fixtures.js';
 import { assemble } from '../../support/llvm.js';
 import {
@@ -13,7 +14,7 @@ import {
   withTable,
   withVersion,
 } from '../../support/package-pieces.js';
-import { load, save, tryLoad } from './harness.js';
+import { build, load, save, tryLoad } from './harness.js';
 
 const FOOTER_BYTES = 20;
 const LIBRARY = fixture('programs/classes.14.bc');
@@ -119,6 +120,19 @@ t.test('a stream that is not sound is refused', async (t) => {
     assertRefuses(t, putTogether(pieces, spoil), /index cannot be inflated in page 0 of OUTL/);
     const spoilSections = (bytes, preset) => (pieces.sections.includes(bytes) ? spoil(bytes, preset) : bytes);
     assertRefuses(t, putTogether(pieces, spoilSections), /section \d+ cannot be inflated/);
+  }
+});
+
+t.test('a claimed size takes no memory', async (t) => {
+  const pieces = takeApart(COMPRESSED);
+  for (const claim of [900e6, 2e9]) {
+    const sections = pieces.sections.map((content) => ({ content, length: claim }));
+    const bytes = putTogether({ ...pieces, sections }, (part, dictionary) =>
+      deflateRawSync(part.content ?? part, { dictionary }),
+    );
+    const capped = ['-c', 'ulimit -v 800000 && exec "$@"', 'sh', build('test/oracle/loader/driver.cpp', 14)];
+    const result = execute('sh', [...capped, save(BLANK), save(''), '--require=square_area', save(bytes)]);
+    t.match(result, { status: 1, stderr: /section \d+ cannot be inflated/ });
   }
 });
 

@@ -3,18 +3,17 @@
 #define BIFPACK_DETAIL_CALLS_HPP
 
 #include "../options.hpp"
-#include "../package.hpp"
+#include "library.hpp"
 #include "signature.hpp"
 
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/InstIterator.h>
 
 namespace bifpack::detail {
 
 class Calls {
 public:
-  /// Gives a definition's package, or null if the program had it before the import.
-  using PackageOf = llvm::function_ref<const Package *(const llvm::GlobalValue &)>;
+  /// Gives a definition's library, or null if the program had it before the import.
+  using GiverOf = llvm::function_ref<const Library *(const llvm::GlobalValue &)>;
 
   Calls(llvm::Module &program, const ImportOptions &options) : program(program), options(options) {}
 
@@ -29,24 +28,27 @@ public:
   }
 
   /// A mismatch inside one package is only a warning, since the program cannot mend it. Each callee draws one at most.
-  llvm::Error check(PackageOf packageOf, std::vector<std::string> &warnings) const {
+  llvm::Error check(GiverOf giverOf, std::vector<std::string> &warnings) const {
     llvm::DenseSet<const llvm::GlobalValue *> reported;
     for (const llvm::Function &caller : program) {
-      const Package *from = packageOf(caller);
+      const Library *from = giverOf(caller);
       for (const llvm::Instruction &instruction : llvm::instructions(caller)) {
         const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
         const auto *callee =
             call ? llvm::dyn_cast<llvm::GlobalValue>(call->getCalledOperand()->stripPointerCasts()) : nullptr;
         if (!callee || callee->isDeclaration()) continue;
-        const Package *to = packageOf(*callee);
+        const Library *to = giverOf(*callee);
         if (!from && !to) continue;
         const auto describe = [&](const Difference &difference) {
           return (caller.getName() + " calls " + callee->getName() + " " + difference.ofCall + ", but " +
-                  (to ? to->name() : program.getName()) + " defines it " + difference.ofDefinition)
+                  (to ? to->package.name() : program.getName()) + " defines it " + difference.ofDefinition)
               .str();
         };
         if (lacksLocation(*call))
           return failure(describe({"without a !dbg location", "with debug information, so the call must have one"}));
+        // Most calls stay inside their input, and have the callee's own type.
+        const llvm::Function *direct = call->getCalledFunction();
+        if (from == to && direct && direct->getCallingConv() == call->getCallingConv()) continue;
         const Signature signature(*callee);
         const std::optional<Difference> difference =
             signature.differenceOf(*call, from == to && signature.function ? signature.function->getAttributes()

@@ -6,13 +6,13 @@
 #define BIFPACK_DETAIL_EXCERPT_HPP
 
 #include "assembly.hpp"
-#include "lists.hpp"
+#include "order.hpp"
 #include "section.hpp"
 #include "selection.hpp"
 #include "shared-nodes.hpp"
+#include "structs.hpp"
 #include "target.hpp"
 
-#include <llvm/IR/TypeFinder.h>
 #include <llvm/Linker/IRMover.h>
 
 namespace bifpack::detail {
@@ -46,13 +46,10 @@ public:
 private:
   using GlobalValue = llvm::GlobalValue;
 
-  /// An appending global, which travels as a plain variable.
-  struct List {
-    std::string name, travelName;
-  };
-
   /// An import, and a section's global that stands for it.
   using Binding = std::pair<const Import *, GlobalValue *>;
+  /// A section's globals that stand for imported locals.
+  using Locals = llvm::MapVector<GlobalValue *, const Import *>;
 
   llvm::Module &module;
   Selection &selection;
@@ -61,7 +58,9 @@ private:
   SharedNodes &sharedNodes;
   llvm::IRMover mover;
   std::vector<int> unread;
-  std::vector<List> lists;
+  Structs structs;
+  /// The pieces of each appending global travel as plain variables. These are their names, by section.
+  std::map<std::string, std::map<int, std::string>> lists;
 
   Excerpt(llvm::Module &module, Selection &selection, SharedNodes &sharedNodes)
       : module(module), selection(selection), library(selection.library), index(selection.index),
@@ -70,37 +69,51 @@ private:
   bool isList(const Import &import) const { return index.linkage(import.symbol) == GlobalValue::AppendingLinkage; }
 
   llvm::Error gather() {
-    for (const auto &section : selection.sections) unread.push_back(section.first);
-    // LLVM merges a library's module flags and takes its target, even if it takes nothing else.
+    orderSections();
+    // LLVM merges a library's module flags, named metadata and target, even if it takes nothing else.
     const bool lacksFlags = llvm::all_of(unread, [&](int id) { return index.members(id).empty(); });
-    if (lacksFlags) unread.push_back(library.firstSection());
+    if (const int first = lacksFlags ? library.firstSection() : None; lacksFlags && !selection.sections.count(first))
+      unread.push_back(first);
     for (size_t at = 0; at < unread.size(); ++at) {
       const int id = unread[at];
       llvm::Expected<Section> section = Section::open(library.package, id, module.getContext());
       if (!section) return section.takeError();
-      const bool givesOnlyFlags = lacksFlags && at + 1 == unread.size();
-      if (llvm::Error error = givesOnlyFlags ? takeFlags(*section, id) : take(*section, id))
-        return failureIn(placeOf(library.package, id), std::move(error));
+      if (llvm::Error error = take(*section, id)) return failureIn(placeOf(library.package, id), std::move(error));
     }
-    for (const List &list : lists)
-      if (llvm::Error error = appendTo(module, list.name, *module.getNamedGlobal(list.travelName))) return error;
+    for (const auto &[name, travelNames] : lists) {
+      std::vector<llvm::GlobalVariable *> pieces;
+      for (const auto &[id, travelName] : travelNames) pieces.push_back(module.getNamedGlobal(travelName));
+      if (llvm::Error error = joinPieces(module, name, pieces)) return error;
+    }
     orderKeepLists();
-    return restoreLinkage();
+    Ranks ranks;
+    if (llvm::Error error = restoreLinkage(ranks)) return error;
+    sortGlobals(module, ranks);
+    sortNamedMetadata(module, ranks);
+    structs.name(module);
+    return llvm::Error::success();
   }
 
-  llvm::Error takeFlags(Section &section, int id) {
-    llvm::Module &source = *section.module;
-    if (llvm::Error error = source.materializeMetadata()) return error;
-    for (llvm::NamedMDNode &list : llvm::make_early_inc_range(source.named_metadata()))
-      if (&list != source.getModuleFlagsMetadata()) list.eraseFromParent();
-    return move(section, id, {});
+  /// Origins keep the order of the inputs. Within each, long tables come last: LLVM rebuilds a table whenever one of
+  /// the declarations in it gives way to a definition.
+  void orderSections() {
+    std::vector<std::tuple<int, size_t, int>> order;
+    for (const auto &[id, given] : selection.sections) {
+      size_t longestTable = 0;
+      for (int at : given)
+        if (const int symbol = selection.imports[at].symbol; index.kind(symbol) == Kind::Variable)
+          longestTable = std::max(longestTable, index.edges(symbol).size());
+      order.emplace_back(index.origin(id), longestTable, id);
+    }
+    llvm::sort(order);
+    for (const auto &[origin, longestTable, id] : order) unread.push_back(id);
   }
 
   llvm::Error take(Section &section, int id) {
     llvm::Module &source = *section.module;
     if (llvm::Error error = source.materializeMetadata()) return error;
     std::vector<Binding> definitions;
-    for (int at : selection.sections[id]) {
+    for (int at : selection.importsFrom(id)) {
       const Import &import = selection.imports[at];
       GlobalValue *global = section.find(import.symbol);
       if (!global || global->isDeclaration() || kindOf(*global) != index.kind(import.symbol))
@@ -109,7 +122,8 @@ private:
       if (llvm::Error error = global->materialize()) return error;
       definitions.emplace_back(&import, global);
     }
-    const std::vector<Binding> locals = bindReferences(section, id, definitions);
+    const Locals locals = bindReferences(section, id, definitions);
+    dropAttachmentsOfOthers(source, definitions);
     std::vector<GlobalValue *> moved;
     for (const auto &[import, global] : definitions) {
       if (auto *object = llvm::dyn_cast<llvm::GlobalObject>(global)) {
@@ -121,19 +135,20 @@ private:
       global->setLinkage(GlobalValue::ExternalLinkage);
       moved.push_back(global);
     }
-    for (const auto &[import, global] : locals) {
+    for (const auto &[global, import] : locals) {
       global->setName(library.travelName(import->symbol));
       global->setLinkage(GlobalValue::ExternalLinkage);
     }
-    if (selection.givesUnasked) {
-      addLists(source, moved);
+    if (selection.takesUnasked) {
+      addLists(source, id, moved);
+      library.givesUnasked |= !source.getModuleInlineAsm().empty();
       moveAssembly(source, module);
     }
+    filterNamedMetadata(source, moved);
     llvm::Expected<std::vector<int>> homes = sharedNodes.take(source, library.place);
     if (!homes) return homes.takeError();
     for (int home : *homes)
-      if (selection.sections.try_emplace(home).second) unread.push_back(home);
-    dropEntriesOfOthers(source, moved);
+      if (selection.sections.try_emplace(home).second && home != id) unread.push_back(home);
     return move(section, id, moved);
   }
 
@@ -142,26 +157,51 @@ private:
     // The mover would put directives before ARM's assembly, and the linker does so again.
     dropAssembly(*section.module);
     dropRepeatedFlags(*section.module, id);
-    const std::vector<llvm::StructType *> structs = section.module->getIdentifiedStructTypes();
+    if (llvm::Error error = structs.take(*section.module, section.bitcode, moved)) return error;
     const auto addNothing = [](GlobalValue &, llvm::IRMover::ValueAdder) {};
-    if (llvm::Error error = mover.move(std::move(section.module), moved, addNothing, /*IsPerformingImport=*/false))
-      return error;
-    freeUnusedNames(structs);
-    return llvm::Error::success();
+    return mover.move(std::move(section.module), moved, addNothing, /*IsPerformingImport=*/false);
   }
 
-  /// Returns the section's globals that are imported locals. The inputs of one package are linked to one another here,
-  /// so each declaration in use limits the promises of its name.
-  std::vector<Binding> bindReferences(const Section &section, int id, llvm::ArrayRef<Binding> definitions) {
+  /// The mover would leave them on the declaration that it makes of a variable that stays behind.
+  static void dropAttachmentsOfOthers(llvm::Module &source, llvm::ArrayRef<Binding> definitions) {
+    llvm::SmallPtrSet<const GlobalValue *, 16> isTaken;
+    for (const auto &[import, global] : definitions) isTaken.insert(global);
+    for (llvm::GlobalVariable &variable : source.globals())
+      if (!variable.isDeclaration() && !variable.hasLocalLinkage() && !variable.hasAppendingLinkage() &&
+          !isTaken.contains(&variable))
+        variable.clearMetadata();
+  }
+
+  /// An entry that names a definition goes only with that. Any other comes each time, and its repeats are removed
+  /// later. But a distinct node is never a repeat, so it comes only in the first import.
+  void filterNamedMetadata(llvm::Module &source, llvm::ArrayRef<GlobalValue *> moved) {
+    const llvm::SmallPtrSet<GlobalValue *, 16> isMoved(moved.begin(), moved.end());
+    for (llvm::NamedMDNode &list : llvm::make_early_inc_range(source.named_metadata())) {
+      if (list.getNumOperands() == 0 || &list == source.getModuleFlagsMetadata() || list.getName() == UnitList ||
+          list.getName() == SharedNodes::ListName)
+        continue;
+      filterEntries(list, [&](llvm::MDNode *entry) {
+        if (GlobalValue *named = definitionNamedBy(*entry)) return isMoved.contains(named);
+        if (!reachesDistinctNode(*entry)) return true;
+        library.givesUnasked = true;
+        return !library.isLinkedAgain;
+      });
+      if (list.getNumOperands() == 0) list.eraseFromParent();
+    }
+  }
+
+  /// The inputs of one package are linked to one another here, so each declaration in use limits the promises of its
+  /// name.
+  Locals bindReferences(const Section &section, int id, llvm::ArrayRef<Binding> definitions) {
     for (const auto &[import, global] : definitions) {
       const GlobalValue *declared = index.isLocal(import->symbol) ? nullptr : module.getNamedValue(global->getName());
       if (declared && declared->isDeclaration()) limitPromises(*global, *declared);
     }
-    std::vector<Binding> locals;
+    Locals locals;
     for (int member : index.members(id)) {
       const int import = member == None ? None : selection.importOf(member >> 1);
       GlobalValue *local = import != None && index.isLocal(member >> 1) ? section.find(member >> 1) : nullptr;
-      if (local) locals.emplace_back(&selection.imports[import], local);
+      if (local) locals.insert({local, &selection.imports[import]});
     }
     for (GlobalValue &global : section.module->global_values()) {
       if (!global.isDeclaration() || global.materialized_use_empty()) continue;
@@ -172,24 +212,26 @@ private:
   }
 
   /// A comdat that is named after a local was promoted together with it.
-  void restoreComdat(llvm::GlobalObject &object, llvm::ArrayRef<Binding> locals) {
+  void restoreComdat(llvm::GlobalObject &object, const Locals &locals) {
     const llvm::Comdat *promoted = object.getComdat();
-    if (!promoted) return;
-    for (const auto &[import, local] : locals) {
-      if (local->getName() != promoted->getName()) continue;
-      llvm::Comdat *original = object.getParent()->getOrInsertComdat(index.originalName(import->symbol));
-      original->setSelectionKind(promoted->getSelectionKind());
-      return object.setComdat(original);
-    }
+    const Import *local = promoted ? locals.lookup(object.getParent()->getNamedValue(promoted->getName())) : nullptr;
+    if (!local) return;
+    llvm::Comdat *original = object.getParent()->getOrInsertComdat(index.originalName(local->symbol));
+    original->setSelectionKind(promoted->getSelectionKind());
+    object.setComdat(original);
   }
 
-  void addLists(llvm::Module &source, std::vector<GlobalValue *> &moved) {
-    for (llvm::GlobalVariable &variable : source.globals()) {
-      if (!variable.hasAppendingLinkage()) continue;
-      lists.push_back({variable.getName().str(), "bifpack.list." + std::to_string(lists.size())});
-      variable.setName(lists.back().travelName);
-      variable.setLinkage(GlobalValue::ExternalLinkage);
-      moved.push_back(&variable);
+  void addLists(llvm::Module &source, int id, std::vector<GlobalValue *> &moved) {
+    for (llvm::GlobalVariable &variable : llvm::make_early_inc_range(source.globals())) {
+      if (!variable.hasAppendingLinkage() || !variable.hasInitializer()) continue;
+      const std::string name = variable.getName().str();
+      std::map<int, std::string> &travelNames = lists[name];
+      // The first piece keeps its type, which the whole takes.
+      const bool isFirst = travelNames.empty() || id < travelNames.begin()->first;
+      llvm::GlobalVariable &piece = isFirst ? variable : asStruct(variable);
+      piece.setName(travelNames[id] = "bifpack.list." + std::to_string(id) + "." + name);
+      piece.setLinkage(GlobalValue::ExternalLinkage);
+      moved.push_back(&piece);
     }
   }
 
@@ -226,22 +268,13 @@ private:
     });
   }
 
-  /// A struct that stayed behind would keep its name in the context, and a later section's would become `name.1`.
-  void freeUnusedNames(llvm::ArrayRef<llvm::StructType *> structs) {
-    if (llvm::none_of(structs, [](llvm::StructType *type) { return type->hasName(); })) return;
-    llvm::TypeFinder finder;
-    finder.run(module, /*onlyNamed=*/true);
-    const llvm::DenseSet<llvm::StructType *> used(finder.begin(), finder.end());
-    for (llvm::StructType *type : structs)
-      if (!used.contains(type)) type->setName("");
-  }
-
-  llvm::Error restoreLinkage() {
+  llvm::Error restoreLinkage(Ranks &ranks) {
     for (const Import &import : selection.imports) {
       if (import.role != Import::Definition || isList(import)) continue;
       GlobalValue *global = module.getNamedValue(library.travelName(import.symbol));
       if (!global || global->isDeclaration())
         return failure(library.package.name() + ": the index misplaces " + index.originalName(import.symbol));
+      ranks[global] = import.symbol;
       global->setLinkage(index.linkage(import.symbol));
       auto *object = llvm::dyn_cast<llvm::GlobalObject>(global);
       if (object && object->hasAvailableExternallyLinkage()) object->setComdat(nullptr);

@@ -23,6 +23,7 @@ public:
   /// What a link imports unasked: appending globals, and the members of `llvm.used`.
   Numbers roots() const { return outline(Roots); }
 
+  bool has(int symbol) const { return symbol >= 0 && symbol < shape.symbols; }
   bool isIn(int symbol, View view) const { return flags(symbol) & int(view); }
   bool isDefined(int symbol) const { return flags(symbol) & rules::symbolFlag::Defined; }
   bool isLocal(int symbol) const { return flags(symbol) & rules::symbolFlag::Local; }

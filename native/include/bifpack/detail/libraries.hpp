@@ -2,56 +2,30 @@
 #ifndef BIFPACK_DETAIL_LIBRARIES_HPP
 #define BIFPACK_DETAIL_LIBRARIES_HPP
 
-#include "../package.hpp"
+#include "library.hpp"
+#include "peeks.hpp"
 
-#include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/StringSet.h>
+#include <llvm/IR/Constants.h>
 
 namespace bifpack::detail {
 
-/// A package's part in one import.
-struct Library {
-  static constexpr llvm::StringLiteral LocalPrefix = "bifpack.local.";
-
-  const Package &package;
-  const View view;
-  const int place;
-  /// Whether an earlier import has given the program all that comes unasked, and whether this one does.
-  bool isLinkedAgain = false, givesUnasked = false;
-  /// The names that its turns were asked for, and the origins whose module flags they merged.
-  llvm::StringSet<> asked = {};
-  llvm::DenseSet<int> origins = llvm::DenseSet<int>();
-
-  /// LLVM binds references by name. So until the import ends, a local has a name of its own, the same in all sections.
-  std::string travelName(int symbol) const {
-    if (!package.index().isLocal(symbol)) return package.index().originalName(symbol).str();
-    return (LocalPrefix + llvm::Twine(place) + "." + llvm::Twine(symbol)).str();
-  }
-
-  /// The first section that has a global and so the module flags, or else the entry section.
-  int firstSection() const {
-    const Index &index = package.index();
-    const auto isInView = [&](int member) { return member != None && (member & 1) && index.isIn(member >> 1, view); };
-    for (int section = 0; section < package.sectionCount(); ++section)
-      if (llvm::any_of(index.members(section), isInView)) return section;
-    return index.entrySection(view);
-  }
-
-  /// A section that defines or declares the symbol, or None.
-  int sectionWith(int symbol) const {
-    const Index &index = package.index();
-    if (index.isDefined(symbol)) return index.home(symbol);
-    const int twin = index.twin(symbol);
-    const auto isIt = [&](int member) { return member != None && (member >> 1 == symbol || member >> 1 == twin); };
-    for (int section = 0; section < package.sectionCount(); ++section)
-      if (llvm::any_of(index.members(section), isIt)) return section;
-    return None;
-  }
-};
+inline uint64_t sizeOf(const llvm::GlobalVariable &variable) {
+  return variable.getParent()->getDataLayout().getTypeAllocSize(variable.getValueType()).getKnownMinValue();
+}
 
 class Libraries {
 public:
+  struct Definition {
+    const Library *library;
+    int symbol;
+
+    llvm::GlobalValue::LinkageTypes linkage() const { return library->package.index().linkage(symbol); }
+  };
+
   std::vector<Library> all;
+  Peeks peeks;
+  /// The `_odr` constants that nothing provides, each with two packages that disagree on its value.
+  std::map<std::string, std::pair<const Package *, const Package *>> rivals;
 
   /// A package that is given twice counts once.
   Libraries(llvm::ArrayRef<Package> packages, View view) {
@@ -60,33 +34,91 @@ public:
       if (ids.insert(package.id()).second) all.push_back({package, view, int(all.size())});
   }
 
-  /// A strong definition beats a weak one, and otherwise the first package wins. Null if none defines the name.
-  const Library *providerOf(llvm::StringRef name) const {
-    const Library *best = nullptr;
-    int bestWeakness = INT32_MAX;
-    for (const Library &library : all) {
-      const Index &index = library.package.index();
-      const int symbol = index.findDefinition(name, library.view);
-      if (symbol == None || weaknessOf(index.linkage(symbol)) >= bestWeakness) continue;
-      best = &library;
-      bestWeakness = weaknessOf(index.linkage(symbol));
-    }
-    return best;
+  llvm::SmallVector<Definition, 2> definitionsOf(llvm::StringRef name) const {
+    llvm::SmallVector<Definition, 2> definitions;
+    for (const Library &library : all)
+      if (const int symbol = library.package.index().findDefinition(name, library.view); symbol != None)
+        definitions.push_back({&library, symbol});
+    return definitions;
   }
 
-  /// Gives a local that has a travel name its own again.
-  void restoreName(llvm::GlobalValue &global) const {
-    llvm::StringRef rest = global.getName();
-    unsigned place, symbol;
-    if (rest.consume_front(Library::LocalPrefix) && !rest.consumeInteger(10, place) && rest.consume_front(".") &&
-        !rest.consumeInteger(10, symbol))
-      global.setName(all[place].package.index().originalName(int(symbol)));
+  /// The strongest definition wins, then the largest `common` one, then the first. A constant with rivals has no
+  /// winner.
+  std::optional<Definition> winnerOf(llvm::StringRef name) {
+    const llvm::SmallVector<Definition, 2> definitions = definitionsOf(name);
+    if (definitions.empty()) return std::nullopt;
+    Definition winner = definitions.front();
+    for (const Definition &other : llvm::drop_begin(definitions))
+      if (beats(other, winner)) winner = other;
+    for (const Definition &other : definitions) {
+      if (other.library == winner.library || !areRivals(winner, other)) continue;
+      rivals.try_emplace(name.str(), &winner.library->package, &other.library->package);
+      return std::nullopt;
+    }
+    return winner;
+  }
+
+  /// Null if the name has no winner.
+  const Library *providerOf(llvm::StringRef name) {
+    const std::optional<Definition> winner = winnerOf(name);
+    return winner ? winner->library : nullptr;
+  }
+
+  /// Null if it is no variable.
+  const llvm::GlobalVariable *variableOf(const Definition &definition) {
+    const Package &package = definition.library->package;
+    if (package.index().kind(definition.symbol) != Kind::Variable) return nullptr;
+    return llvm::dyn_cast_or_null<llvm::GlobalVariable>(
+        peeks.find(package, package.index().home(definition.symbol), definition.symbol));
+  }
+
+  static int weaknessOf(llvm::GlobalValue::LinkageTypes linkage) {
+    if (llvm::GlobalValue::isAvailableExternallyLinkage(linkage)) return 3;
+    if (llvm::GlobalValue::isCommonLinkage(linkage)) return 1;
+    return llvm::GlobalValue::isWeakForLinker(linkage) ? 2 : 0;
   }
 
 private:
-  static int weaknessOf(llvm::GlobalValue::LinkageTypes linkage) {
-    if (llvm::GlobalValue::isAvailableExternallyLinkage(linkage)) return 2;
-    return llvm::GlobalValue::isWeakForLinker(linkage) ? 1 : 0;
+  bool beats(const Definition &later, const Definition &earlier) {
+    if (later.linkage() != llvm::GlobalValue::CommonLinkage || earlier.linkage() != later.linkage())
+      return weaknessOf(later.linkage()) < weaknessOf(earlier.linkage());
+    const llvm::GlobalVariable *a = variableOf(later), *b = variableOf(earlier);
+    return a && b && sizeOf(*a) > sizeOf(*b);
+  }
+
+  bool areRivals(const Definition &a, const Definition &b) {
+    const auto valueOf = [&](const Definition &definition) -> const llvm::Constant * {
+      const llvm::GlobalVariable *variable = variableOf(definition);
+      const bool hasValue = variable && variable->isConstant() && variable->hasInitializer();
+      return hasValue && isPlainData(*variable->getInitializer()) ? variable->getInitializer() : nullptr;
+    };
+    if (!isOdr(a.linkage()) || !isOdr(b.linkage())) return false;
+    const llvm::Constant *first = valueOf(a), *second = valueOf(b);
+    return first && second && !haveSameNumbers(*first, *second);
+  }
+
+  static bool isOdr(llvm::GlobalValue::LinkageTypes linkage) {
+    return llvm::GlobalValue::isLinkOnceODRLinkage(linkage) || llvm::GlobalValue::isWeakODRLinkage(linkage);
+  }
+
+  static bool isPlainData(const llvm::Value &value) {
+    const auto *aggregate = llvm::dyn_cast<llvm::ConstantAggregate>(&value);
+    if (!aggregate) return llvm::isa<llvm::ConstantData>(value);
+    return llvm::all_of(aggregate->operands(), [](const llvm::Use &element) { return isPlainData(*element); });
+  }
+
+  /// Each section has struct types of its own, so equal values need not be one object.
+  static bool haveSameNumbers(const llvm::Constant &a, const llvm::Constant &b) {
+    const auto isBlank = [](const llvm::Constant &value) {
+      return value.isNullValue() || llvm::isa<llvm::UndefValue>(value);
+    };
+    if (&a == &b || (isBlank(a) && isBlank(b))) return true;
+    if (llvm::isa<llvm::ConstantInt>(a) && llvm::isa<llvm::ConstantInt>(b))
+      return llvm::APInt::isSameValue(a.getUniqueInteger(), b.getUniqueInteger());
+    const auto haveSame = [](const llvm::Use &x, const llvm::Use &y) {
+      return haveSameNumbers(*llvm::cast<llvm::Constant>(x), *llvm::cast<llvm::Constant>(y));
+    };
+    return a.getNumOperands() > 0 && std::equal(a.op_begin(), a.op_end(), b.op_begin(), b.op_end(), haveSame);
   }
 };
 

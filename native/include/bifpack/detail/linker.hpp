@@ -4,15 +4,18 @@
 #define BIFPACK_DETAIL_LINKER_HPP
 
 #include "calls.hpp"
+#include "commons.hpp"
 #include "compilation.hpp"
 #include "diagnostics.hpp"
 #include "excerpt.hpp"
+#include "statics.hpp"
 #include "undefined.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/ValueMap.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Transforms/IPO/Internalize.h>
 
 namespace bifpack::detail {
 
@@ -24,33 +27,72 @@ public:
   Linker(llvm::Module &program, llvm::ArrayRef<Package> packages, View view, const ImportOptions &options,
          const Compilation *compilation)
       : program(program), libraries(packages, view), options(options), compilation(compilation), linker(program),
-        calls(program, options) {}
+        calls(program, options), statics(program) {}
 
   /// Returns the definitions that the program gained.
   llvm::Expected<std::vector<llvm::GlobalValue *>> run() {
     for (const std::string &name : options.required)
-      if (!definitionIn(program, name) && !libraries.providerOf(name)) return failure("no package defines " + name);
-    std::vector<std::string> requested = options.required;
+      if (!definitionIn(program, name) && libraries.definitionsOf(name).empty())
+        return failure("no package defines " + name);
+    requested = options.required;
     llvm::append_range(requested, options.optional);
+    statics.expose(libraries);
     creditNewDefinitions(nullptr);
     dropNoCallback();
     RepeatedEntries repeats(program);
-    if (llvm::Error error = takeTurns(requested)) return error;
+    if (llvm::Error error = takeTurns()) return error;
+    alignCommons();
+    if (llvm::Error error = libraries.peeks.error()) return error;
+    statics.hide();
     sharedNodes.unite(program);
     repeats.remove();
-    for (const Library &library : libraries.all)
-      if (library.givesUnasked && !library.isLinkedAgain) addLinkNote(program, library.package.id());
 
     std::vector<llvm::GlobalValue *> gained;
     for (llvm::GlobalValue &global : program.global_values()) {
-      if (global.isDeclaration() || global.hasAppendingLinkage() || !givers.lookup(&global)) continue;
-      libraries.restoreName(global);
+      const Library *giver = givers.lookup(&global);
+      if (!giver || global.hasAppendingLinkage()) continue;
       gained.push_back(&global);
+      // A declaration can make a definition hidden, and LLVM's verifier rejects the two together.
+      if (global.hasHiddenVisibility() && global.hasDLLExportStorageClass())
+        global.setDLLStorageClass(llvm::GlobalValue::DefaultStorageClass);
+      auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+      const int symbol = variable || global.hasLocalLinkage() ? giver->symbolOf(global) : None;
+      if (symbol == None) continue;
+      if (variable) statics.addImport(*variable, *giver, symbol);
+      if (global.hasLocalLinkage()) global.setName(giver->package.index().originalName(symbol));
     }
     return gained;
   }
 
-  llvm::Error checkCalls(std::vector<std::string> &warnings) const {
+  /// As in `llvm-link --internalize`, LLVM decides which of them must stay visible.
+  void internalize(llvm::ArrayRef<llvm::GlobalValue *> imports) {
+    llvm::DenseSet<const llvm::GlobalValue *> hidden(imports.begin(), imports.end());
+    for (const llvm::GlobalVariable &list : program.globals())
+      if (list.hasAppendingLinkage() && givers.lookup(&list)) hidden.insert(&list);
+    for (const std::string &name : requested) hidden.erase(program.getNamedValue(name));
+    for (const auto &entry : replaced) hidden.erase(program.getNamedValue(entry.first()));
+    llvm::internalizeModule(program, [&](const llvm::GlobalValue &global) { return !hidden.contains(&global); });
+    for (const llvm::GlobalValue *global : imports)
+      if (const Library *giver = givers.lookup(global); giver && wasInternalized(global->getComdat()))
+        libraries.all[giver->place].givesUnasked = true;
+  }
+
+  /// Comes when the imports have their final linkage, and the constants their values.
+  llvm::Error finish(std::vector<std::string> &warnings) {
+    for (const auto &[name, packages] : libraries.rivals) {
+      const llvm::GlobalValue *global = program.getNamedValue(name);
+      const bool isRequired = !global && llvm::is_contained(options.required, name);
+      if (!isRequired && !(global && isUndefined(*global))) continue;
+      const std::string text = (packages.first->name() + " and " + packages.second->name() + " give " + name +
+                                " different values, so it stays undefined")
+                                   .str();
+      if (isRequired) return failure(text);
+      warnings.push_back(text);
+    }
+    for (const Library &library : libraries.all)
+      if (library.givesUnasked && !library.isLinkedAgain) addLinkNote(program, library.package.id());
+    if (llvm::Error error = statics.noteImports()) return error;
+    if (sectionsRead == 0) return llvm::Error::success();
     return calls.check([&](const llvm::GlobalValue &global) { return givers.lookup(&global); }, warnings);
   }
 
@@ -69,12 +111,17 @@ private:
   const Compilation *const compilation;
   llvm::Linker linker;
   Calls calls;
+  Statics statics;
   SharedNodes sharedNodes;
-  /// Each definition's package, or null if the program had it before.
-  llvm::ValueMap<const llvm::Value *, const Package *, Unfollowed> givers;
+  /// Each definition's library, or null if the program had it before.
+  llvm::ValueMap<const llvm::Value *, const Library *, Unfollowed> givers;
+  /// The required names and the optional ones.
+  std::vector<std::string> requested;
+  /// The program's variables that gave way, with the alignment of those that were `common`.
+  llvm::StringMap<llvm::MaybeAlign> replaced;
   bool hasLinkedAssembly = false;
 
-  void creditNewDefinitions(const Package *giver) {
+  void creditNewDefinitions(const Library *giver) {
     for (const llvm::GlobalValue &global : program.global_values())
       if (!global.isDeclaration()) givers.insert({&global, giver});
   }
@@ -90,7 +137,7 @@ private:
 #endif
   }
 
-  llvm::Error takeTurns(llvm::ArrayRef<std::string> required) {
+  llvm::Error takeTurns() {
     for (bool isFirst = true, isDone = false; !isDone; isFirst = false) {
       isDone = true;
       for (Library &library : libraries.all) {
@@ -100,14 +147,40 @@ private:
         if (!isFirst && selection.imports.empty()) continue;
         isDone = false;
         if (isFirst) {
-          for (const std::string &name : required) ask(selection, name);
-          if (llvm::Error error = needUnasked(selection)) return error;
+          for (const std::string &name : requested) ask(selection, name);
+          needUnasked(selection);
         }
-        if (llvm::Error error = showDeclarations(library)) return error;
-        if (llvm::Error error = link(selection, isFirst ? required : llvm::ArrayRef<std::string>())) return error;
+        showDeclarations(library);
+        if (llvm::Error error =
+                link(selection, isFirst ? llvm::ArrayRef<std::string>(requested) : llvm::ArrayRef<std::string>()))
+          return error;
+        makeWayForCommons();
       }
     }
     return llvm::Error::success();
+  }
+
+  bool isUsedByImport(llvm::GlobalValue &global) const {
+    return llvm::any_of(usersOf(global), [&](const llvm::GlobalValue *user) { return givers.lookup(user); });
+  }
+
+  /// A variable that gives way becomes a declaration, which a later turn is asked for.
+  void makeWayForCommons() {
+    for (llvm::GlobalVariable &own : program.globals()) {
+      if (!mayGiveWay(own) || givers.lookup(&own) || !isUsedByImport(own) || !givesWay(own, libraries)) continue;
+      replaced[own.getName()] = own.hasCommonLinkage() ? own.getAlign() : llvm::MaybeAlign();
+      own.setInitializer(nullptr);
+      own.setLinkage(llvm::GlobalValue::ExternalLinkage);
+      givers.erase(&own);
+    }
+  }
+
+  void alignCommons() {
+    for (llvm::GlobalVariable &variable : program.globals()) {
+      if (!variable.hasCommonLinkage() || (!givers.lookup(&variable) && !isUsedByImport(variable))) continue;
+      alignAtLeast(variable, replaced.lookup(variable.getName()));
+      alignForAll(variable, givers.lookup(&variable), libraries);
+    }
   }
 
   void ask(Selection &selection, llvm::StringRef name) {
@@ -116,60 +189,59 @@ private:
       selection.need(selection.index.findDefinition(name, library.view));
   }
 
-  llvm::Error needUnasked(Selection &selection) {
+  void needUnasked(Selection &selection) {
     Library &library = selection.library;
-    if (llvm::Error error = needRivalComdats(selection)) return error;
     library.isLinkedAgain = hasLinkNote(program, library.package.id());
+    needRivalComdats(selection);
     if (!library.isLinkedAgain) selection.needRoots();
-    library.givesUnasked = selection.givesUnasked;
-    return llvm::Error::success();
   }
 
-  /// Opens a section in a context of its own, so that its struct names are not taken in the program's.
-  static llvm::Error peek(const Library &library, int id, llvm::function_ref<void(const Section &)> look) {
-    llvm::LLVMContext context;
-    llvm::Expected<Section> section = Section::open(library.package, id, context);
-    if (!section) return section.takeError();
-    look(*section);
-    return llvm::Error::success();
+  /// LLVM's internalizer changes a comdat to this kind, which conflicts with the library's in a later import.
+  static bool wasInternalized(const llvm::Comdat *comdat) {
+    return comdat && comdat->getSelectionKind() == llvm::Comdat::NoDeduplicate;
+  }
+
+  void keepInternalizedKinds(llvm::Module &excerpt) const {
+    for (auto &entry : excerpt.getComdatSymbolTable()) {
+      const auto own = program.getComdatSymbolTable().find(entry.first());
+      if (own != program.getComdatSymbolTable().end() && wasInternalized(&own->second))
+        entry.second.setSelectionKind(llvm::Comdat::NoDeduplicate);
+    }
   }
 
   /// The linker compares comdats of one name whether or not anything needs them, so it must be shown the package's.
   /// Two of the kind `any` need no comparison: the program's stays.
-  llvm::Error needRivalComdats(Selection &selection) {
+  void needRivalComdats(Selection &selection) {
     std::map<int, const llvm::Comdat *> byLeader;
     for (const auto &entry : program.getComdatSymbolTable())
       if (const int leader = selection.index.findDefinition(entry.first(), selection.library.view); leader != None)
         byLeader[leader] = &entry.second;
-    for (const auto &entry : byLeader) {
-      const llvm::Comdat &own = *entry.second;
-      const auto compare = [&](const Section &section) {
-        const auto &comdats = section.module->getComdatSymbolTable();
-        const auto rival = comdats.find(own.getName());
-        if (rival == comdats.end()) return;
-        if (own.getSelectionKind() == llvm::Comdat::Any && rival->second.getSelectionKind() == llvm::Comdat::Any)
-          return;
-        selection.contested.insert(&own);
-        selection.need(entry.first);
-      };
-      if (llvm::Error error = peek(selection.library, selection.index.home(entry.first), compare)) return error;
+    for (const auto &[leader, own] : byLeader) {
+      if (selection.library.isLinkedAgain && wasInternalized(own)) continue;
+      const llvm::GlobalValue *other =
+          libraries.peeks.find(selection.library.package, selection.index.home(leader), leader);
+      if (!other) continue;
+      const auto &comdats = other->getParent()->getComdatSymbolTable();
+      const auto rival = comdats.find(own->getName());
+      if (rival == comdats.end()) continue;
+      if (own->getSelectionKind() == llvm::Comdat::Any && rival->second.getSelectionKind() == llvm::Comdat::Any)
+        continue;
+      selection.contested.insert(own);
+      selection.need(leader);
     }
-    return llvm::Error::success();
   }
 
   /// A library's global limits the promises of the program's declaration, even if nothing imported refers to it.
-  llvm::Error showDeclarations(const Library &library) {
+  void showDeclarations(const Library &library) {
+    const Index &index = library.package.index();
+    llvm::DenseMap<int, llvm::GlobalValue *> declarations;
     for (llvm::GlobalValue &global : program.global_values()) {
       if (!isUndefined(global) || isIntrinsic(global) || libraries.providerOf(global.getName()) == &library) continue;
-      const int symbol = library.package.index().find(global.getName(), library.view);
-      const int id = symbol == None ? None : library.sectionWith(symbol);
-      const auto limit = [&](const Section &section) {
-        if (const llvm::GlobalValue *other = section.find(symbol)) limitPromises(global, *other);
-      };
-      if (id == None) continue;
-      if (llvm::Error error = peek(library, id, limit)) return error;
+      if (const int symbol = index.find(global.getName(), library.view); symbol != None) declarations[symbol] = &global;
     }
-    return llvm::Error::success();
+    for (const auto &[symbol, id] : library.sectionsWith(llvm::to_vector<8>(llvm::make_first_range(declarations))))
+      if (const llvm::GlobalValue *other = libraries.peeks.find(library.package, id, symbol))
+        limitPromises(*declarations[symbol], *other);
   }
 
   llvm::Error link(Selection &selection, llvm::ArrayRef<std::string> required) {
@@ -181,7 +253,9 @@ private:
       for (llvm::Function &function : *excerpt) compilation->giveTo(function);
     copyFlags(*excerpt, program);
     if (llvm::NamedMDNode *flags = excerpt->getModuleFlagsMetadata()) flags->eraseFromParent();
+    if (selection.library.isLinkedAgain) keepInternalizedKinds(*excerpt);
     calls.prepare(*excerpt);
+    statics.allowWrites(*excerpt);
     listRequired(*excerpt, required);
     eraseIdleDeclarations(*excerpt);
 
@@ -200,7 +274,7 @@ private:
     for (const auto &[local, linkage] : held)
       if (local) llvm::cast<llvm::GlobalValue>(local)->setLinkage(linkage);
     if (llvm::GlobalVariable *list = program.getNamedGlobal(RequiredList)) list->eraseFromParent();
-    creditNewDefinitions(&selection.library.package);
+    creditNewDefinitions(&selection.library);
     return llvm::Error::success();
   }
 

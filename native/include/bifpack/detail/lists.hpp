@@ -5,6 +5,7 @@
 #include "error.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/IR/Constants.h>
@@ -12,37 +13,47 @@
 
 namespace bifpack::detail {
 
-/// Adds the elements of `more` to the module's appending global `name`, and erases `more`.
-/// LLVM's own joining would drop each constructor whose key is defined in another section.
-inline llvm::Error appendTo(llvm::Module &module, llvm::StringRef name, llvm::GlobalVariable &more) {
-  llvm::GlobalValue *holder = module.getNamedValue(name);
-  if (!holder) {
-    more.setName(name);
-    more.setLinkage(llvm::GlobalValue::AppendingLinkage);
-    return llvm::Error::success();
-  }
-  auto *existing = llvm::dyn_cast<llvm::GlobalVariable>(holder);
-  const auto elementTypeOf = [](llvm::GlobalVariable *list) -> llvm::Type * {
-    const bool isList = list && list->hasInitializer() && list->getValueType()->isArrayTy();
-    return isList ? list->getValueType()->getArrayElementType() : nullptr;
-  };
-  llvm::Type *elementType = elementTypeOf(&more);
-  if (!elementType || elementType != elementTypeOf(existing) || !holder->hasAppendingLinkage())
-    return failure("the package's pieces of " + name + " cannot be joined");
+/// Gives a piece of an appending global a struct's type. After each section LLVM's mover visits every constant array in
+/// the context, so an array for each section would take quadratic time.
+inline llvm::GlobalVariable &asStruct(llvm::GlobalVariable &piece) {
+  auto *array = llvm::dyn_cast<llvm::ConstantArray>(piece.getInitializer());
+  if (!array || !piece.use_empty()) return piece;
+  llvm::SmallVector<llvm::Constant *, 8> elements;
+  for (llvm::Value *element : array->operand_values()) elements.push_back(llvm::cast<llvm::Constant>(element));
+  llvm::Constant *record = llvm::ConstantStruct::getAnon(elements);
+  auto *copy = new llvm::GlobalVariable(*piece.getParent(), record->getType(), piece.isConstant(), piece.getLinkage(),
+                                        record, "", &piece, piece.getThreadLocalMode(), piece.getAddressSpace());
+  copy->copyAttributesFrom(&piece);
+  piece.eraseFromParent();
+  return *copy;
+}
 
+/// Makes the pieces one appending global. LLVM's own joining would drop each constructor whose key is defined in
+/// another section, and would copy the whole list for each piece.
+inline llvm::Error joinPieces(llvm::Module &module, llvm::StringRef name,
+                              llvm::ArrayRef<llvm::GlobalVariable *> pieces) {
+  const auto damaged = [&] { return failure("the package's pieces of " + name + " cannot be joined"); };
+  llvm::GlobalVariable *first = pieces.front();
+  if (llvm::is_contained(pieces, nullptr) || !first->getValueType()->isArrayTy() || module.getNamedValue(name))
+    return damaged();
+  llvm::Type *elementType = first->getValueType()->getArrayElementType();
   std::vector<llvm::Constant *> elements;
-  for (llvm::GlobalVariable *list : {existing, &more})
-    for (unsigned at = 0; at < list->getValueType()->getArrayNumElements(); ++at)
-      elements.push_back(list->getInitializer()->getAggregateElement(at));
+  for (llvm::GlobalVariable *piece : pieces) {
+    if (!piece->hasInitializer()) return damaged();
+    for (unsigned at = 0; llvm::Constant *element = piece->getInitializer()->getAggregateElement(at); ++at) {
+      if (element->getType() != elementType) return damaged();
+      elements.push_back(element);
+    }
+  }
   auto *type = llvm::ArrayType::get(elementType, elements.size());
-  auto *joined = new llvm::GlobalVariable(module, type, existing->isConstant(), llvm::GlobalValue::AppendingLinkage,
-                                          llvm::ConstantArray::get(type, elements), "", existing,
-                                          existing->getThreadLocalMode(), existing->getAddressSpace());
-  joined->copyAttributesFrom(existing);
-  joined->takeName(existing);
-  for (llvm::GlobalVariable *list : {existing, &more}) {
-    list->replaceAllUsesWith(llvm::ConstantExpr::getPointerBitCastOrAddrSpaceCast(joined, list->getType()));
-    list->eraseFromParent();
+  auto *joined = new llvm::GlobalVariable(module, type, first->isConstant(), llvm::GlobalValue::AppendingLinkage,
+                                          llvm::ConstantArray::get(type, elements), name, first,
+                                          first->getThreadLocalMode(), first->getAddressSpace());
+  joined->copyAttributesFrom(first);
+  joined->copyMetadata(first, 0);
+  for (llvm::GlobalVariable *piece : pieces) {
+    piece->replaceAllUsesWith(llvm::ConstantExpr::getPointerBitCastOrAddrSpaceCast(joined, piece->getType()));
+    piece->eraseFromParent();
   }
   return llvm::Error::success();
 }
@@ -57,22 +68,25 @@ inline void filterEntries(llvm::NamedMDNode &list, llvm::function_ref<bool(llvm:
   for (llvm::MDNode *entry : kept) list.addOperand(entry);
 }
 
-/// An entry such as those of `nvvm.annotations` goes only with the definition that it names.
-inline void dropEntriesOfOthers(llvm::Module &section, llvm::ArrayRef<llvm::GlobalValue *> moved) {
-  const llvm::SmallPtrSet<llvm::GlobalValue *, 16> isMoved(moved.begin(), moved.end());
-  const auto goesAlong = [&](llvm::MDNode *entry) {
-    for (const llvm::MDOperand &operand : entry->operands()) {
-      auto *constant = llvm::mdconst::dyn_extract_or_null<llvm::Constant>(operand);
-      auto *global = constant ? llvm::dyn_cast<llvm::GlobalValue>(constant->stripPointerCasts()) : nullptr;
-      if (global && !global->isDeclaration()) return isMoved.contains(global);
-    }
-    return true;
-  };
-  for (llvm::NamedMDNode &list : llvm::make_early_inc_range(section.named_metadata())) {
-    if (list.getNumOperands() == 0 || &list == section.getModuleFlagsMetadata()) continue;
-    filterEntries(list, goesAlong);
-    if (list.getNumOperands() == 0) list.eraseFromParent();
+/// The first, as in an entry of `nvvm.annotations`, or null.
+inline llvm::GlobalValue *definitionNamedBy(const llvm::MDNode &entry) {
+  for (const llvm::MDOperand &operand : entry.operands()) {
+    auto *constant = llvm::mdconst::dyn_extract_or_null<llvm::Constant>(operand);
+    auto *global = constant ? llvm::dyn_cast<llvm::GlobalValue>(constant->stripPointerCasts()) : nullptr;
+    if (global && !global->isDeclaration()) return global;
   }
+  return nullptr;
+}
+
+inline bool reachesDistinctNode(const llvm::MDNode &entry) {
+  llvm::SmallSetVector<const llvm::MDNode *, 8> reached;
+  reached.insert(&entry);
+  for (size_t at = 0; at < reached.size(); ++at) {
+    if (reached[at]->isDistinct()) return true;
+    for (const llvm::MDOperand &operand : reached[at]->operands())
+      if (const auto *node = llvm::dyn_cast_or_null<llvm::MDNode>(operand)) reached.insert(node);
+  }
+  return false;
 }
 
 /// Gives `to` the module flags of `from` in place of its own.

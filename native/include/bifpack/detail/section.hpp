@@ -24,6 +24,7 @@ inline std::string placeOf(const Package &package, int section) {
 class Section {
 public:
   std::unique_ptr<llvm::Module> module;
+  llvm::StringRef bitcode;
 
   static llvm::Expected<Section> open(const Package &package, int id, llvm::LLVMContext &context) {
     llvm::Expected<llvm::MemoryBufferRef> bytes = package.section(id);
@@ -31,6 +32,7 @@ public:
     Section section(package.index());
     if (llvm::Error error = llvm::getLazyBitcodeModule(*bytes, context).moveInto(section.module))
       return failureIn(placeOf(package, id), std::move(error));
+    section.bitcode = bytes->getBuffer();
     section.findUnnamed(id);
     return section;
   }

@@ -24,7 +24,7 @@ struct Import {
     Definition,
     /// Only there for an alias to point to, since its name means another definition.
     AliasCopy,
-    /// A local that the program has from an earlier turn.
+    /// A local that the program has from an earlier turn or import.
     Present,
   };
 
@@ -42,11 +42,11 @@ public:
   std::map<int, std::vector<int>> sections;
   /// The appending globals and the members of `llvm.used`, if this turn brings them and the module assembly.
   std::vector<int> roots;
-  bool givesUnasked = false;
+  bool takesUnasked = false;
   /// The program's comdats that may have to give way to the package's, or conflict with it.
   llvm::SmallPtrSet<const llvm::Comdat *, 4> contested;
 
-  Selection(const llvm::Module &program, const Libraries &libraries, Library &library)
+  Selection(const llvm::Module &program, Libraries &libraries, Library &library)
       : library(library), index(library.package.index()), program(program), libraries(libraries) {}
 
   void need(int symbol, Import::Role role = Import::Definition) {
@@ -64,12 +64,14 @@ public:
       follow(root);
     }
     if (const int entry = index.entrySection(library.view); index.hasAssembly(entry)) sections.try_emplace(entry);
-    givesUnasked = !sections.empty();
+    takesUnasked = true;
+    library.givesUnasked = !roots.empty();
   }
 
   /// Follows every reference, and chooses the sections.
   void finish() {
-    for (size_t next = 0; next < imports.size(); ++next) expand(imports[next].symbol);
+    for (size_t next = 0; next < imports.size(); ++next)
+      if (imports[next].role != Import::Present) expand(imports[next].symbol);
     // Copies come last, since a section that is read anyway often has them.
     for (bool takesCopies : {false, true}) {
       for (size_t at = 0; at < imports.size(); ++at) {
@@ -83,6 +85,11 @@ public:
     }
   }
 
+  llvm::ArrayRef<int> importsFrom(int section) const {
+    const auto found = sections.find(section);
+    return found == sections.end() ? llvm::ArrayRef<int>() : llvm::ArrayRef<int>(found->second);
+  }
+
   /// The position in `imports` of the symbol or its twin, or None.
   int importOf(int either) const {
     const auto found = importOfSymbol.find(either);
@@ -91,8 +98,11 @@ public:
 
 private:
   const llvm::Module &program;
-  const Libraries &libraries;
+  Libraries &libraries;
   llvm::DenseMap<int, int> importOfSymbol;
+  /// By target, for the sections that were searched.
+  std::multimap<int, int> linkOnceAliases;
+  llvm::DenseSet<int> searched;
 
   void follow(int symbol) {
     if (!index.isDefined(symbol)) return;
@@ -120,12 +130,16 @@ private:
 
   /// If the target is in a comdat, these are its members too. An alias shares a section with its target.
   void followLinkOnceAliasesOf(int target) {
-    for (int member : index.members(index.home(target))) {
+    if (searched.insert(index.home(target)).second) findLinkOnceAliasesIn(index.home(target));
+    for (const auto &entry : llvm::make_range(linkOnceAliases.equal_range(target))) follow(entry.second);
+  }
+
+  void findLinkOnceAliasesIn(int section) {
+    for (int member : index.members(section)) {
       const int alias = member >> 1;
       if (member == None || (member & 1) == 0 || index.kind(alias) != Kind::Alias) continue;
-      if (llvm::GlobalValue::isLinkOnceLinkage(index.linkage(alias)) && index.isIn(alias, library.view) &&
-          llvm::is_contained(index.edges(alias), target))
-        follow(alias);
+      if (llvm::GlobalValue::isLinkOnceLinkage(index.linkage(alias)) && index.isIn(alias, library.view))
+        for (int target : index.edges(alias)) linkOnceAliases.emplace(target, alias);
     }
   }
 

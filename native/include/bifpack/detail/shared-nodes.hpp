@@ -3,11 +3,9 @@
 #ifndef BIFPACK_DETAIL_SHARED_NODES_HPP
 #define BIFPACK_DETAIL_SHARED_NODES_HPP
 
-#include "error.hpp"
+#include "units.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
 #include <map>
@@ -17,6 +15,8 @@ namespace bifpack::detail {
 
 class SharedNodes {
 public:
+  static constexpr const char *ListName = "bifpack.shared";
+
   /// Takes a section's list, before it is moved. Returns the sections that have the rest of its compile units.
   llvm::Expected<std::vector<int>> take(llvm::Module &section, int package) {
     std::vector<int> homes;
@@ -36,7 +36,7 @@ public:
         unsigned id;
         if (number.getAsInteger(10, id) || (!home.empty() && home.getAsInteger(10, homes.emplace_back())))
           return damaged();
-        identities.emplace_back(package, input, id);
+        copies.push_back({{package, input, id}, words[at].back() == '+'});
       }
       travelling->addOperand(llvm::MDTuple::getDistinct(
           section.getContext(), llvm::SmallVector<llvm::Metadata *, 16>(entry->op_begin() + 1, entry->op_end())));
@@ -49,64 +49,74 @@ public:
   void unite(llvm::Module &module) {
     llvm::NamedMDNode *list = module.getNamedMetadata(TravelName);
     if (!list) return;
-    std::map<Identity, std::vector<llvm::MDNode *>> copies;
-    auto identity = identities.begin();
+    llvm::ValueToValueMapTy map;
+    llvm::ValueMapper mapper(map, llvm::RF_ReuseAndMutateDistinctMDs | llvm::RF_IgnoreMissingLocals);
+    std::map<Identity, llvm::MDNode *> firsts;
+    llvm::MutableArrayRef<Copy> rest = copies;
     for (llvm::MDNode *entry : list->operands()) {
-      for (const llvm::MDOperand &operand : entry->operands()) {
-        if (auto *node = llvm::dyn_cast_or_null<llvm::MDNode>(operand)) {
-          copies[*identity].push_back(node);
-          ids.try_emplace(node, std::get<2>(*identity));
-        }
-        ++identity;
+      const llvm::MutableArrayRef<Copy> own = rest.take_front(entry->getNumOperands());
+      rest = rest.drop_front(own.size());
+      for (size_t at = 0; at < own.size(); ++at) {
+        llvm::MDNode *node = own[at].node = llvm::dyn_cast_or_null<llvm::MDNode>(entry->getOperand(at));
+        if (const auto *unit = llvm::dyn_cast_or_null<llvm::DICompileUnit>(node)) own[at].lists = Units::listsOf(*unit);
+        if (const auto first = firsts.find(own[at].identity); node && first != firsts.end())
+          map.MD()[node].reset(first->second);
       }
+      // A first copy is mapped too, since it may refer to a later copy of another node.
+      for (const Copy &copy : own)
+        if (copy.node && !firsts.count(copy.identity)) firsts[copy.identity] = mapper.mapMDNode(*copy.node);
     }
     list->eraseFromParent();
-
-    llvm::ValueToValueMapTy map;
-    for (const auto &[_, nodes] : copies) {
-      for (llvm::MDNode *copy : nodes)
-        if (copy != nodes.front() && copy->isDistinct()) map.MD()[copy].reset(nodes.front());
-      if (nodes.size() > 1 && llvm::all_of(nodes, llvm::DICompileUnit::classof)) uniteLists(nodes);
-    }
-    if (map.hasMD()) remap(module, map);
+    if (firsts.size() < copies.size()) remap(module, mapper);
+    unitsOf(firsts).list(module);
   }
 
 private:
   /// A package, one of its inputs, and a node of that input.
   using Identity = std::tuple<int, unsigned, unsigned>;
-  static constexpr const char *ListName = "bifpack.shared", *TravelName = "bifpack.shared.nodes";
+  static constexpr const char *TravelName = "bifpack.shared.nodes";
+
+  struct Copy {
+    Identity identity;
+    bool isUnused;
+    llvm::MDNode *node = nullptr;
+    /// A unit's, as they arrived.
+    std::array<const llvm::MDTuple *, Units::ListCount> lists = {};
+  };
 
   /// Of each travelling node, in order.
-  std::vector<Identity> identities;
-  llvm::DenseMap<const llvm::Metadata *, unsigned> ids;
+  std::vector<Copy> copies;
 
   static llvm::Error damaged() { return failure("its list of shared nodes is damaged"); }
 
-  /// Gives the first copy of a unit the entries of all, each once.
-  void uniteLists(llvm::ArrayRef<llvm::MDNode *> copies) {
-    using Unit = llvm::DICompileUnit;
-    const auto united = [&](llvm::Metadata *(Unit::*listOf)() const) -> llvm::MDTuple * {
-      std::map<unsigned, llvm::Metadata *> byId;
-      bool hasList = false;
-      for (llvm::MDNode *copy : copies) {
-        const auto *list = llvm::dyn_cast_or_null<llvm::MDTuple>((llvm::cast<Unit>(copy)->*listOf)());
-        if (!list) continue;
-        hasList = true;
-        for (llvm::Metadata *entry : list->operands()) byId.emplace(ids.lookup(entry), entry);
+  /// Gives each unit the entries of all its copies.
+  Units unitsOf(const std::map<Identity, llvm::MDNode *> &firsts) const {
+    Units units;
+    for (const auto &[identity, node] : firsts)
+      if (auto *unit = llvm::dyn_cast<llvm::DICompileUnit>(node)) units.imported[unit];
+    // Two inputs may have equal nodes, which are then one object with two numbers.
+    std::map<std::tuple<int, unsigned, const llvm::Metadata *>, Copy> known;
+    for (const Copy &copy : copies) {
+      const auto &[package, input, number] = copy.identity;
+      known.try_emplace({package, input, copy.node}, copy).first->second.isUnused |= copy.isUnused;
+    }
+    for (const Copy &copy : copies) {
+      auto *unit = copy.node ? llvm::dyn_cast<llvm::DICompileUnit>(firsts.at(copy.identity)) : nullptr;
+      for (size_t list = 0; unit && list < Units::ListCount; ++list) {
+        if (!copy.lists[list]) continue;
+        for (const llvm::Metadata *node : copy.lists[list]->operands()) {
+          const auto found = known.find({std::get<0>(copy.identity), std::get<1>(copy.identity), node});
+          if (!node || found == known.end()) continue;
+          const Copy &entry = found->second;
+          Units::Entry &united = units.imported[unit][list][std::get<2>(entry.identity)];
+          united = {firsts.at(entry.identity), united.isUnused || entry.isUnused};
+        }
       }
-      const auto entries = llvm::to_vector<16>(llvm::make_second_range(byId));
-      return hasList ? llvm::MDTuple::get(copies.front()->getContext(), entries) : nullptr;
-    };
-    auto &unit = *llvm::cast<Unit>(copies.front());
-    unit.replaceEnumTypes(united(&Unit::getRawEnumTypes));
-    unit.replaceRetainedTypes(united(&Unit::getRawRetainedTypes));
-    unit.replaceGlobalVariables(united(&Unit::getRawGlobalVariables));
-    unit.replaceImportedEntities(united(&Unit::getRawImportedEntities));
-    unit.replaceMacros(united(&Unit::getRawMacros));
+    }
+    return units;
   }
 
-  static void remap(llvm::Module &module, llvm::ValueToValueMapTy &map) {
-    llvm::ValueMapper mapper(map, llvm::RF_ReuseAndMutateDistinctMDs | llvm::RF_IgnoreMissingLocals);
+  static void remap(llvm::Module &module, llvm::ValueMapper &mapper) {
     for (llvm::Function &function : module) mapper.remapFunction(function);
     for (llvm::GlobalVariable &variable : module.globals()) {
       llvm::SmallVector<std::pair<unsigned, llvm::MDNode *>, 4> attachments;

@@ -58,11 +58,13 @@ public:
     // `int f();` makes a variadic call of any function, which is harmless. The reverse is not.
     if (type->isVarArg() && !call.getFunctionType()->isVarArg()) return Difference{"as not variadic", "as variadic"};
     const unsigned count = type->getNumParams();
-    if (type->isVarArg() ? call.arg_size() < count : call.arg_size() != count)
+    // A thunk hands on its own variadic arguments without naming them.
+    const bool isForwarding = call.isMustTailCall() && call.getFunctionType()->isVarArg();
+    if (call.arg_size() < count ? !isForwarding : call.arg_size() > count && !type->isVarArg())
       return Difference{"with " + to_string(call.arg_size()) + (call.arg_size() == 1 ? " argument" : " arguments"),
                         "with " + to_string(count) + (type->isVarArg() ? " or more" : "")};
     const llvm::DataLayout &layout = call.getModule()->getDataLayout();
-    for (unsigned at = 0; at < count; ++at) {
+    for (unsigned at = 0; at < count && at < call.arg_size(); ++at) {
       llvm::Type *given = call.getArgOperand(at)->getType();
       const std::string passed = placement(layout, call.getAttributes().getParamAttrs(at), declared.getParamAttrs(at));
       const std::string taken = function ? placement(layout, function->getAttributes().getParamAttrs(at), {}) : passed;

@@ -22,6 +22,8 @@ inline bool hasTarget(const llvm::Module &program) {
 inline bool isForeign(llvm::StringRef triple, const llvm::Module &program) {
   const auto familyOf = [](llvm::StringRef whole) {
     llvm::StringRef architecture = whole.split('-').first;
+    // LLVM 23 names the processor there, as in `amdgpu9.0a`.
+    if (architecture.take_front(6) == "amdgpu") architecture = "amdgcn";
     if (!architecture.consume_back("32")) architecture.consume_back("64");
     return architecture.str();
   };
@@ -42,8 +44,13 @@ inline void adoptTarget(llvm::Module &module, const llvm::Module &model) {
 
 /// The width of a pointer in address space 0. Without a layout the triple decides.
 inline unsigned pointerSizeOf(const llvm::Module &program) {
-  if (!program.getDataLayoutStr().empty()) return program.getDataLayout().getPointerSizeInBits();
-  return tripleOf(program).isArch32Bit() ? 32 : 64;
+  // LLVM's reader gives this layout to some modules that have none.
+  if (!program.getDataLayoutStr().empty() && program.getDataLayoutStr() != "G1")
+    return program.getDataLayout().getPointerSizeInBits();
+  const llvm::Triple triple = tripleOf(program);
+  const auto namesAbi = [&](llvm::StringRef abi) { return triple.getEnvironmentName().take_back(abi.size()) == abi; };
+  if (triple.isArch32Bit() || namesAbi("x32") || namesAbi("ilp32") || namesAbi("abin32")) return 32;
+  return triple.isArch16Bit() ? 16 : 64;
 }
 
 } // namespace bifpack::detail
