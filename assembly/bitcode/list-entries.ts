@@ -14,10 +14,16 @@ import { SHARED_LIST } from './shared-nodes';
 const record = new Record();
 const seen = new Marks();
 
-/** Whether the global is a list of symbols to keep, which follows its members rather than standing by itself. */
-export function isKeepList(global: Global): bool {
+/**
+ * Whether the global is a list of symbols to keep, which follows its members rather than standing by itself. One that
+ * lists a declaration has no definition to follow for that, and is an appending global like any other.
+ */
+export function isKeepList(module: Module, global: Global): bool {
   if (global.linkage != Linkage.Appending) return false;
-  return spells(global.name, 'llvm.used') || spells(global.name, 'llvm.compiler.used');
+  if (!spells(global.name, 'llvm.used') && !spells(global.name, 'llvm.compiler.used')) return false;
+  const members = new References(module).ofValue(global.target);
+  for (let at = 0; at < members.length; at++) if (!module.global(secondOf(members[at])).isDefinition) return false;
+  return true;
 }
 
 /** Sorts a module's named metadata and keep lists into what every copy gets, and what goes with one global. */
@@ -77,7 +83,7 @@ export class ListEntries {
     const references = new References(module);
     for (let index = 0; index < module.globals.length; index++) {
       const list = module.global(index);
-      if (!isKeepList(list) || module.valueGlobals[list.target] != NONE) continue;
+      if (!isKeepList(module, list) || module.valueGlobals[list.target] != NONE) continue;
       module.read(module.valueLocators[list.target], record);
       for (let at = 0; record.code == ConstantCode.Aggregate && at < record.length; at++) {
         const found = references.ofValue(record.field(at));

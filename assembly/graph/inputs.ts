@@ -54,6 +54,10 @@ export class Inputs {
     return unchecked(this.sources[input]).module.global(node - this.firstNodes[input]);
   }
 
+  isKeepList(node: i32): bool {
+    return isKeepList(this.sources[this.inputOf[node]].module, this.globalOf(node));
+  }
+
   @inline targetOf(edge: i32): i32 {
     return this.edges.items[edge] >> EdgeFlag.Shift;
   }
@@ -84,7 +88,8 @@ export class Inputs {
       this.inputOf.push(this.sources.length - 1);
       this.nameOf.push(isLinkable ? this.names.add(global.name) : NONE);
       this.targets.reset(globals.length);
-      if (global.isDefinition && !isKeepList(global)) this.addEdges(module, global, first, references.ofGlobal(global));
+      if (global.isDefinition && !isKeepList(module, global))
+        this.addEdges(module, global, first, references.ofGlobal(global));
       if (nextInComdat[index] != NONE) this.addEdge(first, nextInComdat[index], EdgeFlag.Tie);
       this.sizes.push(global.isDefinition ? i32(min<u64>(references.bits >> 3, i32.MAX_VALUE)) : 0);
       this.constantCounts.push(global.isDefinition ? references.constantCount : 0);

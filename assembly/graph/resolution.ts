@@ -3,7 +3,6 @@ import { Fault } from '../../src/abi/faults';
 import { View } from '../../src/abi/symbols';
 import { fail, NONE, FaultSite } from '../base/fault';
 import { firstOf, Ints, ints, List, pair } from '../base/list';
-import { isKeepList } from '../bitcode/list-entries';
 import { EdgeFlag, Inputs } from './inputs';
 import { Definition, isOdr, Rank, rankOf, withAlignment } from './precedence';
 
@@ -87,7 +86,7 @@ export class Resolution {
     const pending = ints();
     for (let node = 0; node < inputs.count; node++) {
       const global = inputs.globalOf(node);
-      if (!this.isInView(node) || !global.isDefinition || isKeepList(global)) continue;
+      if (!this.isInView(node) || !global.isDefinition || inputs.isKeepList(node)) continue;
       const name = inputs.nameOf[node];
       if (name == NONE ? !isOwned[node] : this.winners[name] == node) this.keep(node, pending);
     }
@@ -96,7 +95,7 @@ export class Resolution {
       for (let edge = inputs.edges.start(node); edge < inputs.edges.end(node); edge++) {
         const target = inputs.targetOf(edge);
         const exact = this.exactTarget(node, edge);
-        if (exact != NONE && !isKeepList(inputs.globalOf(target))) this.keep(exact, pending);
+        if (exact != NONE && !inputs.isKeepList(target)) this.keep(exact, pending);
         if (inputs.nameOf[target] != NONE) this.mentions[inputs.nameOf[target]] = target;
       }
     }

@@ -29,10 +29,7 @@ function isReachedFromOutside(slot: Slot): bool {
 
 /** Whether a back end, or the host of a GPU, may refer to the name where the IR does not. */
 function isImplied(name: Span, triple: Span, release: i32): bool {
-  if (spells(name, '__llvm_rpc_client')) {
-    if (startsWith(triple, 'nvptx')) return release >= Since.NvptxRpcClient;
-    return (startsWith(triple, 'amdgcn') || startsWith(triple, 'r600')) && release >= Since.AmdgpuRpcClient;
-  }
+  if (spells(name, '__llvm_rpc_client')) return startsWith(triple, 'nvptx') && release >= Since.NvptxRpcClient;
   const guard = release >= Since.AixCanary && isForAix(triple) ? '__ssp_canary_word' : '__stack_chk_guard';
   return spells(name, guard) || spells(name, '__stack_chk_fail');
 }

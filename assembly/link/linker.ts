@@ -260,7 +260,7 @@ export class Linker extends Output {
     const slots = new Set<Slot>();
     for (let at = 0; at < selection.imports.length; at++) {
       const slot = selection.imports[at].slot!;
-      if (isLocal(slot.linkage)) continue;
+      if (isLocal(slot.linkage) || lengthOf(slot.name) == 0) continue;
       const name = selection.name(slot.name);
       if (!name.isRequired && !name.wasKernels) slots.add(slot);
     }

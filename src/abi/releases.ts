@@ -94,8 +94,6 @@ export const enum Since {
   AssemblyPieces = 23,
   /** `dead_on_return` takes a size. */
   SizedDeadOnReturn = 23,
-  /** Internalizing spares `__llvm_rpc_client` on AMDGPU too. */
-  AmdgpuRpcClient = 23,
 }
 
 /** The first release of clang that treats builtins so. The C++ loader gets these too. */

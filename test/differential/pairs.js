@@ -228,9 +228,10 @@ class ModuleText {
     );
     const names = defined.map(([name]) => name);
     // An index has one order for both lists, so they share no member.
-    const places = names.map(() => random.below(3));
+    const members = random.oneIn(4) ? [...this.globals.keys()] : names;
+    const places = members.map(() => random.below(3));
     for (const [place, list] of ['llvm.used', 'llvm.compiler.used'].entries()) {
-      const kept = names.filter((_, at) => places[at] === place).sort(() => random.below(3) - 1);
+      const kept = members.filter((_, at) => places[at] === place).sort(() => random.below(3) - 1);
       if (kept.length === 0 || !random.oneIn(5)) continue;
       const section = random.oneIn(20) ? '' : ', section "llvm.metadata"';
       const type = `[${kept.length} x ${this.pointer('i8')}]`;
@@ -322,7 +323,9 @@ class ModuleText {
 
 export function generatePair(seed, newest = RELEASES.at(-1)) {
   const random = new Random(seed);
-  const current = RELEASES.includes(newest) ? RELEASES : [...RELEASES, newest];
+  const internalize = seed % 3 === 0;
+  // Our llvm-link-23 cannot internalize.
+  const current = internalize || RELEASES.includes(newest) ? RELEASES : [...RELEASES, newest];
   const first = random.pick(current);
   const second = random.oneIn(3) ? first : random.pick(random.oneIn(5) ? OLDER_RELEASES : current);
   const releases = random.oneIn(3) ? [second, first] : [first, second];
@@ -338,5 +341,5 @@ export function generatePair(seed, newest = RELEASES.at(-1)) {
     release,
     text: new ModuleText(random, release, at === 0, shared).write().replace(/\bv2\b/g, lastVariable),
   }));
-  return { name: `seed ${seed}`, modules, options: { internalize: seed % 3 === 0 }, random };
+  return { name: `seed ${seed}`, modules, options: { internalize }, random };
 }

@@ -153,6 +153,8 @@ t.test('sync scopes and metadata kinds are matched by name', async (t) => {
 });
 
 t.test('--internalize', async (t) => {
+  const unnamed = '@0 = global i32 1\ndefine void @f() {\n store i32 2, ptr @0\n ret void\n}';
+  assertAsLlvm(t, 22, CALLS_F, [unnamed], { internalize: true });
   assertAsLlvm(t, 22, CALLS_F, ['define linkonce_odr hidden void @f() {\n ret void\n}'], { internalize: true });
   const { printed } = linkText(22, CALLS_F, [`${DEFINES_F}define void @g() {\n ret void\n}`], {
     internalize: true,

@@ -6,6 +6,7 @@ import { mix, Span, spells } from '../../base/span';
 import { literal } from '../../base/text';
 import { encodeSigned, Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
+import { Global } from '../global';
 import { FLAGS_LIST, UNITS_LIST, valueOf } from '../read-nodes';
 import { SHARED_LIST } from '../shared-nodes';
 import { Collector } from './collect';
@@ -17,7 +18,6 @@ import { Nodes } from './nodes';
 import { Output } from './output';
 import { INTERNERS, INTS } from './scratch';
 import { SharedList } from './sharing';
-import { Slot } from './slot';
 import { NodeRef, Source } from './source';
 
 const SHARED_NAME = literal(SHARED_LIST);
@@ -36,6 +36,7 @@ export class NamedLists {
   private entries: Ints[] = [];
   private seen: Set<u64> = new Set<u64>();
   private nextSlot: i32 = 0;
+  private nextBinding: i32 = 0;
   private firstString: i32 = 0;
 
   constructor(private output: Output) {
@@ -64,7 +65,13 @@ export class NamedLists {
   collectOwned(collector: Collector): void {
     for (const slots = this.output.slots; this.nextSlot < slots.length; this.nextSlot++) {
       const slot = slots[this.nextSlot];
-      if (!slot.isStub && !slot.source.isWhole) this.chooseEntriesOf(collector, slot);
+      if (!slot.isStub) this.chooseEntriesOf(collector, slot.source, slot.global);
+    }
+    // What a library says of a name that it only declares holds whoever defines it.
+    const bindings = this.output.bindings;
+    for (; this.output.joinsOrigins && this.nextBinding < bindings.length; this.nextBinding++) {
+      const binding = bindings[this.nextBinding];
+      if (!binding.global.isDefinition) this.chooseEntriesOf(collector, binding.source, binding.global);
     }
   }
 
@@ -145,21 +152,20 @@ export class NamedLists {
     }
   }
 
-  private chooseEntriesOf(collector: Collector, slot: Slot): void {
-    const entries = slot.source.listEntries.entriesOf;
-    const index = slot.global.index;
-    for (let at = entries.start(index); at < entries.end(index); at++) {
-      const entry = slot.source.listEntries.entries[entries.items[at]];
-      const list = this.listOf(slot.source.module.metadata.listNames[firstOf(entry)]);
-      this.choose(collector, list, new NodeRef(slot.source, secondOf(entry)));
+  private chooseEntriesOf(collector: Collector, source: Source, global: Global): void {
+    if (source.isWhole) return;
+    const entries = source.listEntries.entriesOf;
+    for (let at = entries.start(global.index); at < entries.end(global.index); at++) {
+      // A definition comes once, and a declaration from every section that uses it.
+      this.chooseEntry(collector, source, entries.items[at], global.isDefinition);
     }
   }
 
-  private chooseEntry(collector: Collector, source: Source, index: i32): void {
+  private chooseEntry(collector: Collector, source: Source, index: i32, isSurelyNew: bool = false): void {
     const entry = source.listEntries.entries[index];
     const list = this.listOf(source.module.metadata.listNames[firstOf(entry)]);
     const node = new NodeRef(source, secondOf(entry));
-    if (node.node != NONE && this.isNew(list, node)) this.choose(collector, list, node);
+    if (node.node != NONE && (isSurelyNew || this.isNew(list, node))) this.choose(collector, list, node);
   }
 
   private isNew(list: i32, entry: NodeRef): bool {
