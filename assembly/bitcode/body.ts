@@ -103,7 +103,7 @@ export function readBody<V>(body: Global, visitor: V): i32 {
       continue;
     }
     const effect = effectOf(record.code);
-    if (module.stripsDebug) {
+    if (module.stripDebug) {
       if (isDebugInfo(effect)) continue;
       if (debugCallee(module, body, record, visitor.nextValue)) {
         hiddenInstructions.push(instructions++);

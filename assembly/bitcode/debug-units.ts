@@ -193,7 +193,7 @@ export class DebugUnits {
       const node = nodes[at];
       if (node == NONE) continue;
       const variable = variableNamedBy(module, node);
-      if (variable != NONE && !module.stripsDebug) this.oldDescriptions.push(pair(variable, node));
+      if (variable != NONE && !module.stripDebug) this.oldDescriptions.push(pair(variable, node));
       const isDescription = attached.has(node) || variable != NONE || list == UnitList.Subprograms;
       const subprogram = isDescription ? NONE : enclosingSubprogram(module, node);
       const need = isDescription ? Need.WithDefinition : subprogram == NONE ? Need.Always : Need.WithFunction;

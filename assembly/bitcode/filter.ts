@@ -14,7 +14,7 @@ const tuples: Record[] = [];
 for (let depth = 0; depth <= MAX_LOOP_NESTING + 1; depth++) tuples.push(new Record());
 
 export function hidesList(module: Module, name: Span): bool {
-  return module.stripsDebug && (startsWith(name, 'llvm.dbg.') || spells(name, 'llvm.gcov'));
+  return module.stripDebug && (startsWith(name, 'llvm.dbg.') || spells(name, 'llvm.gcov'));
 }
 
 /** The debug intrinsic that the record calls, if any. */
@@ -66,7 +66,7 @@ function isLoop(module: Module, node: i32, record: Record): bool {
 
 export function readNode(module: Module, node: i32, record: Record): void {
   module.read(module.metadata.locators[node], record);
-  if (!module.stripsDebug || !module.metadata.isTuple(node)) return;
+  if (!module.stripDebug || !module.metadata.isTuple(node)) return;
   const operands = record.operands;
   const depth = isLoop(module, node, record) ? 1 : MAX_LOOP_NESTING + 1;
   let kept = 0;
@@ -88,7 +88,7 @@ function isLoopOfLocations(module: Module, node: i32): bool {
 
 function hidesAttachment(module: Module, kind: i32, node: i32): bool {
   if (module.dropsMarks && module.isKind(kind, MARK_KIND)) return true;
-  if (!module.stripsDebug) return false;
+  if (!module.stripDebug) return false;
   if (module.isKind(kind, 'llvm.loop')) return isLoopOfLocations(module, node);
   return module.isKind(kind, 'dbg') || module.isKind(kind, 'heapallocsite') || module.isKind(kind, 'DIAssignID');
 }

@@ -36,7 +36,7 @@ function run<V>(book: RecipeBook, cursor: Cursor, visitor: V): i32 {
   const idWidth = cursor.idWidth;
   const end = cursor.end;
   const valueBase = visitor.valueBase;
-  const stripsDebug = u8(visitor.module.stripsDebug);
+  const stripDebug = u8(visitor.module.stripDebug);
   let ownValues = u32(visitor.nextValue - valueBase);
   let position = cursor.position;
   let out: u64 = 0;
@@ -68,7 +68,7 @@ function run<V>(book: RecipeBook, cursor: Cursor, visitor: V): i32 {
       break;
     }
     const recipe = changetype<Recipe>(entry);
-    if (recipe.isDebug & stripsDebug) break;
+    if (recipe.isDebug & stripDebug) break;
     let addsValue = u32(recipe.addsValue);
     if (isDefined(visitor.writer)) {
       Writer.put(out, recipe.head);

@@ -138,7 +138,7 @@ export class Module {
   constructor(
     /** The host's number for the file, which faults report. */
     readonly id: i32,
-    public stripsDebug: bool,
+    public stripDebug: bool,
     readonly dropsMarks: bool,
   ) {}
 

@@ -126,7 +126,7 @@ function isKnownLayout(module: Module, node: Record): bool {
 function addNode(bounds: Bounds, node: Record, locator: Locator, owner: i32, isDebug: bool): void {
   const module = bounds.module;
   // Debug information that is being stripped need not be understood.
-  if (isDebug && module.stripsDebug && !isKnownLayout(module, node)) {
+  if (isDebug && module.stripDebug && !isKnownLayout(module, node)) {
     return module.metadata.add(MetadataCode.Tuple, keepRecord(module, node.start(MetadataCode.Tuple)), owner);
   }
   if (isForksCode(module, node.code)) fail(Fault.MalformedRecord, node.code);

@@ -38,5 +38,5 @@ export function copyWhole(module: Module, erased: Ints): List<u8> {
     if (slots[at].linkage == Linkage.Appending) slots[at].linkage = Linkage.External;
   const copier = new Copier(output).prepare();
   for (let at = 0; at < slots.length; at++) slots[at].linkage = slots[at].global.linkage;
-  return copier.write(true);
+  return copier.write(false);
 }

@@ -226,5 +226,5 @@ export function initializeVariables(copier: Copier, slots: Ints, listing: Ints, 
 }
 
 export function writeLink(copier: Copier): List<u8> {
-  return copier.write(true);
+  return copier.write(false);
 }

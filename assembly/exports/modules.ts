@@ -7,11 +7,11 @@ import { hasUnversionedDebugInfo } from '../bitcode/read-nodes';
 import { References } from '../bitcode/references';
 import { scanModule } from '../bitcode/scan';
 
-export function openSource(file: List<u8>, id: i32, stripsDebug: bool, dropsMarks: bool, isEdited: bool): Source {
-  const module = new Module(id, stripsDebug, dropsMarks);
+export function openSource(file: List<u8>, id: i32, stripDebug: bool, dropsMarks: bool, isEdited: bool): Source {
+  const module = new Module(id, stripDebug, dropsMarks);
   scanModule(module, file);
   // An edit may yet add the version.
-  if (stripsDebug || isEdited || !hasUnversionedDebugInfo(module)) return new Source(module);
+  if (stripDebug || isEdited || !hasUnversionedDebugInfo(module)) return new Source(module);
   return openSource(file, id, true, dropsMarks, isEdited);
 }
 

@@ -72,8 +72,8 @@ class SizeEstimate {
   sectionBytes: f64 = 0;
 }
 
-export function estimateSizes(graph: Graph, keepsValueNames: bool): SizeEstimate {
-  const sizing = new Sizing(graph, keepsValueNames);
+export function estimateSizes(graph: Graph, discardValueNames: bool): SizeEstimate {
+  const sizing = new Sizing(graph, discardValueNames);
   return {
     sizing,
     functionCount: max(1, sizing.functionCount),

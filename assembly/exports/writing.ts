@@ -19,8 +19,8 @@ class Packing {
   catalog!: Catalog;
 }
 
-export function startPacking(placement: Placement, keepsValueNames: bool, compresses: bool, loader: Loader): Packing {
-  const packer = new Packer(placement, keepsValueNames, compresses ? ALIGNED_BODIES : DENSE_BODIES, loader);
+export function startPacking(placement: Placement, discardValueNames: bool, compress: bool, loader: Loader): Packing {
+  const packer = new Packer(placement, discardValueNames, compress ? ALIGNED_BODIES : DENSE_BODIES, loader);
   const batches = new Batches(packer);
   return { batches, batchCount: batches.count, sectionCount: placement.sectionCount, catalog: packer.catalog };
 }
@@ -51,8 +51,8 @@ export function noteBatch(batches: Batches, notes: Ints): SectionSizes {
   return noted;
 }
 
-export function sizesOfSections(placement: Placement, keepsValueNames: bool, loader: Loader, sections: Ints): Ints {
-  const packer = new Packer(placement, keepsValueNames, DENSE_BODIES, loader);
+export function sizesOfSections(placement: Placement, discardValueNames: bool, loader: Loader, sections: Ints): Ints {
+  const packer = new Packer(placement, discardValueNames, DENSE_BODIES, loader);
   const sizes = ints();
   for (let at = 0; at < sections.length; at++) sizes.push(packer.trySection(sections[at]).length);
   return sizes;

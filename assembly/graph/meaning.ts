@@ -19,11 +19,11 @@ export class Meanings extends PartHashes {
   /** The body must be scanned, so that hiding its debug information hides nothing from a later copy. */
   meaningOf(global: Global): u64 {
     const module = this.module;
-    const wasStripped = module.stripsDebug;
-    module.stripsDebug = true;
+    const wasStripped = module.stripDebug;
+    module.stripDebug = true;
     const content = this.ofContent(global);
     const hash = mix(mix(content, this.ofType(global)), this.ofAttributes(global));
-    module.stripsDebug = wasStripped;
+    module.stripDebug = wasStripped;
     return hash;
   }
 

@@ -150,7 +150,7 @@ export class Joiner {
     if (joined.sources.length == 0) joined.addSection(this.entryOf(module));
     const copier = new Copier(joined).prepare();
     joined.nameLocals();
-    return copier.write(true);
+    return copier.write(false);
   }
 
   private moduleFor(views: View, section: i32): i32 {

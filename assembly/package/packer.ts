@@ -152,7 +152,7 @@ export class Packer {
 
   constructor(
     readonly placement: Placement,
-    private keepsValueNames: bool,
+    private discardValueNames: bool,
     private style: BodyStyle,
     loader: Loader,
   ) {
@@ -199,7 +199,7 @@ export class Packer {
     notes.push(placement.sectionViews[id] | assembly | origin);
     notes.push(section.slots.length);
     notes.append(section.members.grow(section.slots.length, NONE));
-    return copier.write(this.keepsValueNames, this.style);
+    return copier.write(this.discardValueNames, this.style);
   }
 
   /** Adds the next section to the catalog, and returns where its notes end. */
@@ -221,7 +221,7 @@ export class Packer {
 
   /** Writes any one section only to look at it, and so gives no unit a home. */
   trySection(id: i32): List<u8> {
-    return new Copier(this.sectionOf(id, null)).prepare().write(this.keepsValueNames, this.style);
+    return new Copier(this.sectionOf(id, null)).prepare().write(this.discardValueNames, this.style);
   }
 
   private sectionOf(id: i32, unitHomes: Map<u64, i32> | null): Section {

@@ -38,7 +38,7 @@ export class Sizing {
   /** What a loader spends on a section's own tables, in nanoseconds. */
   sectionTime: f64 = Nanoseconds.Section;
 
-  constructor(graph: Graph, keepsValueNames: bool) {
+  constructor(graph: Graph, discardValueNames: bool) {
     const counter = new SectionCounter(graph);
     const counts = ints(Count.Length);
     const members = ints();
@@ -63,7 +63,7 @@ export class Sizing {
       if (members.length == 0) continue;
       counter.count(members, 0, members.length, counts, 0);
       const copier = new Copier(trial).prepare();
-      tableBytes += copier.write(keepsValueNames).length - copier.bodyBytes;
+      tableBytes += copier.write(discardValueNames).length - copier.bodyBytes;
       bodiesWritten += copier.bodyBytes;
     }
     const trials = max(1, counts[Count.Sections]);

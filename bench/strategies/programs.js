@@ -24,7 +24,7 @@ export class Subject {
     const defined = new Set(
       Array.from(symbols.all(viewOf(64))).flatMap((at) => (symbols.isBuiltin(at) ? symbols.name(at) : [])),
     );
-    this.planner = new Planner(library, true, loader);
+    this.planner = new Planner(library, false, loader);
     this.measurer = loadMeasurer({ llvmConfig: `llvm-config-${llvm}` });
     this.programs = programsIn(workload).filter(({ calls }) => calls.some((name) => defined.has(name)));
     this.trial = new Trial(this.planner, this.#resolve(this.programs).calls, 64, true);

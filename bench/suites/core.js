@@ -12,7 +12,7 @@ export default function () {
   const main = sourceOfBytes('main.bc', readFileSync(bench.corpus('igc/main.bc')));
   const library = new ScannedLibrary({ mains: [main] }, false);
   const { core } = library;
-  const planner = new Planner(library, true, false);
+  const planner = new Planner(library, false, false);
   const [coarse, fine] = [1000, 10].map((size) => planner.planBlindly(BlindSplit.Sequential, size));
   const phases = {
     'scan, with the symbol graph': () => core.call.graphOf([core.scan(main)], [View.Both]),

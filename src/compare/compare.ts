@@ -90,7 +90,7 @@ export function compareStrategies(files: LibraryFiles, settings: CompareSettings
   const { entrants, pointerSize, header, measuring, testWorkload, onStrategy } = settings;
   const [start, view] = [performance.now(), viewOf(pointerSize)];
   const library = new ScannedLibrary(files, settings.stripDebug, LOADERS[header.format]);
-  const planner = new Planner(library, !settings.discardValueNames, LOADERS[header.format]);
+  const planner = new Planner(library, settings.discardValueNames, LOADERS[header.format]);
   const workload = resolveWorkload(library, settings.workload, view);
   const scanMs = performance.now() - start;
   const tested = testWorkload && resolveWorkload(library, testWorkload, view);

@@ -16,7 +16,7 @@ export type Source = Handle<'Source'>;
 type Task = 'writeBatch' | 'deflatePiece';
 
 export interface ScanOptions {
-  readonly stripsDebug?: boolean;
+  readonly stripDebug?: boolean;
   /** Whether `!igc_bif` attachments are hidden. */
   readonly dropsMarks?: boolean;
   readonly isEdited?: boolean;
@@ -153,9 +153,9 @@ export class Core {
   }
 
   /** Scans a bare bit stream. */
-  scan(bitcode: ByteSource, { stripsDebug = false, dropsMarks = false, isEdited = false }: ScanOptions = {}): Source {
+  scan(bitcode: ByteSource, { stripDebug = false, dropsMarks = false, isEdited = false }: ScanOptions = {}): Source {
     try {
-      return this.call.openSource(bitcode, this.addFile(bitcode.name), stripsDebug, dropsMarks, isEdited);
+      return this.call.openSource(bitcode, this.addFile(bitcode.name), stripDebug, dropsMarks, isEdited);
     } catch (error) {
       throw refusalOf(bitcode) ?? error;
     }

@@ -29,7 +29,7 @@ export class LoadedLibrary {
   constructor(
     readonly core: Core,
     private readonly contents: Contents,
-    private readonly stripsDebug: boolean,
+    private readonly stripDebug: boolean,
   ) {
     const { file, sectionCount, index, kind } = contents;
     const stored = index?.catalog;
@@ -68,6 +68,6 @@ export class LoadedLibrary {
   }
 
   #scan(section: ByteSource): Source {
-    return this.core.scan(bitcodeOf(section), { stripsDebug: this.stripsDebug, dropsMarks: true });
+    return this.core.scan(bitcodeOf(section), { stripDebug: this.stripDebug, dropsMarks: true });
   }
 }

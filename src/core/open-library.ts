@@ -29,7 +29,7 @@ export class OpenLibrary {
 
   constructor(
     contents: Contents,
-    private readonly stripsDebug = false,
+    private readonly stripDebug = false,
   ) {
     this.name = contents.file.name;
     this.#contents = contents;
@@ -85,8 +85,8 @@ export class OpenLibrary {
   loadInto(host: OpenLibrary): LoadedLibrary {
     const known = this.#loaded.get(host);
     if (known) return known;
-    const { contents, stripsDebug } = this;
-    const loaded = new LoadedLibrary(host === this ? new Core() : host.loadInto(host).core, contents, stripsDebug);
+    const { contents, stripDebug } = this;
+    const loaded = new LoadedLibrary(host === this ? new Core() : host.loadInto(host).core, contents, stripDebug);
     this.#loaded.set(host, loaded);
     host.#guests.add(this);
     return loaded;

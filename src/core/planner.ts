@@ -52,7 +52,7 @@ export class Planner {
 
   constructor(
     readonly library: ScannedLibrary,
-    private readonly keepsValueNames: boolean,
+    private readonly discardValueNames: boolean,
     private readonly loader: Loader,
   ) {}
 
@@ -64,7 +64,7 @@ export class Planner {
   get sizes(): SizeEstimate {
     if (this.#sizes) return this.#sizes;
     const { core, graph } = this.library;
-    this.#sizes = core.call.estimateSizes(graph, this.keepsValueNames);
+    this.#sizes = core.call.estimateSizes(graph, this.discardValueNames);
     core.keep(this.#sizes.sizing);
     return this.#sizes;
   }
@@ -113,17 +113,17 @@ export class Planner {
   /** Writes only these sections, to learn their sizes. */
   sectionSizes(plan: Binning, sections: Iterable<number>): Map<number, number> {
     const ids = [...sections];
-    const sizes = this.library.core.call.sizesOfSections(this.#place(plan), this.keepsValueNames, this.loader, ids);
+    const sizes = this.library.core.call.sizesOfSections(this.#place(plan), this.discardValueNames, this.loader, ids);
     return new Map(ids.map((id, at) => [id, sizes[at]]));
   }
 
   /** Hands over the sections in order, a few at a time. */
   write(plan: Binning, take: (batch: SectionBatch) => void, options: SectionOptions = {}): WrittenSections {
-    const { keepsValueNames, loader } = this;
+    const { discardValueNames, loader } = this;
     const placement = this.#place(plan);
     this.#forgetAllBut(plan);
     this.#tidy();
-    return writeSections(this.library.core, placement, take, { ...options, keepsValueNames, loader });
+    return writeSections(this.library.core, placement, take, { ...options, discardValueNames, loader });
   }
 
   #place(plan: Binning): Handle<'Placement'> {

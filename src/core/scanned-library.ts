@@ -45,7 +45,7 @@ export class ScannedLibrary {
   readonly indirectlyReached: string | undefined;
   #tables: { symbols: Symbols; groups: Int32Array } | undefined;
 
-  constructor({ mains, size32 = [], size64 = [] }: LibraryFiles, stripsDebug: boolean, loader = Loader.Igc) {
+  constructor({ mains, size32 = [], size64 = [] }: LibraryFiles, stripDebug: boolean, loader = Loader.Igc) {
     if (mains.length === 0) throw usageError('a library needs at least one main module');
     const { core } = this;
     const modules = [
@@ -57,7 +57,7 @@ export class ScannedLibrary {
     core.expect(this.inputBytes * CORE_BYTES_PER_INPUT_BYTE);
     const inputs = ORDER_OF_VIEWS.flatMap((views) => modules.filter((module) => module.views === views)).map(
       (module) => {
-        return { ...module, source: core.scan(module.bitcode, { stripsDebug, dropsMarks: true }) };
+        return { ...module, source: core.scan(module.bitcode, { stripDebug, dropsMarks: true }) };
       },
     );
     const [sources, views] = [inputs.map(({ source }) => source), inputs.map(({ views }) => views)];

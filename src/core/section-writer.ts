@@ -36,10 +36,10 @@ export function writeSections(
   core: Core,
   placement: Handle<'Placement'>,
   take: (batch: SectionBatch) => void,
-  options: SectionOptions & { readonly keepsValueNames: boolean; readonly loader: Loader },
+  options: SectionOptions & { readonly discardValueNames: boolean; readonly loader: Loader },
 ): WrittenSections {
-  const { keepsValueNames, loader, compress = false, onSection: report } = options;
-  const packing = core.call.startPacking(placement, keepsValueNames, compress, loader);
+  const { discardValueNames, loader, compress = false, onSection: report } = options;
+  const packing = core.call.startPacking(placement, discardValueNames, compress, loader);
   const { batches, batchCount, sectionCount, catalog } = packing;
   let preset;
   let done = 0;

@@ -89,7 +89,7 @@ function sizeWarnings(library: ScannedLibrary, size: number, { strategy, split, 
 
 function packScanned(library: ScannedLibrary, settings: PackSettings): Packed {
   const { header } = settings;
-  const planner = new Planner(library, !settings.discardValueNames, LOADERS[header.format]);
+  const planner = new Planner(library, settings.discardValueNames, LOADERS[header.format]);
   const workload = resolveWorkload(library, settings.workload);
   const written = splitAndWrite(planner, settings, workload, (split) => writePackage(planner, split, settings));
   const isForIgc = settings.writesHeader && header.format !== 'c';

@@ -38,7 +38,7 @@ t.test('and the options give the same package in each', async (t) => {
     ],
   });
   const cwd = scratch(t, { 'l.bc': library(3), 'w.bc': tinyModule([{ name: 'wide' }]), 'plan.json': plan });
-  for (const flags of ['--plan plan.json --size64 w.bc', '--strategy per-function --header-prefix own']) {
+  for (const flags of ['--plan plan.json --size64 w.bc', '--compress --strategy per-function --header-prefix own']) {
     const run = (line) => JSON.parse(bifpack(`${line} ${flags} --json`.split(' '), { cwd }).stdout);
     const { packageBytes } = run('pack l.bc -o p --header h --header-format c');
     run('batch --each l.bc --out-dir out --header-format c');

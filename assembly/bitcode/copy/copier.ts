@@ -90,7 +90,7 @@ export class Copier {
   }
 
   /** The bytes are valid until the next copy. */
-  write(keepsValueNames: bool, style: BodyStyle = DENSE_BODIES): List<u8> {
+  write(discardValueNames: bool, style: BodyStyle = DENSE_BODIES): List<u8> {
     const globals = new Globals(this.output, writer);
     const newest = this.output.newest;
     writer.reset();
@@ -117,7 +117,7 @@ export class Copier {
     const slots = this.output.slots;
     for (let at = 0; at < slots.length; at++) {
       if (!slots[at].isDefinition || !slots[at].global.hasBody) continue;
-      const body = new BodyCopier(writer, this.nodes, slots[at], this.constants.count, keepsValueNames, style);
+      const body = new BodyCopier(writer, this.nodes, slots[at], this.constants.count, !discardValueNames, style);
       body.copy(this.markKind, this.functionMark);
     }
     this.bodyBytes = writer.output.length - bodiesStart;
