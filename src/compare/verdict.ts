@@ -22,8 +22,9 @@ export function programsText({ programs, workload, testWorkload }: Comparison): 
   return `${programs} ${programs === 1 ? 'program' : 'programs'} of ${testWorkload ?? workload ?? 'one builtin each'}${learnt}`;
 }
 
-export function bestText({ strategies, best }: Comparison): string {
-  const tied = strategies.find(({ label }) => label === best)?.tiedWith ?? [];
+export function bestText({ strategies, sizeMatched, best }: Comparison): string {
+  const isAskedFor = (other: string) => !sizeMatched.some(({ label }) => label === other);
+  const tied = strategies.find(({ label }) => label === best)?.tiedWith?.filter(isAskedFor) ?? [];
   return tied.length > 0 ? `a tie between ${[best, ...tied].join(', ')}` : best;
 }
 

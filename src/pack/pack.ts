@@ -77,7 +77,7 @@ function sizeWarnings(library: ScannedLibrary, size: number, { strategy, split, 
     ? 'this way of splitting has no size limit'
     : header.format !== 'c' && library.indirectlyReached !== undefined
       ? "IGC's loaders need each function in a table or list in a section of its own, and --header-format c does not"
-      : 'it has as few sections as it can, and the rest is its index';
+      : 'no split is that small, because of the index';
   const ratio = (size / library.inputBytes).toFixed(2);
   return [
     {

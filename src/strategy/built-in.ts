@@ -34,6 +34,8 @@ export interface Split {
 export interface Budget {
   /** What sections and copies may add to the package. */
   readonly spareBytes: number;
+  /** Less than that, for each strategy whose package turned out too large. */
+  readonly corrected: Readonly<Record<string, number | undefined>>;
   /** The strategies that keep no limit of their own, and that `auto` may choose since they seem to fit. */
   readonly fitting: readonly StrategyName[];
 }
@@ -86,13 +88,14 @@ function spareBytesOf(
 
 function cheapest(planner: Planner, options: SplitOptions, usage: Usage, budget: Budget): Split {
   const hasWorkload = usage.calls.length > 0;
+  const label = hasWorkload ? 'profile' : 'call-graph';
   const { binning, samples, isUnhindered } = planner.planByDemand(
     usage,
-    budget.spareBytes,
+    budget.corrected[label] ?? budget.spareBytes,
     hasWorkload ? 0 : PROGRAMS_TO_CHOOSE_BY,
   );
-  const byDemand = { label: hasWorkload ? 'profile' : 'call-graph', plan: binning };
-  const chosen = ({ label, plan }: Split) => ({ label: `auto: ${label}`, plan, isUnhindered });
+  const byDemand = { label, plan: binning };
+  const chosen = (split: Split) => ({ ...split, label: `auto: ${split.label}`, isUnhindered });
   // Splits by name or size have a chance only where bytes are short.
   const rivals = [...(isUnhindered ? [] : (['family', 'size'] as const)), ...budget.fitting];
   if (rivals.length === 0) return chosen(byDemand);
@@ -120,7 +123,7 @@ export function splitBy(
   usage: Usage,
   budget?: Budget,
 ): Split {
-  const spare = () => budget?.spareBytes ?? spareBytesOf(planner, options);
+  const spare = () => budget?.corrected[label] ?? budget?.spareBytes ?? spareBytesOf(planner, options);
   const blindly = (rule: BlindSplit, size: number) => ({ label, plan: planner.planBlindly(rule, size) });
   const blindSize = () => {
     const sections = Math.max(1, spare() / planner.sizes.sectionBytes / 2);
@@ -142,7 +145,7 @@ export function splitBy(
     case 'profile':
       return { label, plan: planner.planByDemand(usage, spare()).binning };
     case 'auto':
-      return cheapest(planner, options, usage, budget ?? { spareBytes: spare(), fitting: [] });
+      return cheapest(planner, options, usage, budget ?? { spareBytes: spare(), corrected: {}, fitting: [] });
   }
 }
 
@@ -173,31 +176,34 @@ export function splitWithinLimit<T extends { readonly size: number }>(
     measuredBytes.set(planner, sequentialBytes);
     return sequentialBytes - Math.floor(functionCount / IGC_SECTION_SIZE) * sectionBytes;
   };
-  let triesPerFunction = strategy === 'auto' && baseBytes + functionCount * sectionBytes * LEAN_SECTION <= limit;
-  const writeWith = (spareBytes: number): T => {
-    const fitting: StrategyName[] = triesPerFunction ? ['per-function'] : [];
-    if ((sequentialBytes ?? Infinity) <= limit) fitting.push('sequential');
-    const budget = { spareBytes, fitting };
+  const fitsSequential = () => strategy === 'auto' && (sequentialBytes ?? Infinity) <= limit;
+  const writeWith = (budget: Budget) => {
     const split = splitBy(planner, strategy, options, usage, budget);
-    const written = write({ ...split, budget });
-    if (written.size <= limit || split.label !== 'auto: per-function') return written;
-    triesPerFunction = false;
-    return writeWith(spareBytes);
+    return { written: write({ ...split, budget }), tried: split.label.replace('auto: ', '') };
   };
 
   const error = baseBytes * PREDICTION_ERROR;
   const base = limit - baseBytes < error && error > sectionBytes ? measureBase() : baseBytes;
-  const leastBytes = base * LEAST_SHARE;
-  if (base > limit * OUT_OF_REACH) return writeWith(leastBytes);
-  for (let correction = 1, spareBytes = (limit - base) * PLANNED_SHARE; ; correction++) {
-    const written = writeWith(spareBytes);
+  const least = { spareBytes: base * LEAST_SHARE, corrected: {}, fitting: [] };
+  if (base > limit * OUT_OF_REACH) return writeWith(least).written;
+  const spareBytes = (limit - base) * PLANNED_SHARE;
+  const mayFitPerFunction = baseBytes + functionCount * sectionBytes * LEAN_SECTION <= limit;
+  // Each of `auto`'s choices is corrected as it would be on its own.
+  const corrected: Record<string, number> = {};
+  for (const failed: string[] = []; ;) {
+    const fitting: StrategyName[] = mayFitPerFunction && !failed.includes('per-function') ? ['per-function'] : [];
+    if (fitsSequential()) fitting.push('sequential');
+    const { written, tried } = writeWith({ spareBytes, corrected, fitting });
     if (written.size <= limit) return written;
-    if (spareBytes < sectionBytes && strategy === 'auto' && (sequentialBytes ?? Infinity) <= limit) {
-      // Its numbers are shorter than those of one large section, so it can be the only split that fits.
+    failed.push(tried);
+    if (tried === 'per-function') continue;
+    const spent = corrected[tried] ?? spareBytes;
+    // Its numbers are shorter than those of one large section, so it can be the only split that fits.
+    if (spent < sectionBytes && fitsSequential())
       return write({ ...splitBy(planner, 'sequential', options, usage), label: 'auto: sequential' });
-    }
-    if (spareBytes <= 0) return leastBytes > sectionBytes ? writeWith(leastBytes) : written;
-    spareBytes = correction === MOST_CORRECTIONS ? 0 : (spareBytes - (written.size - limit)) * PLANNED_SHARE;
-    if (spareBytes < error && strategy === 'auto' && functionCount > IGC_SECTION_SIZE) measureBase();
+    if (spent <= 0) return least.spareBytes > sectionBytes ? writeWith(least).written : written;
+    const isLast = failed.filter((label) => label === tried).length === MOST_CORRECTIONS;
+    corrected[tried] = isLast ? 0 : (spent - (written.size - limit)) * PLANNED_SHARE;
+    if (corrected[tried] < error && strategy === 'auto' && functionCount > IGC_SECTION_SIZE) measureBase();
   }
 }

@@ -77,13 +77,18 @@ t.test('every given section is linked', async (t) => {
 
 t.test('compare measures strategies and given packages alike', async (t) => {
   const library = corpus('libclc-14/amdgcn--amdhsa.bc');
-  const workload = ['sin', 'exp', 'log'].map((name) => ({ name, calls: [`_Z3${name}f`, '_Z4fabsd'] }));
+  const workload = ['sin', 'exp', 'log'].map((name, at) => ({
+    name,
+    calls: [`_Z3${name}f`, '_Z4fabsd'],
+    weight: at + 1,
+  }));
   const given = { name: 'given', bytes: pack(library, { strategy: 'call-graph' }).package };
-  const options = { workload, strategy: 'call-graph', package: given, llvmConfig: 'llvm-config-14' };
+  const options = { workload, strategy: 'call-graph', package: given, noSizeMatch: true, llvmConfig: 'llvm-config-14' };
   const { strategies, unsplit, floor, provenance } = compare(library, { ...options, measure: true, measureTime: 1 });
   t.match(provenance.llvm, /^14\./);
   t.strictSame(strategies[0].tiedWith, ['given'], 'the same bytes are a tie');
   t.ok(floor.measuredMs.mean < strategies[0].load.measuredMs.mean);
   t.ok(strategies[0].load.measuredOverFloor.high < unsplit.load.measuredOverFloor.low);
+  t.ok(strategies[0].perProgram.every(({ measuredMs }) => measuredMs > 0));
   t.ok(strategies[0].costliestSections.every(({ measuredMs }) => measuredMs > 0));
 });

@@ -217,6 +217,18 @@ t.test('auto is no worse than another strategy that fits, however tight the limi
   t.match(warnings, [{ code: 'over-size-limit' }]);
 });
 
+t.test('nor where plans turn out too large, and are corrected', async (t) => {
+  const library = tinyModule(
+    series(600, (at) => ({ name: `f${at}`, calls: series(12, (call) => `f${(at * 31 + call * 79) % (at || 1)}`) })),
+  );
+  for (const sizeLimit of [2.2, 2.5, 3]) {
+    const [auto, ...others] = compare(library, { sizeLimit, noSizeMatch: true }).strategies;
+    const fitting = others.filter(({ packageBytes }) => packageBytes <= sizeLimit * library.length);
+    t.ok(fitting.length > 0 && auto.packageBytes <= sizeLimit * library.length, `${auto.label} keeps ${sizeLimit}`);
+    t.ok(fitting.every(({ load }) => auto.load.estimatedMs.mean <= load.estimatedMs.mean * 1.01));
+  }
+});
+
 t.test("a program's weight counts in planning, whatever its scale", async (t) => {
   const pairAt = (at) => [wrapper(7), wrapper(at)];
   const packFor = (weights) => {

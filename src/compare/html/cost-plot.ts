@@ -21,8 +21,8 @@ import {
 import { type Scale, scaleOf, type Spacing } from './scales.js';
 
 const HEIGHT = 440;
-const [LEFT, TOP, BOTTOM] = [60, 22, HEIGHT - 52];
-const RIGHT_MARGIN = 24;
+const [LEFT, TOP, BOTTOM] = [68, 22, HEIGHT - 52];
+const RIGHT_MARGIN = 30;
 /** A label may reach this far beyond the grid. */
 const OVERHANG = 18;
 const DOT_RADIUS = 5;
@@ -52,7 +52,7 @@ function leftAxis(scale: Scale, right: number, title: string): Markup {
   );
   const mark =
     scale.breakAt !== undefined && breakMark(markup`M${LEFT - 5} ${scale.breakAt - 2}H${right}m0 4H${LEFT - 5}`);
-  return markup`${ticks}${mark}<text transform="translate(14 ${(TOP + BOTTOM) / 2}) rotate(-90)" text-anchor="middle">${title}</text>\n`;
+  return markup`${mark}${ticks}<text transform="translate(14 ${(TOP + BOTTOM) / 2}) rotate(-90)" text-anchor="middle">${title}</text>\n`;
 }
 
 function drawSeries(dots: readonly Dot[], up: Scale, showsFrontier: boolean): Markup {

@@ -40,7 +40,7 @@ export function bottomAxis(scale: Scale, top: number, bottom: number, title: str
 <text x="${scale.at(tick)}" y="${bottom + 21}" text-anchor="middle" fill="${MUTED}">${numberText(tick)}</text>\n`,
   );
   const mark = breakAt !== undefined && breakMark(markup`M${breakAt - 2} ${top}V${bottom + 5}m4 0V${top}`);
-  return markup`${ticks}${mark}<text x="${middle}" y="${bottom + 42}" text-anchor="middle">${title}</text>\n`;
+  return markup`${mark}${ticks}<text x="${middle}" y="${bottom + 42}" text-anchor="middle">${title}</text>\n`;
 }
 
 export function frame(width: number, height: number, description: string, content: Content): Markup {

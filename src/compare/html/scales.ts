@@ -12,6 +12,7 @@ export type Spacing = 'linear' | 'logarithmic';
 /** Keeps a time of zero on a logarithmic axis. */
 const SMALLEST = 1e-3;
 const TICK_DISTANCE = 44;
+const FAR_GAP = 1.25;
 const ROUND_STEPS = [[1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8], [1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]];
 
 /** Spans the values, from one round number to another. */
@@ -48,7 +49,7 @@ function linearScale(values: readonly number[], start: number, end: number): Sca
 }
 
 /**
- * Sets the few highest values apart behind a break, if the gap before them would take as much room as all the others.
+ * Sets the few highest values apart behind a break, if the gap before them would take more room than all the others.
  * @param rangeOf the values that must fit around one, such as its confidence interval
  */
 export function scaleOf(
@@ -65,11 +66,11 @@ export function scaleOf(
   for (let count = mostFar; count > 0; count--) {
     const [near, far] = [sorted.slice(0, -count), sorted.slice(-count)];
     const last = near[near.length - 1];
-    if (place(far[0]) - place(last) < 0.7 * (place(last) - place(near[0]))) continue;
+    if (place(far[0]) - place(last) < FAR_GAP * (place(last) - place(near[0]))) continue;
     const nearEnd = end - slot * count;
     const scale = plain(near, nearEnd);
     const lastTick = scale.ticks[scale.ticks.length - 1];
-    if (far[0] <= lastTick * 1.1) continue;
+    if (far[0] <= lastTick * FAR_GAP) continue;
     const at = (value: number) => {
       if (value <= lastTick) return scale.at(value);
       const distances = far.map((it) => Math.abs(place(it) - place(value)));

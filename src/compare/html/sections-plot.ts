@@ -31,7 +31,7 @@ function drawSection(section: CostlySection, y: number, length: number, colour: 
   const share = `${numberText(100 * loadedBy)}%`;
   const long = `${formatBytes(bytes)}, ${numberText(definitions)} ${definitions === 1 ? 'definition' : 'definitions'}, loaded by ${share} of programs`;
   const fits = (long.length + sectionName(section).length + 2) * LETTER_WIDTH <= width;
-  const names = largest.map(({ name }) => printable(nameText(name))).join(', ');
+  const names = largest.map(({ name }) => printable(nameText(name))).join(', ') || 'an empty entry section';
   return markup`<text x="${MARGIN}" y="${y + 13}">${sectionName(section)}: <tspan fill="${MUTED}">${fits ? long : `${formatBytes(bytes)}, in ${share}`}</tspan></text>
 <rect x="${MARGIN}" y="${y + 19}" width="${length}" height="${BAR_HEIGHT}" fill="${colour}" opacity="0.3"/>
 ${parts}<text x="${MARGIN + length + 6}" y="${y + 31}" font-size="12">${numberText(timeOf(section))} ms</text>
