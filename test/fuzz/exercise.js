@@ -177,7 +177,7 @@ const BITCODE_ROUTES = [
       ]),
     ),
 ];
-const ROUTES = { bitcode: BITCODE_ROUTES, archive: [packAndQuery, query], package: [query] };
+const ROUTES = { bitcode: BITCODE_ROUTES, archive: [packAndQuery, query], package: [query, query, packAndQuery] };
 
 /** The input with this number: its `kind`, its `bytes`, and `run`, which says whether a reader accepted it. */
 export function fuzzCase(seed) {

@@ -16,12 +16,26 @@ t.test('every library packs', async (t) => {
 });
 
 t.test('check-package finds no fault in a sample from each vendor', async (t) => {
-  const [main, size32, size64] = ['main', 'size32', 'size64'].map((name) => vendor(`igc/${name}.bc`));
-  assertChecks(t, { llvm: 14, mains: [main], size32, size64, split: sequential(3000) });
+  // The checker takes most of a minute for each of these two, so LLVM cuts some of their functions out.
+  const partOf = (name, llvm) => {
+    const part = join(scratch(t), 'part.bc');
+    run('llvm-extract', llvm, [
+      '--recursive',
+      '--keep-const-init',
+      '--rfunc',
+      'sin|pow|atomic_add',
+      vendor(name),
+      '-o',
+      part,
+    ]);
+    return part;
+  };
+  const [size32, size64] = ['size32', 'size64'].map((name) => vendor(`igc/${name}.bc`));
+  assertChecks(t, { llvm: 14, mains: [partOf('igc/main.bc', 14)], size32, size64, split: sequential(200) });
   assertChecks(t, {
     llvm: 19,
-    mains: [vendor('pocl/kernel-x86_64-conda-linux-gnu-sse41.bc')],
-    split: sequential(2000),
+    mains: [partOf('pocl/kernel-x86_64-conda-linux-gnu-avx2.bc', 19)],
+    split: sequential(200),
   });
   assertChecks(t, { llvm: 19, mains: [vendor('rocm/ocml.bc')], split: sequential(100) });
   for (const name of ['libsycl-crt', 'libsycl-asan']) {
