@@ -15,8 +15,7 @@ export class PresetChooser {
   /** The samples, end to end. */
   private text: List<u8> = new List<u8>();
   private ends: Ints = ints();
-  /** Of the four bytes at each position. */
-  private hashes: Ints = ints();
+  private hashShift: i32 = 0;
   /** By hash: the samples that have it, after the first. */
   private repeats: List<u16> = new List<u16>();
   /** By position: how many bytes lie between it and the last with its hash, up to a stretch's. */
@@ -34,7 +33,7 @@ export class PresetChooser {
     // A stretch only loses worth, so it is counted again only when its old figure would do.
     const worths = ints();
     let highest = 0;
-    for (let start = 0; start < this.hashes.length; start += STRETCH_SPACING) {
+    for (let start = 0; start < this.gaps.length; start += STRETCH_SPACING) {
       worths.push(this.worthOf(start));
       highest = max(highest, worths.last);
     }
@@ -47,7 +46,7 @@ export class PresetChooser {
         worths[at] = this.worthOf(start);
         if (f64(worths[at]) < asked) continue;
         taken.push(start);
-        for (let next = start; next < this.endOf(start); next++) this.repeats[this.hashes[next]] = 0;
+        for (let next = start; next < this.endOf(start); next++) this.repeats[this.hashAt(next)] = 0;
       }
     }
     // The end of the preset is the cheapest to refer to, and the last to leave the window.
@@ -64,12 +63,11 @@ export class PresetChooser {
     const bits = min(34 - clz(text.length), MOST_HASH_BITS);
     const lastSeenAt = ints(1 << bits, NONE);
     this.repeats.grow(1 << bits, 0);
-    this.hashes.reserve(text.length);
+    this.hashShift = 32 - bits;
     this.gaps.reserve(text.length);
     for (let at = 0, sample = 0, sampleStart = 0; at + 4 <= text.length; at++) {
       while (at >= this.ends[sample]) sampleStart = this.ends[sample++];
-      const hash = i32((load<u32>(text.data + at) * 0x9e3779b1) >> (32 - bits));
-      this.hashes.push(hash);
+      const hash = this.hashAt(at);
       const last = lastSeenAt[hash];
       this.repeats[hash] += u16(u32(last) < u32(sampleStart));
       this.gaps.push(u8(min(u32(at - last - 1) | u32(last >> 31), STRETCH_BYTES - 1)));
@@ -77,18 +75,22 @@ export class PresetChooser {
     }
   }
 
+  /** Of four bytes. */
+  @inline private hashAt(at: i32): i32 {
+    return i32((load<u32>(this.text.data + at) * 0x9e3779b1) >> this.hashShift);
+  }
+
   @inline private endOf(start: i32): i32 {
-    return min(start + STRETCH_BYTES, this.hashes.length);
+    return min(start + STRETCH_BYTES, this.gaps.length);
   }
 
   /** Each hash counts once. */
   private worthOf(start: i32): i32 {
     const gaps = this.gaps;
-    const hashes = this.hashes;
     const repeats = this.repeats;
     let worth = 0;
     for (let at = start, end = this.endOf(start); at < end; at++)
-      worth += i32(repeats[hashes[at]]) * i32(i32(gaps[at]) >= at - start);
+      worth += i32(repeats[this.hashAt(at)]) * i32(i32(gaps[at]) >= at - start);
     return worth;
   }
 }
