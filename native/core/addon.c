@@ -56,9 +56,12 @@ static void finalize(napi_env env, void *data, void *hint) {
 
 /// The instances of one thread of JavaScript.
 static _Thread_local Owner *owners;
+static _Thread_local uint64_t bytesSinceSweep;
+#define BYTES_PER_SWEEP (8 << 20)
 
 /// Node runs finalizers only when the program waits, and some programs never do.
 static void releaseCollected(napi_env env) {
+  bytesSinceSweep = 0;
   for (Owner *owner = owners, *next; owner; owner = next) {
     napi_value object;
     next = owner->next;
@@ -85,8 +88,8 @@ static bool showMemory(Entry *entry) {
     return false;
   }
   owner->shownBytes = memory->size;
-  // The buffer's size may just have brought about a collection.
-  releaseCollected(entry->env);
+  // V8 collects when buffers add up, so look for what it has found at about the same pace.
+  if ((bytesSinceSweep += memory->size) >= BYTES_PER_SWEEP) releaseCollected(entry->env);
   return callMethod(entry, "show", 1, &buffer, &ignored);
 }
 

@@ -1,6 +1,7 @@
 // Runs fuzz cases in a worker, which is the only way to get out of one that hangs.
 import { on } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { adoptCompiledCore } from '#internal/core/compiled.js';
 import { CORES as BUILT_CORES } from '../support/cores.js';
@@ -13,6 +14,21 @@ const CORES = [BUILT_CORES.at(-1), 'wasm', 'checked'];
 
 export const coreOf = (seed) => CORES[seed % CORES.length];
 
+// Each collection of cores discards the optimized code that mentions them, and V8 spent a quarter of a run remaking it.
+setFlagsFromString('--interrupt-budget=2000000');
+
+/** Refusals are many, and their stacks cost time. So only a finding gets one, by being run again. */
+function stackOf(error, run) {
+  Error.stackTraceLimit = 20;
+  try {
+    run();
+  } catch (again) {
+    error = again;
+  }
+  Error.stackTraceLimit = 0;
+  return error.cause?.stack ?? error.stack;
+}
+
 if (!isMainThread && workerData?.fuzzSeeds) {
   const { fuzzCase } = await import('./exercise.js');
   const { running, fuzzSeeds } = workerData;
@@ -20,13 +36,14 @@ if (!isMainThread && workerData?.fuzzSeeds) {
   if (coreOf(first) === 'checked')
     adoptCompiledCore(new WebAssembly.Module(readFileSync(new URL('../../build/checked.wasm', import.meta.url))));
   const outcomes = [];
+  Error.stackTraceLimit = 0;
   for (let seed = first; seed < end; seed += CORES.length) {
     running[0] = seed;
     const { kind, from, run } = fuzzCase(seed);
     try {
       outcomes.push({ seed, kind, isAccepted: run() });
     } catch (error) {
-      outcomes.push({ seed, kind, from, problem: error.cause?.stack ?? error.stack });
+      outcomes.push({ seed, kind, from, problem: stackOf(error, fuzzCase(seed).run) });
     }
     if (outcomes.length === OUTCOMES_PER_MESSAGE || outcomes.at(-1).problem) parentPort.postMessage(outcomes.splice(0));
   }
