@@ -67,9 +67,9 @@ function builtinModule(name) {
   const lines = LOADED_WHEN_CALLED.includes(name)
     ? properties
         .filter(([key, { value }]) => /^[a-z]/.test(key) && typeof value === 'function')
-        .map(([key]) => `export const ${key} = (...values) => ${module}.${key}(...values);`)
+        .map(([key]) => `export const ${key} = (...values) => (loaded ??= ${module}).${key}(...values);`)
     : properties.map(([key]) => `export const ${key} = /* @__PURE__ */ Reflect.get(builtin, '${key}');`);
-  return [`const builtin = /* @__PURE__ */ ${module};`, ...lines].join('\n');
+  return [`const builtin = /* @__PURE__ */ ${module};`, 'let loaded;', ...lines].join('\n');
 }
 
 /** An `import` of one of Node's modules also loads all that its lazy properties stand for, such as `fs.promises`. */

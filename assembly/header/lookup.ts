@@ -15,15 +15,18 @@ const NAMES_PER_BUCKET = 4;
 
 /** An octal escape always has three digits, and `?` could start a trigraph. */
 function addEscaped(text: List<u8>, name: Span): void {
+  text.reserve(text.length + 4 * lengthOf(name));
+  let out = text.data + text.length;
   for (let at = 0; at < lengthOf(name); at++) {
     const byte = byteAt(name, at);
     if (byte >= 32 && byte < 127 && byte != 34 && byte != 63 && byte != 92) {
-      text.push(u8(byte));
+      store<u8>(out++, byte);
       continue;
     }
-    text.push(92);
-    for (let shift = 6; shift >= 0; shift -= 3) text.push(u8(48 + ((byte >> shift) & 7)));
+    store<u8>(out++, 92);
+    for (let shift = 6; shift >= 0; shift -= 3) store<u8>(out++, 48 + ((byte >> shift) & 7));
   }
+  text.length = i32(out - text.data);
 }
 
 export class Lookup {
@@ -33,10 +36,11 @@ export class Lookup {
   /** The length of the longest answer, and at least 1. */
   longest: i32 = 1;
   private answers: Map<u64, i32> = new Map<u64, i32>();
-  private listStarts: Ints;
+  /** By list. Most lists go with one home, and so spare the map. */
+  private firstAnswers: Ints;
 
   constructor(private catalog: Catalog) {
-    this.listStarts = ints(catalog.lists.count, NONE);
+    this.firstAnswers = ints(catalog.lists.count, NONE);
     // The first answer is that of a name which the view lacks.
     for (let table = 0; table < LookupTable.Count; table++) {
       this.tables.push(ints(i32(table >= LookupTable.Homes && table <= LookupTable.ListLengths)));
@@ -94,17 +98,20 @@ export class Lookup {
     const lists = this.catalog.lists;
     const home = this.catalog.homes[symbol];
     const list = this.catalog.needs[view][symbol];
-    if (this.answers.has(pair(home, list))) return this.answers.get(pair(home, list));
+    const homes = this.tables[LookupTable.Homes];
+    const first = this.firstAnswers[list];
+    if (first != NONE && homes[first] == home) return first;
+    if (first != NONE && this.answers.has(pair(home, list))) return this.answers.get(pair(home, list));
     const ids = this.tables[LookupTable.Lists];
-    if (this.listStarts[list] == NONE) {
-      this.listStarts[list] = ids.length;
+    const start = first == NONE ? ids.length : this.tables[LookupTable.ListStarts][first];
+    if (first == NONE) {
+      this.firstAnswers[list] = homes.length;
       ids.append(lists.items, lists.start(list), lists.end(list));
-    }
+    } else this.answers.set(pair(home, list), homes.length);
     this.longest = max(this.longest, lists.size(list) + i32(!lists.holds(list, home)));
-    this.answers.set(pair(home, list), this.tables[LookupTable.Homes].length);
-    this.tables[LookupTable.Homes].push(home);
-    this.tables[LookupTable.ListStarts].push(this.listStarts[list]);
+    homes.push(home);
+    this.tables[LookupTable.ListStarts].push(start);
     this.tables[LookupTable.ListLengths].push(lists.size(list));
-    return this.tables[LookupTable.Homes].length - 1;
+    return homes.length - 1;
   }
 }

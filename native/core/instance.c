@@ -5,6 +5,8 @@
 
 #define PAGE_BYTES (1ull << 16)
 #define MOST_PAGES (1ull << 16)
+/// Enough for a small module. Each growth costs the host a new buffer.
+#define FIRST_PAGES 4
 #define PAGES_OF_LARGE_CORE 256
 /// Any 32-bit address, plus an offset that the build has found to be less than 2 MiB.
 #define REACHABLE_BYTES (MOST_PAGES * PAGE_BYTES + (1 << 21))
@@ -28,7 +30,7 @@ Instance *reserveInstance(void) {
   // A host's core dump would otherwise hold all 4 GiB.
   madvise(start, size, MADV_DONTDUMP);
 #endif
-  wasm_rt_grow_memory(MEMORY_OF(start), 1);
+  wasm_rt_grow_memory(MEMORY_OF(start), FIRST_PAGES);
   return start;
 }
 

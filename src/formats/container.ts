@@ -5,6 +5,8 @@ import { fileError } from '../base/diagnostics.js';
 import { type ByteSource, read } from '../base/byte-source.js';
 
 const RECORD_BYTES = 24;
+const RECORD_WORDS = RECORD_BYTES / 4;
+const HIGH_WORD = 2 ** 32;
 const ENTRY_ID = -1;
 
 /** A range of the package's file. */
@@ -20,17 +22,18 @@ export function layOut(sizes: readonly number[]): Extent[] {
 }
 
 export function writeTable(extents: readonly Extent[]): Buffer {
-  const table = Buffer.alloc(RECORD_BYTES * (extents.length + 1));
-  [{ offset: table.length, size: table.length }, ...extents].forEach(({ offset, size }, record) => {
-    table.writeInt32LE(record + ENTRY_ID, record * RECORD_BYTES);
-    table.writeUIntLE(offset - table.length, record * RECORD_BYTES + 8, 6);
-    table.writeUIntLE(size, record * RECORD_BYTES + 16, 6);
-  });
-  return table;
+  const words = new Uint32Array(RECORD_WORDS * (extents.length + 1));
+  const tableSize = words.byteLength;
+  words.set([ENTRY_ID, 0, 0, 0, tableSize]);
+  for (let id = 0, at = RECORD_WORDS; id < extents.length; id++, at += RECORD_WORDS) {
+    const { offset, size } = extents[id];
+    words[at] = id;
+    words[at + 2] = offset - tableSize;
+    words[at + 3] = (offset - tableSize) / HIGH_WORD;
+    words[at + 4] = size;
+  }
+  return Buffer.from(words.buffer);
 }
-
-const RECORD_WORDS = RECORD_BYTES / 4;
-const HIGH_WORD = 2 ** 32;
 
 export function readTable(file: ByteSource): Extent[] {
   const damaged = (cause: string) => fileError('damaged-package', file.name, `the package is ${cause}`);

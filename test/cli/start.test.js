@@ -42,7 +42,7 @@ t.test("importing the API loads none of Node's slow modules", async (t) => {
     '-e',
     "require('bifpack'); const loaded = process.moduleLoadList.join(); console.log(loaded)",
   );
-  t.match(stdout, /NativeModule os\b/);
+  t.match(stdout, /NativeModule fs\b/);
   t.notMatch(stdout, /NativeModule (zlib|stream|crypto|child_process|worker_threads)(,|\n)/);
 });
 

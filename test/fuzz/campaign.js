@@ -45,7 +45,10 @@ if (!isMainThread && workerData?.fuzzSeeds) {
     } catch (error) {
       outcomes.push({ seed, kind, from, problem: stackOf(error, fuzzCase(seed).run) });
     }
-    if (outcomes.length === OUTCOMES_PER_MESSAGE || outcomes.at(-1).problem) parentPort.postMessage(outcomes.splice(0));
+    if (outcomes.length < OUTCOMES_PER_MESSAGE && !outcomes.at(-1).problem) continue;
+    parentPort.postMessage(outcomes.splice(0));
+    // Node frees its own records of the native cores only when the program waits.
+    await new Promise(setImmediate);
   }
   parentPort.postMessage(outcomes);
 }
