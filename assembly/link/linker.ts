@@ -241,7 +241,8 @@ export class Linker extends Output {
     slot.name = catalog.originalName(wanted.symbol);
     slot.linkage = wanted.isAliasCopy ? Linkage.Internal : catalog.linkageOf(wanted.symbol);
     const isDiscarded = wanted.isInLosingComdat && this.newest.release >= Since.DiscardedPrivateMembers;
-    if (isDiscarded && slot.linkage == Linkage.Private && !isAliased(slot)) slot.linkage = Linkage.AvailableExternally;
+    if (isDiscarded && slot.linkage == Linkage.Private && !slot.global.isIndirect && !isAliased(slot))
+      slot.linkage = Linkage.AvailableExternally;
     slot.comdat = slot.linkage == Linkage.AvailableExternally ? null : wanted.comdat;
     return slot;
   }
