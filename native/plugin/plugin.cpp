@@ -103,7 +103,13 @@ llvm::Expected<bifpack::ImportResult> import(llvm::Module &program, llvm::String
   // clang's own link goes on too.
   options.allowMismatch = true;
   options.set = std::move(request->settings);
-  return bifpack::importBuiltins(program, packages, options);
+  if (!request->followsStubs) return bifpack::importBuiltins(program, packages, options);
+  const bool hadNotes = program.getNamedMetadata(bifpack::detail::LinkNoteList);
+  auto result = bifpack::detail::importInOrder(program, packages, options, bifpack::detail::Order::OneByOne);
+  // clang's own link leaves no note for a later one.
+  if (llvm::NamedMDNode *notes = program.getNamedMetadata(bifpack::detail::LinkNoteList); notes && !hadNotes)
+    notes->eraseFromParent();
+  return result;
 }
 
 void importAndReport(llvm::Module &program, llvm::StringRef parameters) {

@@ -5,7 +5,7 @@ import { usageError } from '../base/diagnostics.js';
 import { withFile } from '../files/system-error.js';
 import { buildNative } from '../measure/build-native.js';
 import { findLlvm } from '../measure/toolchain.js';
-import { CONFIG_FILE, driverOf, dropinFiles } from '../passes/dropin.js';
+import { CONFIG_FILE, type Driver, driverOf, dropinFiles } from '../passes/dropin.js';
 import { NAMES } from '../rules/clang.js';
 import { packWith } from './pack.js';
 import { argument, defineCommand, JSON_OPTION, READ_OPTIONS } from './shared/command.js';
@@ -13,18 +13,17 @@ import { print, printJson } from './shared/terminal.js';
 
 const isFolder = (path: string) => withFile('read', path, () => statSync(path).isDirectory());
 
-function librariesIn(inputs: readonly string[]) {
-  if (!inputs.some(isFolder)) return { paths: inputs, driver: undefined };
-  if (inputs.length > 1) throw usageError('name one folder, or else modules');
-  const [folder] = inputs;
-  const names = withFile('read', folder, () => readdirSync(folder)).filter((name) => name.endsWith('.bc'));
-  return { paths: names.sort().map((name) => join(folder, name)), driver: driverOf(folder, names) };
+function librariesIn(input: string): { path: string; driver?: Driver }[] {
+  if (!isFolder(input)) return [{ path: input }];
+  const names = withFile('read', input, () => readdirSync(input)).filter((name) => name.endsWith('.bc'));
+  const driver = driverOf(input, names);
+  return names.sort().map((name) => ({ path: join(input, name), driver }));
 }
 
 export default defineCommand({
   describe: 'Make a folder with which clang links its device libraries faster, to the same code',
   options: {
-    inputs: { ...argument("ROCm's folder of bitcode, or modules for -mlink-builtin-bitcode"), many: 'list' },
+    inputs: { ...argument("ROCm's folder of bitcode, and modules for -mlink-builtin-bitcode"), many: 'list' },
     output: { kind: 'folder', letter: 'o', required: true, help: 'The folder to write' },
     llvmConfig: { kind: 'program', help: "That of your clang's LLVM [default: llvm-config on PATH]" },
     ...READ_OPTIONS,
@@ -35,10 +34,14 @@ export default defineCommand({
     ['tahiti-amdgcn-mesa-mesa3d.bc -o fast', "Stand for -mlink-builtin-bitcode of libclc's module"],
   ],
   run({ inputs, output, llvmConfig, llvmAs, json }, files) {
-    const { paths, driver } = librariesIn(files.expand(inputs));
-    const libraries = paths.map((path) => ({ stem: parse(path).name, source: files.open(path, path, { llvmAs }) }));
+    const given = files.expand(inputs);
+    if (given.filter(isFolder).length > 1)
+      throw usageError("clang's driver takes one folder of libraries, so name one");
+    const libraries = given
+      .flatMap(librariesIn)
+      .map(({ path, driver }) => ({ driver, stem: parse(path).name, source: files.open(path, path, { llvmAs }) }));
     const llvm = findLlvm(llvmConfig);
-    const made = dropinFiles(libraries, driver, (source) => {
+    const made = dropinFiles(libraries, (source) => {
       return packWith(files, { name: source.name, bytes: read(source) }, { headerFormat: 'c' }).package;
     });
     made.push([NAMES.DropinPlugin, read(files.bytes(buildNative('plugin', llvm), 'plugin'))]);

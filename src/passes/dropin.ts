@@ -19,6 +19,8 @@ export interface DropinLibrary {
   /** Its file name, without the extension. */
   readonly stem: string;
   readonly source: ByteSource;
+  /** Without one, the library stands for one -mlink-builtin-bitcode. */
+  readonly driver: Driver | undefined;
 }
 
 /** How clang's driver is told of a folder that has these files. */
@@ -61,21 +63,17 @@ type Pack = (library: ByteSource) => Uint8Array;
 
 const inFolder = (name: string) => `"<CFGDIR>/${name.replace(/["\\]/g, '\\$&')}"`;
 
-/** All but the plugin, by name. Without a driver, each library stands for one -mlink-builtin-bitcode. */
-export function dropinFiles(
-  libraries: readonly DropinLibrary[],
-  driver: Driver | undefined,
-  pack: Pack,
-): [string, Uint8Array | string][] {
+/** All but the plugin, by name. */
+export function dropinFiles(libraries: readonly DropinLibrary[], pack: Pack): [string, Uint8Array | string][] {
   const options = new Set([`-fpass-plugin=${inFolder(NAMES.DropinPlugin)}`]);
-  if (driver) options.add(`${driver.option}=<CFGDIR>`);
   const files = libraries.flatMap((each): [string, Uint8Array][] => {
-    const name = `${each.stem}.bc`;
+    const [name, { driver }] = [`${each.stem}.bc`, each];
+    if (driver) options.add(`${driver.option}=<CFGDIR>`);
     if (driver?.linkedWhole.includes(name)) return [[name, read(each.source)]];
     const library = new OpenLibrary(readContents(each.source));
     try {
       if (!driver) options.add(`-Xclang -mlink-builtin-bitcode -Xclang ${inFolder(name)}`);
-      if (!driver && replacesDriversLibraries(library)) options.add('-nogpulib');
+      if (!libraries.some((any) => any.driver) && replacesDriversLibraries(library)) options.add('-nogpulib');
       return standInsFor(each, library, pack);
     } finally {
       library.close();

@@ -7,7 +7,15 @@ import { bitsOfFloat } from '../ir/floats.js';
 import type { GlobalVariable } from '../ir/global.js';
 import { Module } from '../ir/module.js';
 import { type FlagValue, missingValues } from './flag-values.js';
-import { flagOfGlobal, type FlagKind, globalsOfFlag, integerKind, KNOWN_FLAGS, listedKind } from './known-flags.js';
+import {
+  DOUBLE_KIND,
+  flagOfGlobal,
+  type FlagKind,
+  globalsOfFlag,
+  integerKind,
+  KNOWN_FLAGS,
+  listedKind,
+} from './known-flags.js';
 
 export interface ResolvedFlag {
   /** The global's name. */
@@ -37,9 +45,9 @@ export function otherFlagsAmong(variables: readonly GlobalVariable[], asked: str
       !KNOWN_FLAGS.has(each.name) && (flagOfGlobal(each.name) === each.name || (isAsked(each) && isShared(each))),
   );
   return new Map(
-    others.map(({ name, valueType: { kind, width } }) => [
+    others.map(({ name, valueType: { code, kind, width } }) => [
       name,
-      kind === 'float' ? listedKind('Float') : integerKind(width || 32),
+      code === TypeCode.Double ? DOUBLE_KIND : kind === 'float' ? listedKind('Float') : integerKind(width || 32),
     ]),
   );
 }

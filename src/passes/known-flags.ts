@@ -32,8 +32,8 @@ function wholeOf(text: string, takesWords: boolean): bigint | undefined {
   return /^([-+]?\d+|0x[\da-f]+)$/.test(text) ? BigInt(text) : undefined;
 }
 
-function floatOf(text: string): number | undefined {
-  const number = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/.test(text) ? Math.fround(Number(text)) : NaN;
+function floatOf(text: string, round = Math.fround): number | undefined {
+  const number = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/.test(text) ? round(Number(text)) : NaN;
   return Number.isFinite(number) ? number : undefined;
 }
 
@@ -47,6 +47,8 @@ export function listedKind(kind: keyof typeof VALUE_KINDS): FlagKind {
   };
   return { isFloat: form === 'Float', accepts, parse };
 }
+
+export const DOUBLE_KIND: FlagKind = { ...listedKind('Float'), parse: (value) => floatOf(textOf(value), Number) };
 
 /** For a constant that no table lists: whatever fits its type, signed or not, up to 64 bits. */
 export function integerKind(width: number): FlagKind {

@@ -10,8 +10,12 @@
 namespace bifpack {
 namespace detail {
 
+/// clang links its libraries one by one: the first that defines a name gives it, and none is asked twice.
+/// The result's definitions are then those of the last package.
+enum class Order { Together, OneByOne };
+
 inline llvm::Expected<ImportResult> importInto(llvm::Module &program, llvm::ArrayRef<Package> packages,
-                                               const ImportOptions &options) {
+                                               const ImportOptions &options, Order order) {
   // A program that states no target takes that of its first package.
   const bool isLeftNarrow = !hasTarget(program) && !packages.empty() && !packages.front().serves(64);
   const unsigned pointerSize = isLeftNarrow ? 32 : detail::pointerSizeOf(program);
@@ -35,18 +39,36 @@ inline llvm::Expected<ImportResult> importInto(llvm::Module &program, llvm::Arra
       result.warnings.push_back((program.getModuleIdentifier() + " is for " + detail::tripleOf(program).str() +
                                  ", but " + package.name() + " is for " + triple)
                                     .str());
-  detail::Linker linker(program, packages, view, options, compilation ? &*compilation : nullptr);
-  if (llvm::Error error = linker.run().moveInto(result.definitions)) return error;
-  const size_t importCount = result.definitions.size();
-  if (llvm::Error error = constants.define(program, result.definitions)) return error;
-  if (options.asBuiltins || options.internalize) {
-    const llvm::ArrayRef<llvm::GlobalValue *> definitions = result.definitions;
-    linker.internalize(options.asBuiltins ? definitions : definitions.take_front(importCount));
-  }
-  if (llvm::Error error = linker.finish(result.warnings)) return error;
+  const size_t step = order == Order::OneByOne ? 1 : packages.size();
+  llvm::ArrayRef<Package> left = packages;
+  do {
+    detail::Linker linker(program, left.take_front(step), view, options, compilation ? &*compilation : nullptr);
+    left = left.drop_front(std::min(step, left.size()));
+    if (llvm::Error error = linker.run().moveInto(result.definitions)) return error;
+    const size_t importCount = result.definitions.size();
+    if (left.empty())
+      if (llvm::Error error = constants.define(program, result.definitions)) return error;
+    if (options.asBuiltins || options.internalize) {
+      const llvm::ArrayRef<llvm::GlobalValue *> definitions = result.definitions;
+      linker.internalize(options.asBuiltins ? definitions : definitions.take_front(importCount));
+    }
+    if (llvm::Error error = linker.finish(result.warnings)) return error;
+    result.sectionsRead += linker.sectionsRead;
+  } while (!left.empty());
   reportUndefined(program, result);
-  result.sectionsRead = linker.sectionsRead;
   result.notes = std::move(constants.notes);
+  return result;
+}
+
+inline llvm::Expected<ImportResult> importInOrder(llvm::Module &program, llvm::ArrayRef<Package> packages,
+                                                  const ImportOptions &options, Order order) {
+  llvm::Expected<ImportResult> result = importInto(program, packages, options, order);
+  // Whatever followed from a damaged page of an index, the damage is the cause.
+  for (const Package &package : packages) {
+    if (!package.index().damage()) continue;
+    llvm::consumeError(result.takeError());
+    return package.damage();
+  }
   return result;
 }
 
@@ -56,14 +78,7 @@ inline llvm::Expected<ImportResult> importInto(llvm::Module &program, llvm::Arra
 /// After an error the program may be half linked, and must be discarded.
 inline llvm::Expected<ImportResult> importBuiltins(llvm::Module &program, llvm::ArrayRef<Package> packages,
                                                    const ImportOptions &options = {}) {
-  llvm::Expected<ImportResult> result = detail::importInto(program, packages, options);
-  // Whatever followed from a damaged page of an index, the damage is the cause.
-  for (const Package &package : packages) {
-    if (!package.index().damage()) continue;
-    llvm::consumeError(result.takeError());
-    return package.damage();
-  }
-  return result;
+  return detail::importInOrder(program, packages, options, detail::Order::Together);
 }
 
 } // namespace bifpack

@@ -154,6 +154,18 @@ t.test('one module stands for -mlink-builtin-bitcode', async (t) => {
   }
 });
 
+t.test("a module beside the folder comes after the driver's libraries", async (t) => {
+  const functions = ['_Z3powff(float %x, float %y)', 'mine(float %x)'].map(
+    (head) => `define float @${head} { ret float %x }`,
+  );
+  const library = save(assemble(['target triple = "amdgcn-amd-amdhsa"', ...functions].join('\n'), 22));
+  const source = save('float mine(float); kernel void k(global float *o) { *o = mine(pow(o[1], o[2])); }', 'cl');
+  const own = [...ownOf(22), ...builtinBitcode(library)];
+  const code = assertSameCode(t, 22, [...OPENCL.slice(0, -1), source, '-O2'], own, dropin(22, library, ROCM[22]));
+  t.match(code, /v_exp_f32/);
+  t.notMatch(code, /mine/);
+});
+
 t.test('a call that does not fit is a warning, and the compilation goes on', async (t) => {
   const library = save(assemble('target triple = "amdgcn-amd-amdhsa"\ndefine i32 @f(float %x) { ret i32 1 }', 22));
   const source = save('int f(long); kernel void k(global int *o) { *o = f(1); }', 'cl');
@@ -188,7 +200,7 @@ t.test('bad input is refused, and nothing is written or lost', async (t) => {
   for (const [inputs, status, stderr] of [
     [[corpus('libclc-22')], 1, /name a folder with ocml.bc and ockl.bc, or else a module in it/],
     [[FOLDERS[22]], 1, /ockl.bc: this is a stub/],
-    [[ROCM[22], join(ROCM[22], 'ocml.bc')], 2, /one folder, or else modules/],
+    [[ROCM[22], ROCM[15]], 2, /takes one folder/],
     [[save('not bitcode')], 1, /bitcode/],
     [['missing'], 1, /missing: cannot read/],
   ]) {

@@ -221,6 +221,7 @@ const SETTING_CASES = [
   ['tile_size', 'constant i64', 'tile_size=18446744073709551615', 'i64 -1'],
   ['tile_size', 'constant i8', 'tile_size=256', /from -128 to 255/],
   ['gain', 'constant float', 'gain=2', 'float 2.000000e+00'],
+  ['gain', 'constant double', 'gain=0.1', 'double 1.000000e-01'],
   ['counter', 'global i32', 'counter=1', /there is no flag "counter"/],
   ['tile_size', 'constant i32', 'builtin=1', /there is no flag "builtin"/],
 ];

@@ -5,6 +5,7 @@
 #include "error.hpp"
 #include "implied-options.hpp"
 
+#include <llvm/ADT/bit.h>
 #include <llvm/Support/Regex.h>
 
 #include <cmath>
@@ -45,7 +46,7 @@ public:
 
   /// Without a flag, it is for a constant whose type is not known yet.
   llvm::Error check(const rules::Flag *flag) const {
-    if (!flag) return asWhole(true) || asFloat() ? llvm::Error::success() : mustBe("a number, true or false");
+    if (!flag) return asWhole(true) || asDouble() ? llvm::Error::success() : mustBe("a number, true or false");
     const bool isAccepted = flag->kind.form == rules::Form::Float ? bool(asFloat()) : bool(numberFor(flag->kind));
     return isAccepted ? llvm::Error::success() : mustBe(flag->kind.accepts);
   }
@@ -54,10 +55,11 @@ public:
   llvm::Expected<llvm::Constant *> constantFor(const llvm::GlobalVariable &variable, const rules::Flag *flag) const {
     llvm::Type *type = variable.getValueType();
     const bool isFloat = flag ? flag->kind.form == rules::Form::Float : type->isFloatingPointTy();
-    if (isFloat && !asFloat()) return mustBe(rules::kinds::Float.accepts);
-    if (isFloat && type->isFloatingPointTy()) return llvm::ConstantFP::get(type, *asFloat());
+    const std::optional<double> real = flag || !type->isDoubleTy() ? asFloat() : asDouble();
+    if (isFloat && !real) return mustBe(rules::kinds::Float.accepts);
+    if (isFloat && type->isFloatingPointTy()) return llvm::ConstantFP::get(type, *real);
     if (isFloat && flag->wasInteger && variable.getName() == flag->oldGlobal && type->isIntegerTy(32))
-      return llvm::ConstantInt::get(type, llvm::APFloat(*asFloat()).bitcastToAPInt());
+      return llvm::ConstantInt::get(type, llvm::bit_cast<uint32_t>(float(*real)));
     if (isFloat || !type->isIntegerTy())
       return failure("the type of " + variable.getName() + " cannot hold " + (isFloat ? "a float" : "an integer"));
     const unsigned width = type->getIntegerBitWidth(), held = std::min(width, 64u);
@@ -87,11 +89,16 @@ private:
     return isNegative ? -llvm::APInt(65, size) : llvm::APInt(65, size);
   }
 
-  std::optional<float> asFloat() const {
+  std::optional<double> asDouble() const {
     double number;
     const bool isDecimal = llvm::Regex("^[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)(e[-+]?[0-9]+)?$").match(text);
-    if (!isDecimal || llvm::StringRef(text).getAsDouble(number) || !std::isfinite(float(number))) return std::nullopt;
-    return float(number);
+    if (!isDecimal || llvm::StringRef(text).getAsDouble(number) || !std::isfinite(number)) return std::nullopt;
+    return number;
+  }
+
+  std::optional<double> asFloat() const {
+    const std::optional<double> number = asDouble();
+    return number && std::isfinite(float(*number)) ? std::optional<double>(float(*number)) : std::nullopt;
   }
 };
 
