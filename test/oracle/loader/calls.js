@@ -33,6 +33,17 @@ for (const llvm of [14, 22]) {
     t.match(tryLoad(llvm, definesAbort, ['--require=check', library]), { status: 1, stderr: /^fail calls abort / });
   });
 
+  t.test(`a package's own mismatch is a warning only between its inputs, in LLVM ${llvm}`, async (t) => {
+    const warningsFor = (...texts) => {
+      const inputs = texts.map((text) => assemble(text, llvm));
+      const packed = savePackage(inputs, { strategy: 'per-function' });
+      return load(llvm, assemble('', llvm), ['--require=main', packed]).warnings;
+    };
+    t.match(warningsFor(CALLS_HALF, LIBRARY), [/^main calls half with calling convention 0/]);
+    t.match(warningsFor(LIBRARY, CALLS_TWICE), [/^main calls twice to get float/]);
+    t.strictSame(warningsFor(LIBRARY + CALLS_HALF.replace(/declare.*/, '')), []);
+  });
+
   t.test(`a callback repairs a mismatch, in LLVM ${llvm}`, async (t) => {
     for (const [program, repair] of [
       [callsTwice, 'rename'],

@@ -27,7 +27,8 @@ public:
     }
   }
 
-  /// A mismatch inside one package is only a warning, since the program cannot mend it. Each callee draws one at most.
+  /// A mismatch between inputs of one package is only a warning, since the program cannot mend it. Each callee draws
+  /// one at most.
   llvm::Error check(GiverOf giverOf, std::vector<std::string> &warnings) const {
     llvm::DenseSet<const llvm::GlobalValue *> reported;
     for (const llvm::Function &caller : program) {
@@ -40,15 +41,15 @@ public:
         const Library *to = giverOf(*callee);
         if (!from && !to) continue;
         const auto describe = [&](const Difference &difference) {
-          return (caller.getName() + " calls " + callee->getName() + " " + difference.ofCall + ", but " +
-                  (to ? to->package.name() : program.getName()) + " defines it " + difference.ofDefinition)
+          return ((caller.hasName() ? caller.getName() : "an unnamed function") + " calls " + callee->getName() + " " +
+                  difference.ofCall + ", but " + (to ? to->package.name() : program.getName()) + " defines it " +
+                  difference.ofDefinition)
               .str();
         };
         if (lacksLocation(*call))
           return failure(describe({"without a !dbg location", "with debug information, so the call must have one"}));
-        // Most calls stay inside their input, and have the callee's own type.
-        const llvm::Function *direct = call->getCalledFunction();
-        if (from == to && direct && direct->getCallingConv() == call->getCallingConv()) continue;
+        // A call inside one input is that input's own affair, and ROCm has one with too few arguments.
+        if (from == to && !to->disputed.contains(callee->getName())) continue;
         const Signature signature(*callee);
         const std::optional<Difference> difference =
             signature.differenceOf(*call, from == to && signature.function ? signature.function->getAttributes()

@@ -10,6 +10,7 @@
 #include "section.hpp"
 #include "selection.hpp"
 #include "shared-nodes.hpp"
+#include "signature.hpp"
 #include "structs.hpp"
 #include "target.hpp"
 
@@ -190,12 +191,17 @@ private:
     }
   }
 
+  void meet(GlobalValue &global, const GlobalValue &declaration) {
+    limitPromises(global, declaration);
+    if (!areCalledAlike(global, declaration)) library.disputed.insert(global.getName());
+  }
+
   /// The inputs of one package are linked to one another here, so each declaration in use limits the promises of its
   /// name.
   Locals bindReferences(const Section &section, int id, llvm::ArrayRef<Binding> definitions) {
     for (const auto &[import, global] : definitions) {
       const GlobalValue *declared = index.isLocal(import->symbol) ? nullptr : module.getNamedValue(global->getName());
-      if (declared && declared->isDeclaration()) limitPromises(*global, *declared);
+      if (declared && declared->isDeclaration()) meet(*global, *declared);
     }
     Locals locals;
     for (int member : index.members(id)) {
@@ -206,7 +212,7 @@ private:
     for (GlobalValue &global : section.module->global_values()) {
       if (!global.isDeclaration() || global.materialized_use_empty()) continue;
       GlobalValue *known = module.getNamedValue(global.getName());
-      if (known && !known->hasLocalLinkage()) limitPromises(*known, global);
+      if (known && !known->hasLocalLinkage()) meet(*known, global);
     }
     return locals;
   }

@@ -20,6 +20,8 @@ struct Library {
   /// The names that its turns were asked for, and the origins whose module flags they merged.
   llvm::StringSet<> asked = {};
   llvm::DenseSet<int> origins = llvm::DenseSet<int>();
+  /// The functions on whose type or convention its inputs disagree.
+  llvm::StringSet<> disputed = {};
 
   /// LLVM binds references by name. So until the import ends, a local has a name of its own, the same in all sections.
   std::string travelName(int symbol) const {

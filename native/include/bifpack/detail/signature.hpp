@@ -21,10 +21,19 @@ inline bool arePassedAlike(llvm::Type *a, llvm::Type *b) {
     if (a->getArrayNumElements() != b->getArrayNumElements()) return false;
   } else if (auto *record = llvm::dyn_cast<llvm::StructType>(a)) {
     if (record->isPacked() != llvm::cast<llvm::StructType>(b)->isPacked()) return false;
+  } else if (a->isFunctionTy()) {
+    if (a->isFunctionVarArg() != b->isFunctionVarArg()) return false;
   } else {
     return false;
   }
   return std::equal(a->subtype_begin(), a->subtype_end(), b->subtype_begin(), b->subtype_end(), arePassedAlike);
+}
+
+inline bool areCalledAlike(const llvm::GlobalValue &a, const llvm::GlobalValue &b) {
+  const auto *first = llvm::dyn_cast<llvm::Function>(&a), *second = llvm::dyn_cast<llvm::Function>(&b);
+  if (!first && !second) return true;
+  if (first && second && first->getCallingConv() != second->getCallingConv()) return false;
+  return arePassedAlike(a.getValueType(), b.getValueType());
 }
 
 /// Words that complete "calls it ..., but the library defines it ...".

@@ -6,6 +6,8 @@
 #include "lists.hpp"
 #include "selection.hpp"
 
+#include <llvm/IR/ValueHandle.h>
+
 namespace bifpack::detail {
 
 class Statics {
@@ -34,15 +36,17 @@ public:
 
   /// The optimizer makes a variable constant if nothing writes it, which the new imports may.
   void allowWrites(const llvm::Module &excerpt) const {
-    for (const Exposed &held : exposed)
-      if (const llvm::GlobalVariable *declared = excerpt.getNamedGlobal(held.variable->getName()))
-        if (!declared->isConstant()) held.variable->setConstant(false);
+    for (const Exposed &held : exposed) {
+      const llvm::GlobalVariable *declared = held.variable ? excerpt.getNamedGlobal(held.variable->getName()) : nullptr;
+      if (declared && !declared->isConstant()) llvm::cast<llvm::GlobalVariable>(held.variable)->setConstant(false);
+    }
   }
 
   void hide() {
     for (const Exposed &held : exposed) {
+      if (!held.variable) continue;
       held.variable->setName(held.name);
-      held.variable->setLinkage(held.linkage);
+      llvm::cast<llvm::GlobalVariable>(held.variable)->setLinkage(held.linkage);
     }
   }
 
@@ -70,7 +74,8 @@ public:
 
 private:
   struct Exposed {
-    llvm::GlobalVariable *variable;
+    /// The linker erases it if its comdat loses.
+    llvm::WeakVH variable;
     std::string name;
     llvm::GlobalValue::LinkageTypes linkage;
   };
