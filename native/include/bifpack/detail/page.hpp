@@ -72,6 +72,7 @@ public:
     llvm::support::little32_t *number = storage.get();
     const uint8_t *next = bytes.bytes_begin(), *const end = bytes.bytes_end();
     const auto read = [&](uint32_t &value) {
+      if (next < end && *next < 128) return value = *next++, true;
       value = 0;
       for (unsigned shift = 0; shift < 32 && next < end; shift += 7) {
         value |= uint32_t(*next & 127) << shift;
@@ -82,9 +83,16 @@ public:
     for (Table table : columnsOf(part)) {
       uint32_t count, step, sum = 0;
       if (!read(count)) return false;
-      for (uint32_t at = 0; at < count; ++at) {
+      uint32_t at = 0;
+      // Offsets count from the page's own first item.
+      if (count > 0 && holdsOffsets(table)) {
         if (!read(step)) return false;
-        if (at > 0 || !holdsOffsets(table)) sum += (step >> 1) ^ (0 - (step & 1));
+        *number++ = 0;
+        ++at;
+      }
+      for (; at < count; ++at) {
+        if (!read(step)) return false;
+        sum += (step >> 1) ^ (0 - (step & 1));
         *number++ = int32_t(sum);
       }
       columns[table] = {number - count, count};
