@@ -134,7 +134,11 @@ async function linkEach(
 export default defineCommand({
   describe: 'Link the builtins that a kernel needs into it',
   options: {
-    kernels: { ...argument('The program, as bitcode or .ll; with --out-dir, several or @list files'), many: 'list' },
+    kernels: {
+      ...argument('The program, as bitcode or .ll; with --out-dir, several or @list files'),
+      many: 'list',
+      manyWith: 'outDir',
+    },
     ...LINK_OPTIONS,
     libraries: { ...LINK_OPTIONS.libraries, required: true },
     allowUndefined: { ...LINK_OPTIONS.allowUndefined, needs: 'noUndefined' },

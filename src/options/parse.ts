@@ -40,7 +40,10 @@ export function parseWords(table: Table, words: string[]): Record<string, unknow
   const rest: string[] = [];
   /** The flag that the next word follows. */
   let last: ((typeof rows)[number] & { rawName: string }) | undefined;
-  for (const token of tokensOf(flags, words)) {
+  const tokens = tokensOf(flags, words);
+  const isGiven = (name: string) => tokens.some((token) => 'name' in token && flags.get(token.name)?.name === name);
+  const takesOneWord = rows.some(({ row }) => row.manyWith && !isGiven(row.manyWith));
+  for (const token of tokens) {
     if (token.kind === 'option') {
       const { rawName, inlineValue } = token;
       // LLVM's tools take `-o=out`.
@@ -58,7 +61,8 @@ export function parseWords(table: Table, words: string[]): Record<string, unknow
     else if (last && (continuesList(last.row, token.value) || values[last.name] === '')) give(last, token.value);
     else if (last?.row.kind === 'input' && last.row.many && last.rawName.startsWith('--') && rest.length > 0) {
       const choice = `give it a ${last.rawName} of its own, or move it next to ${rest.at(-1)}`;
-      throw usageError(`it is unclear whether ${token.value} belongs to ${last.rawName}; ${choice}`);
+      if (!takesOneWord) throw usageError(`it is unclear whether ${token.value} belongs to ${last.rawName}; ${choice}`);
+      give(last, token.value);
     } else {
       rest.push(token.value);
       last = undefined;

@@ -34,6 +34,8 @@ export interface Option {
   readonly needs?: string;
   /** A `repeated` flag takes one value each time. A `list` also takes the words that follow. */
   readonly many?: 'repeated' | 'list';
+  /** This positional list has one word, unless the option named here is given. */
+  readonly manyWith?: string;
   /** A `list` of modules, which only a package ends. */
   readonly takesModules?: true;
   /** It has no flag, and is known by its place among the words. */

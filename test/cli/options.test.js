@@ -52,6 +52,7 @@ t.test('words become options', async (t) => {
   for (const [line, values] of [
     ['link -l a.bc k.bc -lb.bc -o=-', { libraries: ['a.bc', 'b.bc'], kernels: ['k.bc'], output: '-' }],
     ['link a.bc -l p b.bc --internalize=false', { libraries: ['p'], kernels: ['a.bc', 'b.bc'], internalize: false }],
+    ['link k.bc --library a.bc b.bc -o x', { libraries: ['a.bc', 'b.bc'], kernels: ['k.bc'], output: 'x' }],
     ['link a.bc --require f g b.bc -l p', { require: ['f', 'g'], kernels: ['a.bc', 'b.bc'], libraries: ['p'] }],
     ['compare --section-size 8 1e3 main --csv', { sectionSize: [8, 1000], inputs: ['main'], csv: '' }],
     ['compare --package a b l.bc --csv out', { package: ['a', 'b'], inputs: ['l.bc'], csv: 'out' }],
