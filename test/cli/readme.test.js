@@ -24,7 +24,7 @@ t.test('every link in the manual leads to a file and a heading', async (t) => {
         .replaceAll(' ', '-'),
     );
   const pages = readdirSync(join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? [`docs/${name}`] : []));
-  for (const page of ['README.md', ...pages].map((name) => join(ROOT, name))) {
+  for (const page of ['README.md', 'CONTRIBUTING.md', 'CHANGELOG.md', ...pages].map((name) => join(ROOT, name))) {
     for (const [link, file, anchor] of readFileSync(page, 'utf8').matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)) {
       const target = file ? join(dirname(page), file) : page;
       t.ok(existsSync(target) && (!anchor || anchorsIn(target).includes(anchor)), `${page}: ${link}`);
