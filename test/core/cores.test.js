@@ -1,6 +1,7 @@
 // The native core does what the WASM does, on any number of threads, and nothing depends on it.
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import t from 'tap';
 import { Core } from '#internal/core/core.js';
 import { adoptShare, allowedThreads, countWorkerCall, shareForWorkers } from '#internal/core/threads.js';
@@ -118,4 +119,15 @@ t.test('the WASM runs where the addon is damaged or missing, unless it is ruled 
     t.match(run(''), { status: 0, stderr: /^$/ });
     t.ok(readFileSync(join(cwd, 'out')).equals(expected));
   }
+});
+
+t.test('a build without a compiler goes on, unless the native core is asked for', async (t) => {
+  const cwd = scratch(t, { 'stale.node': '' });
+  const script = JSON.stringify(pathToFileURL(join(ROOT, 'scripts/addon.js')));
+  const program = `(await import(${script})).buildAddon('core.wasm', '.', 'stale.node')`;
+  const build = (core) =>
+    execute(process.execPath, ['--input-type=module', '-e', program], { cwd, env: { PATH: cwd, BIFPACK_CORE: core } });
+  t.match(build(''), { status: 0, stderr: 'the WASM core will run: there is no C compiler' });
+  t.strictSame(readdirSync(cwd), []);
+  t.match(build('native'), { status: 1, stderr: 'the native core cannot be built' });
 });

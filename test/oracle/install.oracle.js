@@ -89,6 +89,7 @@ function assertInstalls(t, source) {
   succeed(cwd, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', source);
   const bin = (name, ...words) => succeed(cwd, join(cwd, 'node_modules/.bin', name), ...words);
   t.equal(JSON.parse(bin('bifpack', 'pack', 'lib.bc', '-o', 'lib.bifbc', '--json')).id, LIBRARY_ID);
+  succeed(cwd, 'env', 'BIFPACK_CORE=native', 'node_modules/.bin/bifpack', 'verify', 'lib.bifbc');
   t.match(bin('bif-manager', '--help'), 'Examples:');
   t.same(execute(process.execPath, ['use.js'], { cwd }), CONSUMER_RESULT);
   for (const file of ['bifpack.mjs', 'batch.schema.json']) {
