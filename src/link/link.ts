@@ -26,6 +26,8 @@ export interface LinkSettings {
 
 /** A hint takes a search of each library's whole index, which a link otherwise does not read. */
 const MOST_HINTS = 20;
+/** Right kernels leave these to a back end, and their links must not pay for that search. */
+const LEFT_TO_BACK_ENDS = /^(v?printf|malloc|free|__assertfail|__nvvm_reflect|__builtin_IB_.*)$/;
 
 function hintAmong(libraries: readonly OpenLibrary[], name: string, view: View): string | undefined {
   for (const library of libraries) {
@@ -36,9 +38,17 @@ function hintAmong(libraries: readonly OpenLibrary[], name: string, view: View):
 }
 
 /** What a library's own definitions need is one of its externals, and no slip of the kernel's. */
-function withHints(names: ReturnType<typeof namesOf>, libraries: readonly OpenLibrary[], view: View) {
+function withHints(
+  names: ReturnType<typeof namesOf>,
+  libraries: readonly OpenLibrary[],
+  view: View,
+  allowed: readonly string[] = [],
+) {
+  const expected = [LEFT_TO_BACK_ENDS, ...allowed.map(globExpression)];
   const imported = new Set(names.undefined.length > 0 ? names.imported : []);
-  const own = names.undefined.filter(({ neededBy }) => !neededBy.some((user) => imported.has(user)));
+  const own = names.undefined.filter(
+    ({ name, neededBy }) => !neededBy.some((user) => imported.has(user)) && !expected.some((it) => it.test(name)),
+  );
   const hints = new Map(own.slice(0, MOST_HINTS).map(({ name }) => [name, hintAmong(libraries, name, view)]));
   const hinted = (left: UndefinedSymbol) => (hints.get(left.name) ? { ...left, hint: hints.get(left.name) } : left);
   return { ...names, undefined: names.undefined.map(hinted) };
@@ -90,7 +100,7 @@ export function linkKernel(
     const outcomes = begun.map((pass) => pass.finish(link, selected.undefined));
     const initialized = new Set(outcomes.flatMap((outcome) => outcome.initialized));
     const left = selected.undefined.filter(({ name }) => !initialized.has(name));
-    const names = withHints({ ...selected, undefined: left }, libraries, viewOf(size));
+    const names = withHints({ ...selected, undefined: left }, libraries, viewOf(size), settings.allowUndefined);
     checkUndefined(file.name, names.undefined, settings);
     warnings.push(...judge(conflictsOf(link), allowsMismatch, warnings));
     for (const { name, libraries: places, isUndefined } of link.rivalries) {

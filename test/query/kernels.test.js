@@ -64,6 +64,7 @@ t.test('a name that misses is listed with a hint', async (t) => {
   const [small, kernel] = [openSmall(), kernelOf(['_Z3sinf', ...Object.keys(MISSING)])];
   t.strictSame(hintsIn(small.deps({ for: kernel }).missing), MISSING);
   t.strictSame(hintsIn(small.link(kernel).undefined), { ...MISSING, __hardware: undefined });
+  t.strictSame(hintsIn(small.link(kernelOf(['helper']), { allowUndefined: ['h*'] }).undefined), { helper: undefined });
   t.throws(() => small.link(kernelOf(['helper']), { noUndefined: true }), { message: /has it as internal/ });
   t.throws(() => small.link(kernelOf([]), { require: ['_Z3sind'] }), { message: /nearest overload is _Z3sinf/ });
   t.throws(() => small.deps('sin(double)'), { message: /nearest overload is _Z3sinf/ });
