@@ -4,7 +4,8 @@ import { generatePair } from './pairs.js';
 
 const SPLITS = [undefined, { strategy: 'per-function' }, { strategy: 'per-function', headerFormat: 'c' }, {}];
 
-const isLocalInComdat = (name, { text }) => new RegExp(`^@${name} = (private|internal) .*comdat`, 'm').test(text);
+const isLocalInComdat = (name, { text }) =>
+  new RegExp(`^(@${name} = (private|internal) |define (private|internal) .* @${name}\\().*comdat`, 'm').test(text);
 const defines = (name, { text }) => new RegExp(`^(@${name} = (?!extern)|define .* @${name}\\()`, 'm').test(text);
 
 /** The differences in docs/linking.md that only the inputs can tell from a fault: a problem's form, and a test of the name in it. */
