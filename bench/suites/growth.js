@@ -10,6 +10,8 @@ const SIZES = [5_000, 50_000];
 const MOST_GROWTH = 13;
 /** A miss is measured again, since a busy machine slows single runs. */
 const MOST_ROUNDS = 2;
+/** At one function a section, their dictionaries would exceed the limit. */
+const DEEP_SHAPES = ['a deep chain of locals', 'a dense graph'];
 const CHOSEN = new RegExp(process.env.GROWTH ?? '');
 
 /** Each reads `l.bc`, `k.bc`, the workload `w` or a package, and writes to stdout or under `out`. */
@@ -52,7 +54,8 @@ function prepare(shape, size) {
   bench.run(['llvm-as-14', '-o', 'k.bc'], { cwd, input: kernelText(shape, size) });
   writeFileSync(join(cwd, 'w'), workloadText(shape, size));
   bench.run(bench.bifpack('pack', 'l.bc', '-o', 'p', '--header', 'h'), { cwd });
-  bench.run(bench.bifpack('pack', 'l.bc', '-o', 'per-function', '--strategy', 'per-function'), { cwd });
+  if (!DEEP_SHAPES.includes(shape))
+    bench.run(bench.bifpack('pack', 'l.bc', '-o', 'per-function', '--strategy', 'per-function'), { cwd });
   return cwd;
 }
 
@@ -94,7 +97,10 @@ export default function () {
   bench.note('commands that read no library', unmeasured.join(', ') || 'none');
   for (const shape of SHAPE_NAMES) {
     // That shape's library is the first one's.
-    const applies = (line) => shape !== 'wide workload rows' || line.includes('--workload');
+    const applies = (line) =>
+      shape === 'wide workload rows'
+        ? line.includes('--workload')
+        : !(DEEP_SHAPES.includes(shape) && line.includes('per-function'));
     const lines = LINES.filter((line) => applies(line) && CHOSEN.test(`${shape}: ${line}`));
     const folders = lines.length > 0 ? SIZES.map((size) => prepare(shape, size)) : [];
     for (const line of lines) measure(`${shape}: ${line}`, line, folders);

@@ -1,7 +1,7 @@
 // A second import finds the local variables of the first, whichever linker made that.
 import t from 'tap';
 import { link } from '../../../dist/index.js';
-import { assemble, run } from '../../support/llvm.js';
+import { assemble, disassemble, run } from '../../support/llvm.js';
 import { load, save, savePackage, tryLoad } from './harness.js';
 
 const LIBRARY = `
@@ -35,6 +35,22 @@ for (const llvm of [14, 22]) {
         t.doesNotThrow(() => run('lli', llvm, [save(linked)]), `${order}, internalize: ${internalize}`);
       }
     }
+  });
+
+  t.test(`a constant is noted only if its address is seen, in LLVM ${llvm}`, async (t) => {
+    const constants = `
+      @sentinel = internal constant i32 1
+      @factor = internal constant i32 2
+      @0 = global i32 3
+      define i32* @get() { load i32, i32* @factor  load i32, i32* @0  ret i32* @sentinel }`;
+    const { bitcode } = load(llvm, assemble('', llvm), [
+      '--require=get',
+      '--internalize',
+      savePackage(assemble(constants, llvm)),
+    ]);
+    const text = disassemble(bitcode, llvm);
+    t.strictSame(text.match(/@\w+(?=\}$)/gm), ['@sentinel']);
+    t.match(text, /^@0 = global i32 3$/m, 'as in LLVM, a global without a name keeps its linkage');
   });
 
   t.test(`a variable that was optimized away is not copied without its constructor, in LLVM ${llvm}`, async (t) => {

@@ -96,9 +96,16 @@ export function assertLoadsAsLink(t, llvm, program, packages, options = {}) {
   const loaded = load(llvm, program, [...flags, ...(options.internalize ? ['--internalize'] : []), ...packages]);
   const linked = link(program, { ...options, libraries: packages });
   const [ours, theirs] = [loaded, linked].map(({ bitcode }) => printModule(bitcode, llvm));
-  const listsOf = ({ lists }) =>
+  // The loader does not note a constant whose address nothing has seen.
+  const notesConstant = (entry, text) => {
+    const name = /^bifpack\.linked .*(@\S+)\}$/.exec(entry)?.[1];
+    return name && text.split('\n').some((line) => line.startsWith(`${name} = `) && / constant /.test(line));
+  };
+  const listsOf = ({ lists, text }) =>
     Object.entries(lists)
-      .flatMap(([name, entries]) => entries.map((entry) => `${name} ${entry.replace(/@\d+|(\.\d+)+\b/g, '')}`))
+      .flatMap(([name, entries]) => entries.map((entry) => `${name} ${entry}`))
+      .filter((entry) => !notesConstant(entry, text))
+      .map((entry) => entry.replace(/@\d+|(\.\d+)+\b/g, ''))
       .sort();
   t.strictSame(comparableDefinitions(ours), comparableDefinitions(theirs), 'definitions');
   t.strictSame(listsOf(ours), listsOf(theirs), 'named metadata');

@@ -29,9 +29,8 @@ struct Library {
     return (LocalPrefix + llvm::Twine(place) + "." + llvm::Twine(symbol)).str();
   }
 
-  /// The symbol of a definition that it gave, or None for the copy that an alias points to.
-  int symbolOf(const llvm::GlobalValue &global) const {
-    if (!global.hasLocalLinkage()) return package.index().findDefinition(global.getName(), view);
+  /// None unless the global has a local's travel name.
+  static int localSymbolOf(const llvm::GlobalValue &global) {
     llvm::StringRef name = global.getName();
     int symbol;
     return name.consume_front(LocalPrefix) && !name.split('.').second.getAsInteger(10, symbol) ? symbol : None;

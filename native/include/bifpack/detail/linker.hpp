@@ -55,11 +55,13 @@ public:
       // A declaration can make a definition hidden, and LLVM's verifier rejects the two together.
       if (global.hasHiddenVisibility() && global.hasDLLExportStorageClass())
         global.setDLLStorageClass(llvm::GlobalValue::DefaultStorageClass);
+      const Index &index = giver->package.index();
+      int symbol = Library::localSymbolOf(global);
+      if (symbol != None) global.setName(index.originalName(symbol));
       auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
-      const int symbol = variable || global.hasLocalLinkage() ? giver->symbolOf(global) : None;
-      if (symbol == None) continue;
-      if (variable) statics.addImport(*variable, *giver, symbol);
-      if (global.hasLocalLinkage()) global.setName(giver->package.index().originalName(symbol));
+      if (variable && symbol == None && !global.hasLocalLinkage())
+        symbol = index.findDefinition(global.getName(), giver->view);
+      if (variable && symbol != None) statics.addImport(*variable, *giver, symbol);
     }
     return gained;
   }
@@ -71,7 +73,8 @@ public:
       if (list.hasAppendingLinkage() && givers.lookup(&list)) hidden.insert(&list);
     for (const std::string &name : requested) hidden.erase(program.getNamedValue(name));
     for (const auto &entry : replaced) hidden.erase(program.getNamedValue(entry.first()));
-    llvm::internalizeModule(program, [&](const llvm::GlobalValue &global) { return !hidden.contains(&global); });
+    llvm::internalizeModule(
+        program, [&](const llvm::GlobalValue &global) { return !global.hasName() || !hidden.contains(&global); });
     for (const llvm::GlobalValue *global : imports)
       if (const Library *giver = givers.lookup(global); giver && wasInternalized(global->getComdat()))
         libraries.all[giver->place].givesUnasked = true;

@@ -6,6 +6,8 @@
 #include "lists.hpp"
 #include "selection.hpp"
 
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/IR/ValueHandle.h>
 
 namespace bifpack::detail {
@@ -58,7 +60,8 @@ public:
   llvm::Error noteImports() const {
     llvm::LLVMContext &context = program.getContext();
     for (const auto &[variable, library, symbol] : imports) {
-      const bool mayBeCopied = variable->isConstant() && variable->hasAtLeastLocalUnnamedAddr();
+      const bool mayBeCopied =
+          variable->isConstant() && (variable->hasAtLeastLocalUnnamedAddr() || isOnlyRead(*variable));
       if (mayBeCopied || (!variable->hasLocalLinkage() && lost.empty())) continue;
       const std::string key = keyOf(*library, symbol);
       if (lost.contains(key) && !variable->isConstant() && hasConstructors(*library))
@@ -91,6 +94,18 @@ private:
   std::vector<Imported> imports;
   /// The keys of the notes whose variable is gone.
   llvm::StringSet<> lost;
+
+  /// Then nothing has seen its address, so nothing can tell it from a copy.
+  static bool isOnlyRead(const llvm::Value &address) {
+    llvm::SmallSetVector<const llvm::User *, 8> users(address.user_begin(), address.user_end());
+    for (size_t at = 0; at < users.size(); ++at) {
+      const llvm::User *user = users[at];
+      if (llvm::isa<llvm::LoadInst>(user)) continue;
+      if (!llvm::isa<llvm::GEPOperator, llvm::BitCastOperator, llvm::AddrSpaceCastOperator>(user)) return false;
+      users.insert(user->user_begin(), user->user_end());
+    }
+    return true;
+  }
 
   static std::string keyOf(const Library &library, int symbol) {
     const int twin = library.package.index().twin(symbol);
