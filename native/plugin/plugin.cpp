@@ -17,6 +17,12 @@
 #include <llvm/Passes/PassPlugin.h>
 #endif
 
+// Variables are bound when the plugin is loaded, so one that another release lacks would fail before `hostRelease`
+// could name the cause.
+#if LLVM_VERSION_MAJOR >= 19 && defined(__ELF__)
+asm(".weak _ZN4llvm9DbgMarker14EmptyDbgMarkerE");
+#endif
+
 namespace {
 
 using bifpack::detail::Diagnostic;

@@ -69,7 +69,7 @@ for (const release of [14, 22]) {
 
   t.test(`a flag gains its value and nothing else changes, with LLVM ${release}`, async (t) => {
     const input = fixture(`passes/flags.${release}.bc`);
-    const { bitcode } = resolveFlags(input);
+    const { bitcode } = resolveFlags(input, { preset: 'vc' });
     t.equal(verify(bitcode, release), '');
     const changes = changesOf(input.bytes, bitcode, release);
     const bare = (line) => line.replace(/extern(al|_weak) /, '').replace(/((?:constant|global) \w+) [^,]+/, '$1');
