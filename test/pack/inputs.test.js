@@ -25,7 +25,7 @@ const BAD_INPUTS = {
   'object.o': [hex('7f454c46'), /ELF/],
   'source.bc': ['define void @f() {}\n', /text.*\.ll/],
   'source.ll': ['define void @f() {}\n', /"absent-assembler" did not run.*--llvm-as/],
-  'packed.bc': [pack(FIRST).package, /a package/],
+  'packed.bc': [pack(FIRST).package.subarray(0, -9), /index is truncated/],
   'wrapper.bc': [hex('dec0170b0000000014000000ffff0000'), /truncated/],
   'empty.a': ['!<arch>\n', /empty/],
   'cut.a': [archiveOf([['f.bc/', FIRST]]).subarray(0, -9), /truncated/],
