@@ -11,8 +11,12 @@ const defines = (name, { text }) => new RegExp(`^(@${name} = (?!extern)|define .
 /** The differences in docs/linking.md that only the inputs can tell from a fault: a problem's form, and a test of the name in it. */
 const KNOWN = {
   "a library's local is not found by its name": [
-    /^(?:llvm-link only: available_externally|ours only: external) .*?@(\w+)|^linked, but .* COMDATs named '(\w+)'/,
+    /^(?:llvm-link only: available_externally|ours only: extern(?:al|_weak)) .*?@(\w+)|^linked, but .* COMDATs named '(\w+)'/,
     (name, [, library]) => isLocalInComdat(name, library),
+  ],
+  "llvm-link breaks a kernel's local whose comdat loses": [
+    /^linked, but [^]*doesn't have external or weak linkage!\n.*@(\w+)/,
+    (name, [kernel]) => isLocalInComdat(name, kernel),
   ],
   'named metadata leaves out an entry of a definition that lost': [
     /^llvm-link only: !\w+ !\{.* @(\w+)/,
