@@ -35,3 +35,10 @@ t.test('a config with its cache, a plan and a workload', async (t) => {
   const symbolsOf = (name) => openPackage(readFileSync(join(folder, name))).symbols('');
   t.strictSame(symbolsOf('out/planned.bifbc'), symbolsOf('sample.bifbc'), 'the plan gives the sections that it gave');
 });
+
+t.test('a package and a header that b1d4078 wrote still belong together, and link as a new one does', async (t) => {
+  const stored = openPackage(fixturePath('stored/b1d4078/sample.bifbc'));
+  t.match(stored.verify({ header: fixturePath('stored/b1d4078/sample.h') }), { ok: true, checked: { length: 5 } });
+  const [library, kernel] = ['builtins', 'kernel'].map((name) => join(ROOT, `examples/sample/${name}.14.bc`));
+  t.strictSame(stored.link(kernel).imported, openPackage(library).link(kernel).imported);
+});
