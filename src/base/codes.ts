@@ -111,5 +111,9 @@ export const CODES = {
 
 type Topics = typeof CODES;
 
-/** docs/diagnostics.md says what each one means. */
-export type DiagnosticCode = { [Topic in keyof Topics]: keyof Topics[Topic] }[keyof Topics];
+/** docs/diagnostics.md says what each one means. A later release may add codes, so to users this is any string. */
+export type DiagnosticCode = {
+  [name: string]: string;
+  /** @internal */
+  listed: { [Topic in keyof Topics]: keyof Topics[Topic] }[keyof Topics];
+}['listed'];
