@@ -45,8 +45,7 @@ t.test("both views survive, from our package and from IGC's", async (t) => {
 
 t.test('compare scores it as it does the inputs', async (t) => {
   const options = { strategy: ['sequential', 'per-function'], workload: [{ name: 'k', calls: ['twice'] }] };
-  const figuresOf = ({ strategies }) =>
-    strategies.map(({ label, sections, load }) => [label, sections, load.sections]);
+  const figuresOf = ({ strategies }) => strategies.map(({ label, sections, load }) => [label, sections, load.sections]);
   const packed = pack(MAIN, { ...SIZES, compress: true, headerFormat: 'c' }).package;
   t.strictSame(figuresOf(compare(packed, options)), figuresOf(compare(MAIN, { ...SIZES, ...options })));
 });
