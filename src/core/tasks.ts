@@ -7,7 +7,7 @@ import { allowedThreads } from './threads.js';
 const TASKS_PER_HELPER = 4;
 /** The cores, by their size, that the snapshots may add up to. Up to half of a core is untouched, and costs nothing. */
 const SNAPSHOT_BYTES = 128 << 20;
-/** A larger core gets one snapshot, if it is less than this share of the memory that the process may still take. */
+/** A core of up to twice that gets one snapshot, if it is less than this share of the memory that is left. */
 const SHARE_OF_MEMORY = 1 / 4;
 
 const [LEAST_WARMED_BYTES, MOST_WARMED_BYTES] = [6 << 20, 96 << 20];
@@ -22,10 +22,8 @@ export function helpersFor(memory: Memory, taskCount: number): number {
   const wanted = Math.min(allowedThreads() - 1, Math.floor(taskCount / TASKS_PER_HELPER));
   if (!isNative(memory) || wanted === 0) return 0;
   const size = memory.buffer.byteLength;
-  return Math.min(
-    wanted,
-    Math.floor(SNAPSHOT_BYTES / size) || Number(size < process.availableMemory() * SHARE_OF_MEMORY),
-  );
+  const fitsOnce = () => size <= 2 * SNAPSHOT_BYTES && size < process.availableMemory() * SHARE_OF_MEMORY;
+  return Math.min(wanted, Math.floor(SNAPSHOT_BYTES / size) || Number(fitsOnce()));
 }
 
 /**
