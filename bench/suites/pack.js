@@ -38,8 +38,7 @@ function timePacks(name, [main, size32, size64]) {
   faster('bif-manager', ours, 'the release', release, 1.9);
   faster('bif-manager', ours, 'llvm-split-14 -j 24', peer, 18);
   bench.note(`${name}: the same on one thread`, bench.ms(alone));
-  // No slower, within the noise of a best of seven.
-  faster('the same with the WASM core', wasm, 'the release', release, 0.95);
+  faster('the same with the WASM core', wasm, 'the release', release, 1);
   faster('pack --compress', compressed, 'the release', releaseCompressed, 1.5);
   return { manager, compress };
 }
