@@ -27,7 +27,7 @@ export class Subject {
     this.planner = new Planner(library, false, loader);
     this.measurer = loadMeasurer({ llvmConfig: `llvm-config-${llvm}` });
     this.programs = programsIn(workload).filter(({ calls }) => calls.some((name) => defined.has(name)));
-    this.trial = new Trial(this.planner, this.#resolve(this.programs).calls, 64, true);
+    this.trial = new Trial(this.planner, this.#resolve(this.programs), 64, true);
   }
 
   /** For every `stride`th program: its place, its counts, and an import that `timeAll` can time. */
@@ -35,7 +35,7 @@ export class Subject {
     const { planner, trial, measurer } = this;
     const written = splitAndWrite(planner, entrant, this.#resolve(learnt));
     const places = trial.all.filter((place) => place % stride === 0);
-    return trial.score(contentsOf(written), trial.loadsOf(written, places), places).map(({ counts, timed }, at) => ({
+    return trial.scoreSplit(written, contentsOf(written), places).map(({ score: { counts, timed } }, at) => ({
       place: places[at],
       counts: [...counts],
       time: () => measurer.measure(timed),
