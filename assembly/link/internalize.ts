@@ -1,7 +1,9 @@
 // Makes the imports internal, by the rules of LLVM's Internalize.cpp.
 import { ComdatKind, ConstantCode, GlobalKind, Linkage } from '../../src/abi/bitcode';
+import { Fault } from '../../src/abi/faults';
 import { VariableRecord } from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
+import { fail } from '../base/fault';
 import { sameBytes, Span, spells, startsWith } from '../base/span';
 import { Record } from '../bitstream/record';
 import { readShare } from '../bitcode/copy/appending';
@@ -51,7 +53,10 @@ function usedSlots(output: Output): Set<Slot> {
 
 /** An alias is in the comdat of what it points to. */
 function comdatOf(output: Output, slot: Slot): Comdat | null {
-  while (slot.global.kind == GlobalKind.Alias && slot.aliasee) slot = slot.aliasee!;
+  for (let steps = 0; slot.global.kind == GlobalKind.Alias && slot.aliasee; steps++) {
+    if (steps == output.slots.length) fail(Fault.BadAliasee);
+    slot = slot.aliasee!;
+  }
   if (slot.global.kind != GlobalKind.Alias || !slot.isDefinition) return slot.comdat;
   return output.bind(slot.source, objectBehind(slot.source.module, slot.global)).comdat;
 }

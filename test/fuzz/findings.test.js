@@ -158,3 +158,23 @@ t.test('debug nodes in the layouts of LLVM 3.7 and of forks are refused', async 
   refuses(LOCAL_VARIABLE, (operands) => (operands[0] |= 4));
   refuses(EXPRESSION, (operands) => (operands[0] = 17 << 1));
 });
+
+t.test('a module without a producer keeps its release in every section', async (t) => {
+  const IDENTIFICATION = 13;
+  const bytes = edited('records/debug-info.22.bc', (records) => {
+    records(IDENTIFICATION, 1)[0].operands.length = 0;
+  });
+  const opened = openPackage(pack(bytes, { strategy: 'per-function' }).package);
+  t.ok(opened.verify().ok);
+  t.equal(readModule(opened.section(0)).llvm, 22);
+});
+
+t.test('internalizing aliases that point to each other', async (t) => {
+  const ALIASEE = 4;
+  const bytes = edited('records/globals.22.bc', (records) => {
+    const globals = records(BLOCK.module).filter(({ code }) => [7, 8, 14, 15].includes(code));
+    for (const alias of records(BLOCK.module, MODULE.alias)) alias.operands[ALIASEE] = globals.indexOf(alias);
+  });
+  const options = { libraries: [bytes], require: ['function_alias'], internalize: true };
+  t.throws(() => link(tinyModule([{ name: 'kernel' }]), options), { message: /alias/ });
+});

@@ -84,8 +84,7 @@ export class Copier {
     this.numberConstants(appending);
     if (hasContent) this.numberMetadata();
     const newest = output.newest;
-    if (newest.producer != 0 && namedRelease(newest.producer) == NONE)
-      this.vocabulary.kinds.addCopy(releaseNote(newest.release).bytes);
+    if (namedRelease(newest.producer) == NONE) this.vocabulary.kinds.addCopy(releaseNote(newest.release).bytes);
     return this;
   }
 
