@@ -169,12 +169,17 @@ t.test('a module without a producer keeps its release in every section', async (
   t.equal(readModule(opened.section(0)).llvm, 22);
 });
 
-t.test('internalizing aliases that point to each other', async (t) => {
-  const ALIASEE = 4;
-  const bytes = edited('records/globals.22.bc', (records) => {
-    const globals = records(BLOCK.module).filter(({ code }) => [7, 8, 14, 15].includes(code));
-    for (const alias of records(BLOCK.module, MODULE.alias)) alias.operands[ALIASEE] = globals.indexOf(alias);
-  });
-  const options = { libraries: [bytes], require: ['function_alias'], internalize: true };
-  t.throws(() => link(tinyModule([{ name: 'kernel' }]), options), { message: /alias/ });
+t.test('internalizing an alias that the index points to itself', async (t) => {
+  const { package: sound } = pack(fixture('records/globals.22.bc'), { strategy: 'sequential' });
+  const refusals = [];
+  // With every edge leading to one symbol, that one refers to itself.
+  for (const symbol of openPackage(sound).symbols('').keys()) {
+    const libraries = [putTogether(withTable(takeApart(sound), 'Edges', () => symbol))];
+    try {
+      link(tinyModule([{ name: 'kernel' }]), { libraries, require: ['alias_of_alias'], internalize: true });
+    } catch (error) {
+      refusals.push(error.message);
+    }
+  }
+  t.match(refusals.join('\n'), /an alias leads to no definition/);
 });
