@@ -14,8 +14,9 @@ const [LEAST_WARMED_BYTES, MOST_WARMED_BYTES] = [6 << 20, 96 << 20];
 
 /** Has an idle processor fetch the pages for a core that is about to grow to this size, and then run tasks. */
 export function warm(memory: Memory, bytes: number): void {
-  if (bytes >= LEAST_WARMED_BYTES && isNative(memory) && allowedThreads() > 1)
-    memory.warm(Math.min(bytes, MOST_WARMED_BYTES));
+  // Warming also fetches a snapshot's pages, which a very large core would never use.
+  const isWorthIt = bytes >= LEAST_WARMED_BYTES && bytes <= 2 * SNAPSHOT_BYTES;
+  if (isWorthIt && isNative(memory) && allowedThreads() > 1) memory.warm(Math.min(bytes, MOST_WARMED_BYTES));
 }
 
 export function helpersFor(memory: Memory, taskCount: number): number {
