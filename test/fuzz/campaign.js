@@ -62,8 +62,13 @@ async function* onOneCore(first, end) {
     resourceLimits: { maxYoungGenerationSizeMb: 192 },
   });
   let [next, isHung] = [first, false];
-  const watchdog = setTimeout(() => (isHung = worker.terminate()), PATIENCE_MS);
-  for await (const [outcomes] of on(worker, 'message', { close: ['exit'] })) {
+  const watchdog = setTimeout(() => {
+    isHung = true;
+    // Nothing ends a loop in the native core, so do not wait for the worker's exit.
+    void worker.terminate();
+    worker.emit('hung');
+  }, PATIENCE_MS);
+  for await (const [outcomes] of on(worker, 'message', { close: ['exit', 'hung'] })) {
     watchdog.refresh();
     next += outcomes.length * CORES.length;
     yield* outcomes;
