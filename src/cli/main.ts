@@ -6,12 +6,12 @@ import { Files } from '../files/files.js';
 import { holdSignals } from '../files/signals.js';
 import { parseWords } from '../options/parse.js';
 
-/** A command has little to do after its write, so a signal can wait until that is done. */
+/** From the first write on, a signal waits for the event loop. Letting go would lose one that has just arrived. */
 function untilTheEnd(write: () => void): void {
-  const release = holdSignals();
+  holdSignals();
   write();
-  // Two turns, so that the event loop polls for signals in between.
-  setImmediate(() => setImmediate(release));
+  // Two turns, so that the event loop polls for signals before the process ends.
+  setImmediate(() => setImmediate(() => undefined));
 }
 
 async function run(invocation: string, command: Command, words: string[]): Promise<unknown> {

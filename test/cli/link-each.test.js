@@ -2,7 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { link, pack } from '../../dist/index.js';
-import { bifpack, filesIn, ROOT, scratch, startBifpack } from '../support/cli.js';
+import { bifpack, filesIn, ROOT, sabotaged, scratch, startBifpack } from '../support/cli.js';
 import { fixturePath } from '../support/fixtures.js';
 
 const FILES = {
@@ -71,13 +71,15 @@ t.test('wrong usage links nothing', async (t) => {
   t.notOk(existsSync(join(cwd, 'out')));
 });
 
-t.test('a signal ends the run between two kernels', async (t) => {
-  const names = Array.from({ length: 500 }, (_, at) => `${at}.bc`);
-  const cwd = scratch(t, { ...FILES, ...Object.fromEntries(names.map((name) => [name, FILES['a.bc']])) });
-  const child = startBifpack(['link', ...names, '--library', 'lib.bifbc', '--out-dir', 'out'], { cwd });
-  child.stdout.once('data', () => child.kill('SIGINT'));
-  t.equal((await child.ended).signal, 'SIGINT');
-  const written = Object.values(filesIn(join(cwd, 'out')));
-  t.ok(written.length < names.length);
-  t.strictSame([...new Set(written)], [alone('a.bc')]);
+t.test('a signal ends the run between two kernels, whenever it comes', async (t) => {
+  const names = Array.from({ length: 20 }, (_, at) => `${at}.bc`);
+  for (const signal of ['SIGINT', 'SIGINT+1', 'SIGINT+2', 'SIGINT+3']) {
+    const cwd = scratch(t, { ...FILES, ...Object.fromEntries(names.map((name) => [name, FILES['a.bc']])) });
+    const env = sabotaged('renameSync', 1, signal);
+    const child = startBifpack(['link', ...names, '--library', 'lib.bifbc', '--out-dir', 'out'], { cwd, env });
+    t.equal((await child.ended).signal, 'SIGINT', signal);
+    const written = Object.values(filesIn(join(cwd, 'out')));
+    t.ok(written.length < names.length);
+    t.strictSame([...new Set(written)], [alone('a.bc')]);
+  }
 });
