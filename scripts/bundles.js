@@ -105,7 +105,7 @@ export async function bundleWorkers(constants) {
     define: { 'import.meta.url': 'moduleUrl' },
     ...COMPACT,
     // A worker is handed the compiled core.
-    plugins: [GENERATED, LEAN_BUILTINS, withBuilt(builtModule(constants, 'new Uint8Array()'))],
+    plugins: [GENERATED, LEAN_BUILTINS, WITHOUT_COMMAND_LINES, withBuilt(builtModule(constants, 'new Uint8Array()'))],
     metafile: true,
     write: false,
   });
@@ -209,6 +209,16 @@ export async function bundleCommands(constants) {
   cacheBytecode();
 }
 
+/** The API has no use for a command's help and printing, but esbuild cannot tell that defining them has no effect. */
+const WITHOUT_COMMAND_LINES = {
+  name: 'without-command-lines',
+  setup: (hooks) =>
+    hooks.onLoad({ filter: /src[\\/]commands[\\/][\w-]+\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/^export default defineCommand\([^]*?^\}\);$/m, ''),
+      loader: 'ts',
+    })),
+};
+
 export async function bundleApi() {
   const result = await build({
     ...FOR_NODE,
@@ -221,8 +231,10 @@ export async function bundleApi() {
     banner: { js: "var moduleUrl = import.meta.url && new URL('api/', import.meta.url).href;" },
     define: { 'import.meta.url': 'moduleUrl' },
     ...COMPACT,
+    // Names stay, for users' stack traces.
+    minifySyntax: true,
     external: LOADED_RARELY,
-    plugins: [GENERATED, LEAN_BUILTINS],
+    plugins: [GENERATED, LEAN_BUILTINS, WITHOUT_COMMAND_LINES],
     metafile: true,
   });
   appendFileSync('dist/index.js', licencesOf(result));
