@@ -1,6 +1,9 @@
-// Makes a fresh clone ready: installs the dependencies if they are missing, then builds what is stale.
+// Makes a clone ready: installs the dependencies if any is missing, then builds what is stale.
 import { execSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 
-if (!existsSync('node_modules/assemblyscript')) execSync('npm ci --include=dev --ignore-scripts', { stdio: 'inherit' });
+const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const isInstalled = (name) => existsSync(`node_modules/${name}`);
+if (!Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled))
+  execSync('npm ci --include=dev --ignore-scripts', { stdio: 'inherit' });
 await import('./build.js');
