@@ -181,7 +181,10 @@ function cacheBytecode() {
     ['bifpack', 'pack', library, '-o', packed, '--header', header],
     ['bifpack', 'link', kernel, '--library', packed, '-o', linked],
   ]) {
-    execFileSync(process.execPath, ['-e', keep, resolve(`dist/commands/${program}.js`), ...words], { stdio: 'pipe' });
+    const command = ['-e', keep, resolve(`dist/commands/${program}.js`), ...words];
+    // The second run adds to the bytecode of the first.
+    for (const BIFPACK_CORE of ['wasm', ''])
+      execFileSync(process.execPath, command, { stdio: 'pipe', env: { ...process.env, BIFPACK_CORE } });
   }
 }
 

@@ -1,7 +1,7 @@
 import { SORT } from 'util/sort';
 import { Fault } from '../../src/abi/faults';
 import { fail } from './fault';
-import { Span, spanOf } from './span';
+import { copyBytes, Span, spanOf } from './span';
 
 /**
  * From 512 MiB on, AssemblyScript's allocator takes any free block of a request's size class, even one that is too
@@ -72,7 +72,7 @@ export class List<T> {
     const least = this.capacity == 0 ? FIRST_ALLOCATION : SECOND_ALLOCATION;
     const capacity = max<u64>(max<u64>(u64(u32(count)), doubled), least >> alignof<T>());
     const storage = allocate(capacity << alignof<T>());
-    if (this.length > 0) memory.copy(changetype<usize>(storage), this.data, usize(this.length) << alignof<T>());
+    copyBytes(changetype<usize>(storage), this.data, usize(this.length) << alignof<T>());
     this.storage = storage;
     this.capacity = i32(capacity);
   }
@@ -95,7 +95,7 @@ export class List<T> {
 
   append(other: List<T>, from: i32 = 0, to: i32 = other.length): void {
     const added = this.extend(to - from);
-    memory.copy(added, other.data + (usize(from) << alignof<T>()), usize(to - from) << alignof<T>());
+    copyBytes(added, other.data + (usize(from) << alignof<T>()), usize(to - from) << alignof<T>());
   }
 
   includes(value: T): bool {

@@ -17,11 +17,21 @@ export function byteAt(span: Span, at: i32): i32 {
   return load<u8>(startOf(span) + at);
 }
 
+/** Most copies are of a few words, for which `memory.copy` is a costly call out of WASM. The two may not overlap. */
+export function copyBytes(to: usize, from: usize, length: usize): void {
+  if (length > 64) return memory.copy(to, from, length);
+  let at: usize = 0;
+  for (; at + 8 < length; at += 8) store<u64>(to + at, load<u64>(from + at));
+  if (length >= 8) store<u64>(to + length - 8, load<u64>(from + length - 8));
+  else for (; at < length; at++) store<u8>(to + at, load<u8>(from + at));
+}
+
 export function sameBytes(a: Span, b: Span): bool {
   const length = lengthOf(a);
   if (length != lengthOf(b)) return false;
   let at = 0;
   for (; at + 8 <= length; at += 8) if (load<u64>(startOf(a) + at) != load<u64>(startOf(b) + at)) return false;
+  if (length >= 8) return load<u64>(startOf(a) + length - 8) == load<u64>(startOf(b) + length - 8);
   for (; at < length; at++) if (byteAt(a, at) != byteAt(b, at)) return false;
   return true;
 }
@@ -47,6 +57,7 @@ export function hashOf(span: Span): u64 {
   let at = startOf(span);
   const end = at + lengthOf(span);
   for (; at + 8 <= end; at += 8) hash = mix(hash, load<u64>(at));
+  if (lengthOf(span) >= 8) return mix(hash, load<u64>(end - 8));
   let tail: u64 = 0;
   for (; at < end; at++) tail = (tail << 8) | load<u8>(at);
   return mix(hash, tail);

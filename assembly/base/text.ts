@@ -1,5 +1,5 @@
 import { allocate, List } from './list';
-import { lengthOf, Span, spanOf, startOf } from './span';
+import { copyBytes, lengthOf, Span, spanOf, startOf } from './span';
 
 /** What is kept may be read a word at a time. */
 const SLACK = 8;
@@ -31,7 +31,7 @@ export class Arena {
       this.next = changetype<usize>(chunk);
     }
     const kept = spanOf(this.next, length);
-    memory.copy(this.next, startOf(bytes), length);
+    copyBytes(this.next, startOf(bytes), length);
     this.next += length;
     this.room -= length;
     return kept;
@@ -56,7 +56,7 @@ export class Text {
   }
 
   add(bytes: Span): Text {
-    memory.copy(this.list.extend(lengthOf(bytes)), startOf(bytes), lengthOf(bytes));
+    copyBytes(this.list.extend(lengthOf(bytes)), startOf(bytes), lengthOf(bytes));
     return this;
   }
 

@@ -95,6 +95,12 @@ export const enum Visibility {
   Protected,
 }
 
+export const enum DllStorage {
+  Default,
+  Import,
+  Export,
+}
+
 export function isLocal(linkage: Linkage): bool {
   return linkage == Linkage.Internal || linkage == Linkage.Private;
 }

@@ -2,7 +2,7 @@ import { Block, Code } from '../../src/abi/bitcode';
 import { Limit } from '../../src/abi/limits';
 import { checkLimit, NONE } from '../base/fault';
 import { Ints, ints, List } from '../base/list';
-import { lengthOf, startOf } from '../base/span';
+import { copyBytes, lengthOf, startOf } from '../base/span';
 import { Encoding, encodingOf, fieldOf, StandardId, valueOf } from './abbreviation';
 import { Bits, PEEK_BITS } from './decode';
 import { Record } from './record';
@@ -19,6 +19,8 @@ export class BlockFormat {
   readonly scalarCounts: Ints = ints();
   /** For each record code, a bit for every abbreviation that could take it. */
   readonly candidates: Ints = ints(MAX_CODE + 1);
+  /** Holds the records that define the abbreviations, once they have been needed. */
+  definitions: Writer | null = null;
 
   /** @param isInherited whether the block-info block defines the abbreviations, rather than each block for itself */
   constructor(
@@ -108,7 +110,7 @@ export class Writer {
     this.lengthOffsets.push(this.output.length);
     this.outer.push(this.format);
     this.format = format;
-    if (!format.isInherited) this.define(format);
+    if (!format.isInherited) this.copyDefinitions(format);
   }
 
   leave(): void {
@@ -188,6 +190,18 @@ export class Writer {
       pending >>= PEEK_BITS;
     }
     this.commit(out, pending | (Bits.fixed(position, count) << bits), bits + count);
+  }
+
+  /** Each small section would otherwise encode them all again. */
+  private copyDefinitions(format: BlockFormat): void {
+    let known = format.definitions;
+    if (known == null) {
+      format.definitions = known = new Writer();
+      known.format = format;
+      known.define(format);
+    }
+    this.output.append(known.output);
+    this.fixed(known.pending, known.pendingBits);
   }
 
   private define(format: BlockFormat): void {
@@ -295,7 +309,7 @@ export class Writer {
     this.vbr(lengthOf(blob), 6);
     this.alignToWord();
     output.reserve(output.length + lengthOf(blob));
-    memory.copy(output.data + output.length, startOf(blob), lengthOf(blob));
+    copyBytes(output.data + output.length, startOf(blob), lengthOf(blob));
     output.length += lengthOf(blob);
     this.alignToWord();
   }

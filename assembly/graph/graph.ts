@@ -105,7 +105,7 @@ class GraphBuilder {
     this.addEdges();
     this.nameSources();
     this.findClashes();
-    assignOrigins(inputs.sources);
+    assignOrigins(inputs);
     return this.graph;
   }
 

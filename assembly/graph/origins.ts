@@ -1,11 +1,13 @@
 // Sorts inputs into origins: sets that can share a section without any definition printing differently.
 import { Space } from '../../src/abi/bitcode';
-import { List } from '../base/list';
+import { NONE } from '../base/fault';
+import { Ints, ints, List } from '../base/list';
 import { hashOf, lengthOf, mix } from '../base/span';
-import { Source } from '../bitcode/copy/source';
+import { Inputs } from './inputs';
 
 /** What a module assumes, as keys and values by turns. Two modules agree if no key has two values. */
-function assumptionsOf(source: Source): List<u64> {
+function assumptionsOf(inputs: Inputs, input: i32, usesOfName: Ints): List<u64> {
+  const source = inputs.sources[input];
   const module = source.module;
   const hashes = source.fingerprints;
   const assumptions = new List<u64>();
@@ -25,7 +27,8 @@ function assumptionsOf(source: Source): List<u64> {
   }
   for (let index = 0; index < module.globals.length; index++) {
     const global = module.global(index);
-    if (global.isLocal || lengthOf(global.name) == 0) continue;
+    const name = inputs.nameOf[inputs.firstNodes[input] + index];
+    if (global.isLocal || lengthOf(global.name) == 0 || (name != NONE && usesOfName[name] == 1)) continue;
     assumptions.push(hashOf(global.name));
     assumptions.push(mix(hashes.of(Space.Type, global.type), global.addressSpace));
   }
@@ -39,10 +42,14 @@ function agrees(known: Map<u64, u64>, assumptions: List<u64>): bool {
   return true;
 }
 
-export function assignOrigins(sources: Source[]): void {
+export function assignOrigins(inputs: Inputs): void {
+  const sources = inputs.sources;
+  // Most names are in one input only, where nothing can disagree with them.
+  const usesOfName = ints(inputs.names.count);
+  for (let node = 0; node < inputs.count; node++) if (inputs.nameOf[node] != NONE) usesOfName[inputs.nameOf[node]]++;
   const origins: Map<u64, u64>[] = [];
   for (let input = 0; input < sources.length && sources.length > 1; input++) {
-    const assumptions = assumptionsOf(sources[input]);
+    const assumptions = assumptionsOf(inputs, input, usesOfName);
     let origin = 0;
     while (origin < origins.length && !agrees(origins[origin], assumptions)) origin++;
     if (origin == origins.length) origins.push(new Map<u64, u64>());

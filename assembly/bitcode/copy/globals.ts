@@ -10,6 +10,7 @@ import { Record } from '../../bitstream/record';
 import { Writer } from '../../bitstream/writer';
 import {
   ABSENT,
+  DllStorage,
   EXPLICIT_TYPE,
   Field,
   Global,
@@ -65,7 +66,11 @@ export class Globals {
 
   write(): void {
     const slots = this.output.slots;
-    for (let at = 0; at < slots.length; at++) this.writeSlot(slots[at]);
+    let remap = new Remap(this.output.sources[0]);
+    for (let at = 0; at < slots.length; at++) {
+      if (slots[at].source != remap.source) remap = new Remap(slots[at].source);
+      this.writeSlot(slots[at], remap);
+    }
   }
 
   /** Before LLVM 5, names stand in a block of the module. */
@@ -89,7 +94,7 @@ export class Globals {
     this.writer.leave();
   }
 
-  private writeSlot(slot: Slot): void {
+  private writeSlot(slot: Slot, remap: Remap): void {
     const module = slot.source.module;
     FaultSite.set(module.id, NONE, slot.name);
     // A reader would rename the second without a word.
@@ -99,7 +104,7 @@ export class Globals {
     const layout = layoutOf(kind);
     if (slot.target != NONE)
       record.setField(VariableRecord.Initializer, kind == GlobalKind.Variable ? 0 : slot.global.target);
-    if (slot.type == NONE) new Remap(slot.source).apply(globalPattern(record), record);
+    if (slot.type == NONE) remap.apply(globalPattern(record), record);
     else {
       record.setField(Field.Type, slot.type);
       record.setField(layout.attributes, 0);
@@ -128,7 +133,7 @@ export class Globals {
     if (slot.isConstant != slot.global.isConstant) record.operands[VariableRecord.Flags] ^= 1;
     // A declaration may have hidden it, and nothing hidden can be exported.
     const isNewlyHidden = slot.visibility == Visibility.Hidden && slot.global.visibility != Visibility.Hidden;
-    if (local || slot.isStub || isNewlyHidden) record.setField(layout.dllStorage, 0);
+    if (local || slot.isStub || isNewlyHidden) record.setField(layout.dllStorage, DllStorage.Default);
   }
 
   private setStrings(slot: Slot, kind: GlobalKind, layout: Layout): void {

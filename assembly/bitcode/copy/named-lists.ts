@@ -31,10 +31,11 @@ export class NamedLists {
   /** Whether a source that is not whole has added an entry. */
   hasNewEntries: bool = false;
   private names: Interner = INTERNERS.take();
-  private chosen: NodeRef[][] = [];
+  private chosen: NodeRef[] = [];
+  private listOfChosen: Ints = INTS.take();
   /** In the output's ids. */
   private entries: Ints[] = [];
-  private seen: Set<u64> = new Set<u64>();
+  private seen: Set<u64> | null = null;
   private nextSlot: i32 = 0;
   private nextBinding: i32 = 0;
   private firstString: i32 = 0;
@@ -88,7 +89,7 @@ export class NamedLists {
 
   /** Comes after that, and takes the strings in the same order. */
   number(nodes: Nodes, constants: Constants, shared: SharedList[]): void {
-    for (let list = 0; list < this.chosen.length; list++) this.entries[list].append(idsOf(this.chosen[list]));
+    for (let at = 0; at < this.chosen.length; at++) this.entries[this.listOfChosen[at]].push(this.chosen[at].id);
     const flags = this.flags.merged;
     const units = nodes.units;
     let string = this.firstString;
@@ -127,10 +128,7 @@ export class NamedLists {
 
   private listOf(name: Span): i32 {
     const list = this.names.add(name);
-    if (list == this.chosen.length) {
-      this.chosen.push([]);
-      this.entries.push(INTS.take());
-    }
+    if (list == this.entries.length) this.entries.push(INTS.take());
     return list;
   }
 
@@ -172,12 +170,14 @@ export class NamedLists {
     if (this.output.sources.length == 1) return true;
     const distinctPart = distinctPartOf(entry.source, entry.node);
     if (distinctPart != 0 && this.output.isLinkedAgain(entry.source)) return false;
-    const before = this.seen.size;
-    return this.seen.add(mix(mix(entry.fingerprint, distinctPart), list)).size > before;
+    if (this.seen == null) this.seen = new Set<u64>();
+    const before = this.seen!.size;
+    return this.seen!.add(mix(mix(entry.fingerprint, distinctPart), list)).size > before;
   }
 
   private choose(collector: Collector, list: i32, entry: NodeRef): void {
-    this.chosen[list].push(entry);
+    this.chosen.push(entry);
+    this.listOfChosen.push(list);
     if (!entry.source.isWhole) this.hasNewEntries = true;
     collector.use(entry.source, Space.Metadata, entry.node);
   }
