@@ -1,4 +1,5 @@
 import { ConstantCode, Linkage } from '../../src/abi/bitcode';
+import { COMPILER_USED_LIST, USED_LIST } from '../../src/abi/reserved-names';
 import { NONE } from '../base/fault';
 import { Ints, ints, List, pair, secondOf } from '../base/list';
 import { Marks } from '../base/marks';
@@ -20,7 +21,7 @@ const seen = new Marks();
  */
 export function isKeepList(module: Module, global: Global): bool {
   if (global.linkage != Linkage.Appending) return false;
-  if (!spells(global.name, 'llvm.used') && !spells(global.name, 'llvm.compiler.used')) return false;
+  if (!spells(global.name, USED_LIST) && !spells(global.name, COMPILER_USED_LIST)) return false;
   const members = new References(module).ofValue(global.target);
   for (let at = 0; at < members.length; at++) if (!module.global(secondOf(members[at])).isDefinition) return false;
   return true;

@@ -8,6 +8,7 @@ import { sameBytes } from '../base/span';
 import { Ints, ints } from '../base/list';
 import { Record } from '../bitstream/record';
 import {
+  DllStorage,
   EXPLICIT_TYPE,
   Field,
   Global,
@@ -19,7 +20,6 @@ import {
 import { Module } from '../bitcode/module';
 import { keepGlobalRecord } from '../bitcode/streams';
 
-const DLL_IMPORT = 1;
 /** In the order of their traits. */
 const FUNCTION_VALUES: i32[] = [FunctionRecord.Prologue, FunctionRecord.Prefix, FunctionRecord.Personality];
 const record = new Record();
@@ -62,7 +62,7 @@ function dropWhatNoLongerFits(global: Global, traits: Ints): void {
   if (isElsewhere || linkage == Linkage.Common) record.setField(layout.comdat, 0);
   const visibility = traits[Trait.Visibility];
   const canImport = isElsewhere && linkage != Linkage.ExternWeak && visibility == Visibility.Default;
-  const isImported = record.field(layout.dllStorage) == DLL_IMPORT;
+  const isImported = record.field(layout.dllStorage) == DllStorage.Import;
   if (isImported ? !canImport : visibility == Visibility.Hidden) record.setField(layout.dllStorage, 0);
 }
 

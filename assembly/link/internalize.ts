@@ -3,6 +3,13 @@ import { ComdatKind, ConstantCode, GlobalKind, Linkage } from '../../src/abi/bit
 import { Fault } from '../../src/abi/faults';
 import { VariableRecord } from '../../src/abi/operands.generated';
 import { Since } from '../../src/abi/releases';
+import {
+  ANNOTATION_LIST,
+  COMPILER_USED_LIST,
+  CONSTRUCTOR_LIST,
+  DESTRUCTOR_LIST,
+  USED_LIST,
+} from '../../src/abi/reserved-names';
 import { fail } from '../base/fault';
 import { sameBytes, Span, spells, startsWith } from '../base/span';
 import { Record } from '../bitstream/record';
@@ -10,22 +17,18 @@ import { readShare } from '../bitcode/copy/appending';
 import { objectBehind } from '../bitcode/copy/globals';
 import { Output } from '../bitcode/copy/output';
 import { Comdat, Slot } from '../bitcode/copy/slot';
-import { isLocal, layoutOf } from '../bitcode/global';
+import { DllStorage, isLocal, layoutOf } from '../bitcode/global';
 import { References } from '../bitcode/references';
 import { isForAix } from './target';
 
-const DLL_EXPORT = 2;
-// prettier-ignore
-const LLVM_ARRAYS: string[] = [
-  'llvm.used', 'llvm.compiler.used', 'llvm.global_ctors', 'llvm.global_dtors', 'llvm.global.annotations',
-];
+const LLVM_ARRAYS: string[] = [USED_LIST, COMPILER_USED_LIST, CONSTRUCTOR_LIST, DESTRUCTOR_LIST, ANNOTATION_LIST];
 const record = new Record();
 
 /** Whether something outside the module reaches the definition by its name, whoever brought it. */
 function isReachedFromOutside(slot: Slot): bool {
   if (!slot.isDefinition || slot.linkage == Linkage.AvailableExternally) return true;
   slot.source.module.readGlobal(slot.global, record);
-  if (!isLocal(slot.linkage) && record.field(layoutOf(slot.global.kind).dllStorage) == DLL_EXPORT) return true;
+  if (!isLocal(slot.linkage) && record.field(layoutOf(slot.global.kind).dllStorage) == DllStorage.Export) return true;
   return slot.global.kind == GlobalKind.Variable && record.field(VariableRecord.IsExternallyInitialized) != 0;
 }
 
@@ -41,7 +44,7 @@ function usedSlots(output: Output): Set<Slot> {
   const used = new Set<Slot>();
   for (let at = 0; at < output.shares.length; at++) {
     const share = output.shares[at];
-    if (!spells(share.global.name, 'llvm.used') || readShare(share, record).code != ConstantCode.Aggregate) continue;
+    if (!spells(share.global.name, USED_LIST) || readShare(share, record).code != ConstantCode.Aggregate) continue;
     const references = new References(share.source.module);
     for (let next = 0; next < record.length; next++) {
       if (references.ofValue(record.field(next)).length == 0) continue;

@@ -1,6 +1,7 @@
 // Decides what a link imports. Like `llvm-link --only-needed`, it lets the libraries take turns: each gives what is
 // undefined at that time and all that this reaches in it. They go round until none has anything left to give.
 import { ConstantCode, GlobalKind, Linkage } from '../../src/abi/bitcode';
+import { CONSTRUCTOR_LIST, DESTRUCTOR_LIST } from '../../src/abi/reserved-names';
 import { View } from '../../src/abi/symbols';
 import { NONE } from '../base/fault';
 import { Interner } from '../base/interner';
@@ -344,7 +345,7 @@ export class Selection {
   /** A constructor with a key runs only if the library's definition of the key is imported. Null for any other array. */
   private constructorsToRun(turns: Turns, array: Mention, references: References): Ints | null {
     const global = array.global;
-    if (!spells(global.name, 'llvm.global_ctors') && !spells(global.name, 'llvm.global_dtors')) return null;
+    if (!spells(global.name, CONSTRUCTOR_LIST) && !spells(global.name, DESTRUCTOR_LIST)) return null;
     const elements = aggregateOf(array.source, global.target);
     const kept = ints();
     for (let at = 0; at < elements.length; at++) {

@@ -1,3 +1,4 @@
+import { CONSTRUCTOR_LIST } from '../../src/abi/reserved-names';
 import { Ints, ints, secondOf } from '../base/list';
 import { spells } from '../base/span';
 import { distinctPartOf } from '../bitcode/copy/distinct-part';
@@ -45,7 +46,7 @@ export class Turns {
   get hasConstructors(): bool {
     const catalog = this.library.catalog;
     for (let at = 0; at < catalog.roots.length; at++)
-      if (spells(catalog.originalName(catalog.roots[at]), 'llvm.global_ctors')) return true;
+      if (spells(catalog.originalName(catalog.roots[at]), CONSTRUCTOR_LIST)) return true;
     return false;
   }
 }

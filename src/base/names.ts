@@ -24,6 +24,9 @@ export function printable(text: string): string {
   );
 }
 
+/** LLVM keeps these names for its intrinsics and its lists. */
+export const isReserved = (name: string) => name.startsWith('llvm.');
+
 const MOST_NAMED = 10;
 
 /** The start of a list, for a message. */

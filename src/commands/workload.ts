@@ -1,3 +1,4 @@
+import { isReserved } from '../base/names.js';
 import { listOf } from '../base/options.js';
 import { undefinedFunctionsOf } from '../core/linker.js';
 import type { Files, Input, ReadOptions } from '../files/files.js';
@@ -10,7 +11,7 @@ export function recordWorkloadWith(files: Files, kernels: Input | readonly Input
   const options = checkOptions(READ_OPTIONS, given);
   const modules = listOf(kernels).map((kernel, at) => files.open(kernel, `kernel ${at + 1}`, options));
   return undefinedFunctionsOf(modules).map((used, at) => {
-    return { name: modules[at].name, calls: used.filter((name) => !name.startsWith('llvm.')).sort() };
+    return { name: modules[at].name, calls: used.filter((name) => !isReserved(name)).sort() };
   });
 }
 

@@ -7,7 +7,8 @@ import { allowedThreads } from './threads.js';
 const TASKS_PER_HELPER = 4;
 /** The cores, by their size, that the snapshots may add up to. Up to half of a core is untouched, and costs nothing. */
 const SNAPSHOT_BYTES = 128 << 20;
-/** A core of up to twice that gets one snapshot, if it is less than this share of the memory that is left. */
+/** A larger core gets one snapshot, up to this size, if it is less than a share of the memory that is left. */
+const LARGEST_SNAPSHOT = 2 * SNAPSHOT_BYTES;
 const SHARE_OF_MEMORY = 1 / 4;
 
 const [LEAST_WARMED_BYTES, MOST_WARMED_BYTES] = [6 << 20, 96 << 20];
@@ -15,7 +16,7 @@ const [LEAST_WARMED_BYTES, MOST_WARMED_BYTES] = [6 << 20, 96 << 20];
 /** Has an idle processor fetch the pages for a core that is about to grow to this size, and then run tasks. */
 export function warm(memory: Memory, bytes: number): void {
   // Warming also fetches a snapshot's pages, which a very large core would never use.
-  const isWorthIt = bytes >= LEAST_WARMED_BYTES && bytes <= 2 * SNAPSHOT_BYTES;
+  const isWorthIt = bytes >= LEAST_WARMED_BYTES && bytes <= LARGEST_SNAPSHOT;
   if (isWorthIt && isNative(memory) && allowedThreads() > 1) memory.warm(Math.min(bytes, MOST_WARMED_BYTES));
 }
 
@@ -23,7 +24,7 @@ export function helpersFor(memory: Memory, taskCount: number): number {
   const wanted = Math.min(allowedThreads() - 1, Math.floor(taskCount / TASKS_PER_HELPER));
   if (!isNative(memory) || wanted === 0) return 0;
   const size = memory.buffer.byteLength;
-  const fitsOnce = () => size <= 2 * SNAPSHOT_BYTES && size < process.availableMemory() * SHARE_OF_MEMORY;
+  const fitsOnce = () => size <= LARGEST_SNAPSHOT && size < process.availableMemory() * SHARE_OF_MEMORY;
   return Math.min(wanted, Math.floor(SNAPSHOT_BYTES / size) || Number(fitsOnce()));
 }
 

@@ -1,5 +1,6 @@
 // The rules that hold only for a finished function. What one instruction can get wrong is refused when it is made.
 import { BifpackError } from '../base/diagnostics.js';
+import { isReserved } from '../base/names.js';
 import type { BasicBlock } from './block.js';
 import type { Body } from './body.js';
 import { CallInstruction } from './call.js';
@@ -40,7 +41,7 @@ function faultOfPhi(phi: PhiInstruction, predecessors: readonly BasicBlock[]): s
 
 function faultOfCall(call: CallInstruction): string | undefined {
   const { callee, callingConvention, savedAttributes, attributes, store } = call;
-  const intrinsic = callee.name.startsWith('llvm.') ? call.target : undefined;
+  const intrinsic = isReserved(callee.name) ? call.target : undefined;
   if (!isCallable(callingConvention, store.release)) return `${callee} is a kernel or a shader, and cannot be called`;
   if (call.isMustTail && callingConvention !== call.function.callingConvention)
     return `the musttail call of ${callee} must have its caller's calling convention`;

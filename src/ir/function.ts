@@ -1,3 +1,4 @@
+import { isReserved } from '../base/names.js';
 import { Trait } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
 import type { Attachments } from './attachments.js';
@@ -100,7 +101,7 @@ export class IRFunction extends GlobalValue {
 
   /** @internal */
   get isIntrinsic(): boolean {
-    return this.name.startsWith('llvm.');
+    return isReserved(this.name);
   }
 
   /** @internal */

@@ -1,3 +1,4 @@
+import { isReserved } from '../base/names.js';
 import { GlobalKind, Linkage as LinkageCode, MetadataCode } from '../abi/bitcode.js';
 import { Listable, Trait, Words } from '../abi/editing.js';
 import { NONE } from '../abi/symbols.js';
@@ -74,7 +75,7 @@ export class GlobalValue extends Constant {
   override set name(name: string) {
     if (checkName(name) === this.#name) return;
     if (this.module.getGlobal(name)) throw misuse(`the module has a @${name} already`);
-    if (this.#name.startsWith('llvm.') || name.startsWith('llvm.')) {
+    if (isReserved(this.#name) || isReserved(name)) {
       throw misuse(`${this} cannot become @${name}: a name that starts with llvm. has a meaning to LLVM`);
     }
     this.store.own('the global', this, GlobalValue).#rename(name);
@@ -86,7 +87,7 @@ export class GlobalValue extends Constant {
 
   set linkage(linkage: Linkage) {
     const code = encodeLinkage(linkage);
-    if (this.linkage === 'appending' && linkage !== 'appending' && this.name.startsWith('llvm.')) {
+    if (this.linkage === 'appending' && linkage !== 'appending' && isReserved(this.name)) {
       throw misuse(`${this} is a list of LLVM's, and must keep appending linkage`);
     }
     this.setTrait(Trait.Linkage, code);

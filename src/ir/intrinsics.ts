@@ -1,11 +1,13 @@
 // The functions and variables whose names have a meaning to LLVM.
 import { TypeCode } from '../abi/bitcode.js';
 import { Since } from '../abi/releases.js';
+import { COMPILER_USED_LIST, CONSTRUCTOR_LIST, DESTRUCTOR_LIST, USED_LIST } from '../abi/reserved-names.js';
+import { isReserved } from '../base/names.js';
 import type { Constant } from './constant.js';
 import type { Type } from './type.js';
 
-export const USED_LISTS = ['llvm.used', 'llvm.compiler.used'];
-export const CONSTRUCTOR_LISTS = ['llvm.global_ctors', 'llvm.global_dtors'];
+export const USED_LISTS = [USED_LIST, COMPILER_USED_LIST];
+export const CONSTRUCTOR_LISTS = [CONSTRUCTOR_LIST, DESTRUCTOR_LIST];
 
 /**
  * Of the intrinsics that programs most often declare: the result, then the parameters. `F` is one floating-point type
@@ -47,7 +49,7 @@ export function faultOfMention({ globals }: Constant): string | undefined {
   for (const global of globals) {
     const { name, valueType } = global;
     const isList = USED_LISTS.includes(name) || CONSTRUCTOR_LISTS.includes(name);
-    if (isList || (name.startsWith('llvm.') && valueType.kind === 'function')) return `${global} has no address`;
+    if (isList || (isReserved(name) && valueType.kind === 'function')) return `${global} has no address`;
   }
   return undefined;
 }

@@ -3,6 +3,7 @@ import { Header, Listable, Trait, Words } from '../abi/editing.js';
 import { Editor } from '../core/editing.js';
 import { AS_FILE, type ByteSource } from '../base/byte-source.js';
 import { bitcodeOf } from '../formats/bitcode-file.js';
+import { isReserved } from '../base/names.js';
 import { checkOptionNames, type KnownOptions } from '../base/options.js';
 import { Store } from './store.js';
 import { faultInList } from './check-metadata.js';
@@ -140,7 +141,7 @@ export class Module {
     checkOptionNames(options, { linkage: 'string', callingConvention: true });
     const { linkage = 'external', callingConvention = 0 } = options;
     if (this.store.own('the type', type, Type).kind !== 'function') throw misuse(`${type} is not a function type`);
-    if (isOnlyForIntrinsics(type) && !checkName(name).startsWith('llvm.')) {
+    if (isOnlyForIntrinsics(type) && !isReserved(checkName(name))) {
       throw misuse(`@${name} takes metadata or a token, which only an intrinsic can`);
     }
     checkCallingConvention(callingConvention);

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../base/diagnostics.js';
-import { printable, someOf } from '../base/names.js';
+import { isReserved, printable, someOf } from '../base/names.js';
 import type { Selection } from '../core/linker.js';
 
 /** A name that is used, and that neither the kernel nor a library defines. LLVM's intrinsics are not counted. */
@@ -22,7 +22,7 @@ export interface LinkResult {
 export function namesOf({ imported, undefinedUses }: Selection): Pick<LinkResult, 'imported' | 'undefined'> {
   const users = new Map<string, Set<string>>();
   for (const { name, user } of undefinedUses) {
-    if (!name.startsWith('llvm.')) users.set(name, (users.get(name) ?? new Set<string>()).add(user));
+    if (!isReserved(name)) users.set(name, (users.get(name) ?? new Set<string>()).add(user));
   }
   return { imported, undefined: Array.from(users, ([name, neededBy]) => ({ name, neededBy: [...neededBy] })) };
 }

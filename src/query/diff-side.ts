@@ -1,3 +1,4 @@
+import { isReserved } from '../base/names.js';
 import { GlobalKind } from '../abi/bitcode.js';
 import { SymbolFlag, type View } from '../abi/symbols.js';
 import type { Catalog } from '../core/catalog.js';
@@ -78,7 +79,7 @@ export class Side {
 
   /** Whether another release's reader might rewrite the body beyond what its hash sees through. */
   isBodyInDoubt(symbol: number): boolean {
-    const isUnstable = (name: string) => name.startsWith('llvm.') && !STABLE_INTRINSIC.test(name);
+    const isUnstable = (name: string) => isReserved(name) && !STABLE_INTRINSIC.test(name);
     return this.#parts[symbol].isBodyInDoubt || [...this.targetsOf(symbol).keys()].some(isUnstable);
   }
 }

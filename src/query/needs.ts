@@ -2,6 +2,7 @@
 import { Linkage } from '../abi/bitcode.js';
 import { NONE, View } from '../abi/symbols.js';
 import type { ByteSource } from '../base/byte-source.js';
+import { isReserved } from '../base/names.js';
 import { type PointerSize, pointerSizeOf } from '../base/target.js';
 import type { Catalog } from '../core/catalog.js';
 import { OpenLibrary } from '../core/open-library.js';
@@ -46,7 +47,7 @@ export function readKernel(file: ByteSource): Kernel {
   return {
     name: file.name,
     pointerSize: pointerSizeOf(facts.targets[64]),
-    callers: new Map(callers.filter(([name]) => !name.startsWith('llvm.'))),
+    callers: new Map(callers.filter(([name]) => !isReserved(name))),
     defined: all.filter((symbol) => isOwn(symbol) && catalog.isExported(symbol)).map(catalog.name),
   };
 }
