@@ -70,6 +70,7 @@ export const enum Since {
   NestedLoopStripping = 17,
   /** The linker refuses to join appending globals of different address spaces. */
   ComparedAppendingSpaces = 17,
+  NestedAnnotations = 17,
 
   /** The linker makes a private member of a comdat that lost `available_externally`. */
   DiscardedPrivateMembers = 18,

@@ -5,7 +5,7 @@ import type { Plain } from '../core/editing.js';
 import { Attachments } from './attachments.js';
 import { BasicBlock } from './block.js';
 import type { SideRecord } from './body.js';
-import { faultOnInstruction } from './check-metadata.js';
+import { faultOnInstruction } from './check-attachments.js';
 import { Constant } from './constant.js';
 import { Metadata } from './metadata.js';
 import { checkWhole, misuse, wordFor } from './misuse.js';
