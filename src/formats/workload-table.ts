@@ -55,6 +55,7 @@ function gather(rows: readonly Row[], file: string, titles?: Row): Calls[] {
     const refusal = (cause: string) => fileError('bad-workload', file, `line ${line} ${cause}`);
     // Files that were joined repeat their titles, and a spreadsheet's merged cell is saved in its first row only.
     if (cells.join() === titles?.cells.join()) continue;
+    if (cells.some((cell) => /^"[^"]*$/.test(cell))) throw refusal('has a quote that is not closed on that line');
     name = cells[nameAt] || name;
     if (name === '') throw refusal('names no program');
     const key = name.normalize('NFKC').toLowerCase();

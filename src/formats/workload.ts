@@ -45,7 +45,11 @@ function parseJson(given: readonly string[], file: string): Program[] {
     try {
       return JSON.parse(json);
     } catch (error) {
-      throw fileError('bad-workload', file, `${place} is not JSON: ${(error as SyntaxError).message}`);
+      throw fileError(
+        'bad-workload',
+        file,
+        `${place} is not JSON: ${(error as SyntaxError).message.replace(/\s+/g, ' ')}`,
+      );
     }
   };
   const titleAt = given.findIndex((line) => line !== '');
@@ -70,7 +74,7 @@ function parseJson(given: readonly string[], file: string): Program[] {
 
 /** JSON rows, a table of programs and their builtins, or a list of the names that one program calls. @internal */
 export function parseWorkload(text: string, file: string): Program[] {
-  const lines = text.split(/\r\n?|\n/).map((line) => line.trim().replace(/^(#|\/\/).*/, ''));
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trim().replace(/^(#|\/\/|```).*/, ''));
   const programs = lines.some((line) => /^[[{]/.test(line)) ? parseJson(lines, file) : parseTable(lines, file);
   if (programs.every(({ calls }) => calls.length === 0)) throw fileError('bad-workload', file, 'it names no builtin');
   return programs;
