@@ -1,4 +1,5 @@
 // npm run bench [-- SUITE...]: runs the files of bench/suites, each of which exports one function.
+import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { basename } from 'node:path';
@@ -11,5 +12,8 @@ if (unknown) throw new Error(`there is no suite ${unknown}; the suites are ${all
 console.log(`Node ${process.version} on ${cpus().length} cores of ${cpus()[0].model}`);
 for (const name of chosen) {
   console.log(`\n${name}`);
-  await (await import(`./suites/${name}.js`)).default();
+  // Each in a fresh process: one that has grown takes longer to start another, which would be added to every time.
+  const script = `import suite from '${new URL(`suites/${name}.js`, import.meta.url)}'; await suite();`;
+  const { status } = spawnSync(process.execPath, ['--input-type=module', '-e', script], { stdio: 'inherit' });
+  if (status !== 0) process.exitCode = 1;
 }
