@@ -183,7 +183,7 @@ function cacheBytecode() {
   ]) {
     const command = ['-e', keep, resolve(`dist/commands/${program}.js`), ...words];
     // The second run adds to the bytecode of the first.
-    for (const BIFPACK_CORE of ['wasm', ''])
+    for (const BIFPACK_CORE of ['wasm', process.env.BIFPACK_CORE])
       execFileSync(process.execPath, command, { stdio: 'pipe', env: { ...process.env, BIFPACK_CORE } });
   }
 }
