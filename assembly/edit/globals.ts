@@ -63,7 +63,7 @@ function dropWhatNoLongerFits(global: Global, traits: Ints): void {
   const visibility = traits[Trait.Visibility];
   const canImport = isElsewhere && linkage != Linkage.ExternWeak && visibility == Visibility.Default;
   const isImported = record.field(layout.dllStorage) == DllStorage.Import;
-  if (isImported ? !canImport : visibility == Visibility.Hidden) record.setField(layout.dllStorage, 0);
+  if (isImported ? !canImport : visibility == Visibility.Hidden) record.setField(layout.dllStorage, DllStorage.Default);
 }
 
 export function setTraits(module: Module, global: Global, traits: Ints): void {
